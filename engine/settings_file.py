@@ -1,0 +1,117 @@
+"""settings.toml: read afresh each time, and edited in place so that comments survive."""
+
+import re
+import time
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.errors import SettingsError, UsageError
+from engine.folders import make_private
+from engine.settings import SETTINGS, Settings
+from engine.text import decode
+
+
+class SettingsFile:
+    """Its methods touch the disk: from an event loop, call them through `in_thread`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def load(self) -> Settings:
+        return self._parse(self._read())
+
+    def change(self, changes: Mapping[str, object]) -> Settings:
+        """Set each key. None restores its default."""
+        return self.edit(lambda _: changes)
+
+    def set_entry(self, key: str, name: str, value: str | None) -> Settings:
+        """Set one entry of a table such as `bangs`. None removes it."""
+        setting = SETTINGS[key]
+        name = setting.check_name(name)
+
+        def changes(now: Settings) -> dict[str, object]:
+            table = {**getattr(now, setting.attribute), name: value}
+            return {key: {k: v for k, v in table.items() if v is not None}}
+
+        return self.edit(changes)
+
+    def edit(self, changes: Callable[[Settings], Mapping[str, object]]) -> Settings:
+        """Apply changes that depend on the present values, with other processes locked out."""
+        import filelock  # these two take longer to import than a search takes to start
+        import tomlkit
+
+        try:
+            make_private(self.path.parent)
+            with filelock.FileLock(self.path.with_suffix(".lock"), timeout=5):
+                text = self._read()
+                wanted = changes(self._parse(text))
+                document = tomlkit.parse(text)
+                for key, value in wanted.items():
+                    for spelling in [name for name in document if _key(name) == key]:
+                        if spelling != key or value is None:
+                            del document[spelling]
+                    if value is not None:
+                        document[key] = SETTINGS[key].parse(value)
+                text = tomlkit.dumps(document)
+                settings = self._parse(text)
+                target = self.path.resolve()  # the file may be a link into someone's dotfiles
+                draft = target.with_suffix(".new")
+                draft.write_text(text, encoding="utf-8", newline="")
+                draft.replace(target)
+                return settings
+        except OSError as error:
+            raise SettingsError(
+                f"Cannot save {self.path}: {error.strerror or error}. The settings are unchanged. "
+                "Check the folder's permissions and free space."
+            ) from None
+
+    def reset(self) -> Path | None:
+        """Start again from the defaults. Returns where the old file was kept."""
+        kept = self.path.with_name(f"settings-{time.strftime('%Y%m%d-%H%M%S')}.toml")
+        try:
+            return self.path.rename(kept) if self.path.exists() else None
+        except OSError as error:
+            raise SettingsError(f"Cannot move {self.path} aside: {error.strerror}.") from None
+
+    def _read(self) -> str:
+        try:
+            return decode(self.path.read_bytes())
+        except FileNotFoundError:
+            return ""
+        except OSError as error:
+            raise self._damaged(f"cannot be read: {error.strerror}.") from None
+
+    def _parse(self, text: str) -> Settings:
+        try:
+            document = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            last = f"line {len(text.splitlines())}"
+            problem = str(error).replace("end of document", last)
+            raise self._damaged(f"is damaged: {problem}.") from None
+        values: dict[str, Any] = {}
+        for name, value in document.items():
+            try:
+                # An unknown name may be a misspelt proxy or switch, so it is not passed over.
+                if (setting := SETTINGS.get(_key(name))) is None:
+                    raise UsageError(f"There is no setting “{name}”.")
+                values[setting.attribute] = setting.parse(value)
+            except UsageError as error:
+                raise self._damaged(f"is wrong at line {_line(text, name)}. {error}") from None
+        return Settings(**values)
+
+    def _damaged(self, problem: str) -> SettingsError:
+        return SettingsError(
+            f"The settings file {self.path} {problem} Nothing is sent until you mend it, "
+            "or reset it with `seekpane config reset`."
+        )
+
+
+def _key(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def _line(text: str, name: str) -> int:
+    found = re.search(rf"^[ \t\[\"']*{re.escape(name)}\b", text, re.MULTILINE)
+    return text.count("\n", 0, found.start() if found else 0) + 1

@@ -1,0 +1,1 @@
+"""The window. It shows engine values and turns clicks into engine calls."""

@@ -1,7 +1,9 @@
 """Server addresses as people paste them. Errors never quote the address: it may hold a password."""
 
+import contextlib
 import ipaddress
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -42,6 +44,16 @@ def parse_proxy(text: str) -> Address:
     parts = urlsplit(f"//{rest}")
     port = "" if parts.port else f":{_PROXY_PORTS[scheme]}"
     return Address(f"{scheme}://{parts.netloc}{port}", user, password)
+
+
+def proxies_in(env: Mapping[str, str]) -> list[Address]:
+    """The valid addresses in HTTPS_PROXY and its kin."""
+    found = []
+    for name, value in env.items():
+        if name.lower() in ("http_proxy", "https_proxy", "all_proxy"):
+            with contextlib.suppress(UsageError):
+                found.append(parse_proxy(value))
+    return found
 
 
 def _split(text: str, what: str, hint: str) -> tuple[str, str, str, str]:

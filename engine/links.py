@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from engine.errors import UsageError
+from engine.text import UNSAFE
 
 LONGEST_LINK = 8192
 
@@ -25,7 +26,7 @@ def host_of(url: str) -> str:
 
 def is_web_link(url: str) -> bool:
     """Only such links are listed, opened or pushed."""
-    if not (_WEB.match(url) and url.isprintable()):
+    if not _WEB.match(url) or UNSAFE.search(url) or re.search(r"[\t-\r]", url):
         return False
     host = host_of(url)
     return bool(host) and " " not in host

@@ -126,7 +126,7 @@ class Request:
 class Fault(NamedTuple):
     """Why there is no whole reply."""
 
-    kind: str  # timeout, dns, refused, tls, proxy, cut-off, network, too-large, encoding
+    kind: str  # timeout, dns, refused, tls, ca-file, proxy, cut-off, network, too-large, encoding
     detail: str = ""
 
 
@@ -249,6 +249,7 @@ class Outcome:
     hidden: int = 0  # results on blocked sites
     has_more: bool = False
     pages: int = 1
+    grew: bool = True  # the latest page brought something new
     public_withheld: bool = False  # public services were left out to keep a SearXNG user private
     warnings: tuple[str, ...] = ()
     done: bool = False

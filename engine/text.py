@@ -5,7 +5,7 @@ import json
 import re
 
 # Control characters, lone surrogates, and the marks that reverse the text around them.
-_UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _BREAK = re.compile(r"<(?:p|br|li|div)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
@@ -20,7 +20,7 @@ def clean(value: object) -> str:
     if not isinstance(value, str):
         return ""
     line = " ".join(value.split())
-    return line if line.isprintable() else " ".join(_UNSAFE.sub("", line).split())
+    return line if line.isprintable() else " ".join(UNSAFE.sub("", line).split())
 
 
 def without_tags(value: object) -> str:

@@ -1,0 +1,124 @@
+"""Takes secrets out of an exchange and its reading, however a service spells them."""
+
+import base64
+import html
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+from urllib.parse import quote, quote_plus
+
+from engine.model import Exchange, Pairs
+
+T = TypeVar("T")
+
+HIDDEN = "[hidden]"
+# Shorter values are ordinary words ("en-US", "simple"), and hiding them would break links.
+SHORTEST_SECRET = 6
+SHORTEST_COOKIE = 10
+
+_SCHEME_KEPT = ("authorization", "proxy-authorization")
+_SECRET_HEADER = re.compile(r"(proxy-)?authorization|(set-)?cookie|.*(token|api-?key|secret)")
+_LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
+
+
+def spellings(secret: str) -> set[str]:
+    """Two layers deep: an escaped secret may itself be quoted in JSON or in a link."""
+    return {twice for once in _escapes(secret) for twice in _escapes(once)}
+
+
+def _escapes(secret: str) -> set[str]:
+    escaped = json.dumps(secret)[1:-1]
+    return {
+        secret,
+        quote(secret),
+        quote(secret, safe=""),
+        quote_plus(secret),
+        escaped,
+        escaped.replace("/", "\\/"),
+        json.dumps(secret, ensure_ascii=False)[1:-1],
+        html.escape(secret),
+        html.escape(secret, quote=False),
+        html.escape(secret).replace("&#x27;", "&#39;").replace("&quot;", "&#34;"),
+        base64.b64encode(secret.encode()).decode().rstrip("="),
+    }
+
+
+def login_secrets(user: str, password: str) -> list[str]:
+    return [password, f"{user}:{password}"] if password else []
+
+
+def carried_by(exchange: Exchange) -> list[str]:
+    """The credentials and cookies that an exchange's own headers and JSON body give away."""
+    found = re.findall(r'"api_key"\s*:\s*"([^"]+)"', exchange.request.body.decode(errors="replace"))
+    for name, value in (*exchange.request.headers, *exchange.headers):
+        name = name.lower()
+        if name.endswith("cookie"):
+            # HAR files join several Set-Cookie headers with line breaks.
+            cookies = value.split(";") if name == "cookie" else re.findall(r"(?m)^[^;\n]*", value)
+            values = (cookie.partition("=")[2].strip(' "') for cookie in cookies)
+            found += [each for each in values if len(each) >= SHORTEST_COOKIE]
+        elif _SECRET_HEADER.fullmatch(name):
+            scheme, _, token = value.rpartition(" ")
+            found.append(token)
+            if scheme.lower() == "basic":
+                found += _basic_login(token)
+    return found
+
+
+def _basic_login(token: str) -> list[str]:
+    try:
+        user, _, password = base64.b64decode(token).decode().partition(":")
+    except ValueError:
+        return []
+    return login_secrets(user, password)
+
+
+class Mask:
+    def __init__(self, secrets: Iterable[str]) -> None:
+        usable = (s for s in secrets if len(s) >= SHORTEST_SECRET and s.isprintable())
+        forms = {form for secret in usable if secret != HIDDEN for form in spellings(secret)}
+        self._forms = sorted(forms, key=len, reverse=True)
+
+    def text(self, text: str) -> str:
+        for form in self._forms:
+            text = text.replace(form, HIDDEN)
+        return text
+
+    def exchange(self, exchange: Exchange) -> Exchange:
+        request = replace(
+            exchange.request,
+            url=_LOGIN_IN_URL.sub("", exchange.request.url),
+            headers=_without_credentials(exchange.request.headers),
+        )
+        headers = _without_credentials(exchange.headers)
+        return self.value(replace(exchange, request=request, headers=headers))
+
+    def value(self, value: T) -> T:
+        """Any model value, with each text inside it masked."""
+        masked: T = self._walk(value) if self._forms else value
+        return masked
+
+    def _walk(self, value: Any) -> Any:
+        if type(value) is str:
+            return self.text(value)
+        if isinstance(value, bytes):
+            for form in self._forms:
+                value = value.replace(form.encode(), HIDDEN.encode())
+            return value
+        if isinstance(value, tuple):
+            return getattr(type(value), "_make", tuple)(map(self._walk, value))
+        if is_dataclass(value) and not isinstance(value, type):
+            inside = {each.name: self._walk(getattr(value, each.name)) for each in fields(value)}
+            return replace(value, **inside)
+        return value
+
+
+def _without_credentials(headers: Pairs) -> Pairs:
+    def shown(name: str, value: str) -> str:
+        if name in _SCHEME_KEPT and " " in value:
+            return f"{value.split()[0]} {HIDDEN}"
+        return HIDDEN if _SECRET_HEADER.fullmatch(name) else _LOGIN_IN_URL.sub("", value)
+
+    return tuple((name, shown(name.lower(), value)) for name, value in headers)

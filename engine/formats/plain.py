@@ -1,0 +1,127 @@
+"""The formats that people and language models read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import quote
+
+from engine.backends import name_of
+from engine.model import Answer, Outcome, Result, Status
+from engine.search.outcome import latest
+from engine.text import clean, shorten
+
+COMPACT_TITLE, COMPACT_SNIPPET = 30, 125
+
+
+def lead(outcome: Outcome) -> list[str]:
+    """What must be said before any result, or in place of them."""
+    nothing = outcome.status in (Status.EMPTY, Status.UNAVAILABLE)
+    shown = nothing or outcome.reference_only or not (outcome.results or outcome.answer)
+    return [clean(line) for line in outcome.message.splitlines()] if shown else []
+
+
+def notes(outcome: Outcome) -> list[str]:
+    """What the reader should know besides the results, unless `lead` has said it."""
+    lines = [] if lead(outcome) else outcome.message.splitlines()[1:]
+    for attempt in latest(outcome.attempts):
+        if attempt.verdict.answered:
+            caveat = attempt.caveat and f"It {attempt.caveat}."
+            said = filter(None, (attempt.reading.warning, caveat))
+            lines += [f"{name_of(attempt.backend)}: {each}" for each in said]
+    if outcome.hidden and not lead(outcome):
+        lines.append(f"{outcome.hidden} hidden by your site rules.")
+    return [clean(line) for line in (*lines, *outcome.warnings)]
+
+
+def sources(result: Result) -> str:
+    names = ", ".join(map(name_of, result.sources))
+    return f"{names}, related topic" if result.related else names
+
+
+def text(outcome: Outcome) -> str:
+    cached = {attempt.backend for attempt in outcome.attempts if attempt.cached}
+    blocks = ["\n".join(lead(outcome)), *listing(outcome.answer, outcome.results, cached)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def listing(
+    answer: Answer | None, results: Sequence[Result], cached: set[str] | None = None
+) -> list[str]:
+    blocks = []
+    if answer:
+        blocks.append(
+            f"Answer ({name_of(answer.source)}): {answer.text}\n{answer.url or ''}".strip()
+        )
+    for number, result in enumerate(results, 1):
+        from_cache = "cached" if cached and cached.issuperset(result.sources) else ""
+        details = " · ".join(filter(None, (sources(result), result.published, from_cache)))
+        lines = (result.title, result.url, result.snippet, f"[{details}]")
+        blocks.append(f"{number:2}. " + "\n    ".join(filter(None, lines)))
+    return blocks
+
+
+def compact(outcome: Outcome) -> str:
+    return numbered(compacted(outcome))
+
+
+def compacted(outcome: Outcome) -> Outcome:
+    """Short titles and snippets, to save an agent's tokens. Links stay whole."""
+
+    def short(result: Result) -> Result:
+        title = shorten(result.title, COMPACT_TITLE)
+        return replace(result, title=title, snippet=shorten(result.snippet, COMPACT_SNIPPET))
+
+    return replace(outcome, results=tuple(map(short, outcome.results)))
+
+
+def numbered(outcome: Outcome) -> str:
+    lines = [" ".join(lead(outcome))]
+    if answer := outcome.answer:
+        lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
+    for number, result in enumerate(outcome.results, 1):
+        lines += [f"{number}. {result.title}", result.url, result.snippet]
+    failed = [each for each in latest(outcome.attempts) if each.verdict.failed]
+    if failed and not lead(outcome):
+        lines.append("Failed: " + "; ".join(f"{a.backend} ({a.verdict.words})" for a in failed))
+    lines += [
+        f"Note: {each.backend} {each.caveat}."
+        for each in latest(outcome.attempts)
+        if each.caveat and each.reading.results
+    ]
+    return "\n".join(filter(None, lines)) + "\n"
+
+
+def markdown(outcome: Outcome) -> str:
+    blocks = [
+        f"**{_escaped(line)}**" if not n else _escaped(line) for n, line in enumerate(lead(outcome))
+    ]
+    blocks.append(f"# {_escaped(clean(outcome.query.text))}")
+    if answer := outcome.answer:
+        source = _escaped(name_of(answer.source))
+        blocks.append(
+            f"> {_escaped(answer.text)} ({_link(source, answer.url) if answer.url else source})"
+        )
+    for number, result in enumerate(outcome.results, 1):
+        snippet = (
+            f"\\\n{' ' * (len(str(number)) + 2)}{_escaped(result.snippet)}"
+            if result.snippet
+            else ""
+        )
+        blocks.append(f"{number}. {markdown_link(result)} · {_escaped(sources(result))}{snippet}")
+    blocks += [f"*{_escaped(line)}*" for line in notes(outcome)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def markdown_link(result: Result) -> str:
+    return _link(_escaped(result.title), result.url)
+
+
+def _link(label: str, url: str) -> str:
+    url = re.sub(r"[<>\"`]", lambda found: quote(found[0]), url)
+    url = re.sub(r"[()\\]|&(?=#?\w+;)", r"\\\g<0>", url)
+    return f"[{label}]({url})"
+
+
+def _escaped(words: str) -> str:
+    words = re.sub(r"[\\`*_\[\]<>|~#&$]", r"\\\g<0>", words)
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", words)  # or it would begin a list or a rule

@@ -1,0 +1,100 @@
+"""The JSON formats. They may gain fields, and never lose one."""
+
+import json
+from typing import Any
+
+from engine.links import is_on
+from engine.model import Answer, Attempt, Outcome, Result, Status
+
+SCHEMA = 1
+
+
+def dumps(data: object) -> str:
+    """ASCII only, which survives any console's encoding and cannot steer a terminal."""
+    return json.dumps(data, indent=2) + "\n"
+
+
+def document(**fields: object) -> str:
+    return dumps({"schema": SCHEMA, **fields})
+
+
+def as_json(outcome: Outcome) -> str:
+    return dumps(outcome_data(outcome))
+
+
+def outcome_data(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "query": outcome.query.text,
+        "status": outcome.status,
+        "web_searched": outcome.web_searched,
+        "message": outcome.message,
+        "answer": _answer(outcome.answer),
+        "results": list(map(_result, outcome.results)),
+        "attempts": list(map(_attempt, outcome.attempts)),
+        "hidden": outcome.hidden,
+        "warnings": outcome.warnings,
+    }
+
+
+def reading_data(attempt: Attempt) -> dict[str, Any]:
+    reading = attempt.reading
+    dropped = [row for row in reading.rows if row.dropped]
+    return {
+        **_verdict(attempt),
+        "evidence": reading.evidence,
+        "answer": _answer(reading.answer),
+        "results": list(map(_result, reading.results)),
+        "dropped": [{"reason": row.dropped, "url": row.url} for row in dropped],
+    }
+
+
+def citations(outcome: Outcome) -> str:
+    if outcome.status is Status.UNAVAILABLE:
+        return dumps({"successful": False, "error": outcome.message})
+    answer = outcome.answer.text if outcome.answer else f"Search results for '{outcome.query.text}'"
+    results = {
+        "answer": f"{outcome.message}\n{answer}" if outcome.reference_only else answer,
+        "citations": [
+            {
+                "title": each.title,
+                "url": each.url,
+                "snippet": each.snippet,
+                "source": "Wikipedia" if is_on(each.url, ("wikipedia.org",)) else "Web",
+            }
+            for each in outcome.results
+        ],
+        "organic_results": [
+            {"position": position, "title": each.title, "link": each.url, "snippet": each.snippet}
+            for position, each in enumerate(outcome.results, 1)
+        ],
+    }
+    return dumps({"successful": True, "data": {"_ui_type": "professional-web", "results": results}})
+
+
+def _answer(answer: Answer | None) -> dict[str, Any] | None:
+    return {"text": answer.text, "url": answer.url, "source": answer.source} if answer else None
+
+
+def _result(result: Result) -> dict[str, Any]:
+    names = ("title", "url", "snippet", "published", "sources", "related")
+    return {name: getattr(result, name) for name in names}
+
+
+def _verdict(attempt: Attempt) -> dict[str, Any]:
+    return {
+        "backend": attempt.backend,
+        "verdict": attempt.verdict,
+        "rule": attempt.reading.rule,
+        "message": attempt.reading.message,
+    }
+
+
+def _attempt(attempt: Attempt) -> dict[str, Any]:
+    return {
+        **_verdict(attempt),
+        "http_status": attempt.http_status,
+        "elapsed_ms": attempt.elapsed_ms,
+        "cached": attempt.cached,
+        "ignored_filters": attempt.ignored,
+    }

@@ -1,0 +1,140 @@
+"""A search in progress: its attempts' tasks, and a snapshot for each change."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from dataclasses import replace
+
+from engine.backends import Backend
+from engine.log import Log
+from engine.model import Attempt, Outcome, Pairs, Phase, Reading, Verdict
+from engine.search import merge
+from engine.search.asker import Asker, Options, skipped
+from engine.search.outcome import conclude
+from engine.setup import Setup
+
+
+class SearchRun:
+    """Adds one page of attempts to `outcome`."""
+
+    def __init__(
+        self,
+        outcome: Outcome,
+        setup: Setup,
+        options: Options,
+        backends: Mapping[str, Backend],
+        asker: Asker,
+        log: Log,
+        cursors: Mapping[str, Pairs],
+    ) -> None:
+        self._outcome = outcome
+        self._setup = setup
+        self._options = options
+        self._backends = backends
+        self._asker = asker
+        self._log = log
+        self._cursors = cursors
+        self._attempts: dict[str, Attempt] = {}
+        self._tasks: dict[str, asyncio.Task[Attempt]] = {}
+        self._sent: dict[str, float] = {}
+        self._for_plan = asyncio.Event()
+        self._for_stream = asyncio.Event()
+        self._began = time.monotonic()
+
+    async def stream(
+        self, plan: Callable[[], Awaitable[None]], limit: float
+    ) -> AsyncGenerator[Outcome, None]:
+        """Closing the stream cancels whatever is still running."""
+        conductor = asyncio.create_task(self._conduct(plan, limit))
+        conductor.add_done_callback(lambda _: self._for_stream.set())
+        try:
+            while True:
+                await self._for_stream.wait()
+                self._for_stream.clear()
+                if conductor.done():
+                    break
+                yield self._snapshot(done=False)
+            conductor.result()
+            yield self._snapshot(done=True)
+        finally:
+            conductor.cancel()
+            self._end_all(skipped("cancelled", "The search was cancelled."))
+            await asyncio.gather(conductor, *self._tasks.values(), return_exceptions=True)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._began
+
+    def start(self, backend: Backend) -> None:
+        query = replace(self._outcome.query, cursor=self._cursors.get(backend.id, ()))
+        self._report(Attempt(backend.id, query, skipped("pending", ""), phase=Phase.ASKING))
+        asking = self._asker.ask(backend, query, self._setup, self._options, self._report)
+        self._tasks[backend.id] = asyncio.create_task(asking)
+        self._tasks[backend.id].add_done_callback(lambda task: self._check(backend.id, task))
+
+    def stop(self, backend: Backend) -> None:
+        self._end(backend.id, skipped("not-needed", "Another backend answered first."))
+
+    def attempt(self, backend: Backend) -> Attempt | None:
+        return self._attempts.get(backend.id)
+
+    def sent_at(self, backend: Backend) -> float | None:
+        return self._sent.get(backend.id)
+
+    def web_links(self) -> int:
+        return merge.web_links(self._attempts.values(), self._backends)
+
+    async def changed(self, timeout: float | None = None) -> None:
+        self._for_plan.clear()
+        try:
+            async with asyncio.timeout(timeout):
+                await self._for_plan.wait()
+        except TimeoutError:
+            return
+
+    async def settled(self) -> None:
+        while any(each.phase is not Phase.DONE for each in self._attempts.values()):
+            await self.changed()
+
+    async def _conduct(self, plan: Callable[[], Awaitable[None]], limit: float) -> None:
+        try:
+            async with asyncio.timeout(limit):
+                await plan()
+                await asyncio.gather(*self._tasks.values(), return_exceptions=True)  # the cache
+        except TimeoutError:
+            cause = "It had not answered when the search's time ran out."
+            self._end_all(Reading(Verdict.TIMEOUT, "search-deadline", cause, "Try again."))
+
+    def _report(self, attempt: Attempt) -> None:
+        attempt = replace(attempt, page=self._outcome.pages)
+        before = self._attempts.get(attempt.backend)
+        self._attempts[attempt.backend] = attempt
+        if attempt.phase is Phase.ASKING and attempt.exchanges:
+            self._sent[attempt.backend] = self.elapsed
+        if attempt.phase is Phase.DONE and not (before and before.phase is Phase.DONE):
+            self._log.add(attempt, "search")
+        if attempt != before:
+            self._for_plan.set()
+            self._for_stream.set()
+
+    def _check(self, backend: str, task: asyncio.Task[Attempt]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            cause = f"Seekpane failed while asking ({type(error).__name__})."
+            self._end(backend, Reading(Verdict.UNREADABLE, "internal", cause, "Report a bug."))
+
+    def _end(self, backend: str, reading: Reading) -> None:
+        attempt = self._attempts.get(backend)
+        if attempt and attempt.phase is not Phase.DONE:
+            self._tasks[backend].cancel()
+            waited = (self.elapsed - self._sent.get(backend, 0)) * 1000
+            sent = tuple(replace(each, total_ms=waited) for each in attempt.exchanges)
+            self._report(replace(attempt, reading=reading, exchanges=sent, phase=Phase.DONE))
+
+    def _end_all(self, reading: Reading) -> None:
+        for backend in list(self._attempts):
+            self._end(backend, reading)
+
+    def _snapshot(self, *, done: bool) -> Outcome:
+        attempts = (*self._outcome.attempts, *self._attempts.values())
+        outcome = replace(self._outcome, attempts=attempts, done=done)
+        return conclude(outcome, self._backends, self._setup)

@@ -1,0 +1,1 @@
+"""SQLite, shared by every Seekpane process: pace and rests, the cache, and history."""

@@ -1,0 +1,134 @@
+"""One connection, used off the event loop, and what happens when its file is unusable."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from engine.errors import StoreError
+from engine.folders import make_private
+from engine.store import schema
+from engine.threads import in_thread
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 3
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Database:
+    def __init__(self, path: Path | None) -> None:
+        """With no path it lives in memory."""
+        self.path = path
+        self._db: sqlite3.Connection | None = None
+        self._inode = 0
+        self._lock = threading.Lock()
+        self._notices: dict[str, None] = {}
+
+    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        return await in_thread(self._run, work)
+
+    async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """One transaction, which holds the write lock from its start."""
+
+        def transaction(db: sqlite3.Connection) -> T:
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                return work(db)
+
+        return await in_thread(self._run, transaction)
+
+    def take_notices(self) -> tuple[str, ...]:
+        """What went wrong since the last call, for the user."""
+        notices, self._notices = self._notices, {}
+        return tuple(notices)
+
+    def close(self) -> None:
+        with self._lock:
+            self._drop()
+
+    def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        with self._lock:
+            try:
+                try:
+                    return work(self._connection())
+                except sqlite3.DatabaseError as error:
+                    if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                        raise
+                self._set_aside()
+                return work(self._connection())
+            except (sqlite3.Error, OSError) as error:
+                raise self._error(
+                    f"cannot be used ({error}). Searching works, but history and the cache may "
+                    "not be saved. Check the disk's free space and the folder's permissions."
+                ) from None
+
+    def _connection(self) -> sqlite3.Connection:
+        if self._db and not self._replaced():
+            return self._db
+        self._drop()
+        if self.path:
+            make_private(self.path.parent)
+            # Not otherwise: closing any handle on a file drops this process's locks on it.
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
+            self._inode = self.path.stat().st_ino
+        db = sqlite3.connect(
+            self.path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            self._prepare(db)
+        except BaseException:
+            db.close()
+            raise
+        self._db = db
+        return db
+
+    def _prepare(self, db: sqlite3.Connection) -> None:
+        found = schema.version(db)
+        if found > schema.VERSION:
+            raise self._error(
+                f"was written by a newer Seekpane (format {found}), and is left untouched. "
+                "Searching works without history or the cache. Upgrade Seekpane to use it."
+            )
+        for tries_left in range(BUSY_SECONDS * 50, -1, -1):
+            try:
+                db.execute("PRAGMA journal_mode = WAL")
+                break
+            except sqlite3.OperationalError as error:  # this pragma ignores the busy timeout
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                    raise
+                time.sleep(0.02)
+        db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON"
+        )
+        if found < schema.VERSION:
+            schema.migrate(db)
+
+    def _replaced(self) -> bool:
+        """Whether another process has set the file aside since we opened it."""
+        if self.path is None:
+            return False
+        return not self.path.exists() or self.path.stat().st_ino != self._inode
+
+    def _set_aside(self) -> None:
+        self._drop()
+        if self.path is None or self._replaced():
+            return
+        kept = f"{self.path}.damaged-{time.time_ns() // 10**6}"
+        for ending in ("-wal", "-shm", ""):
+            if (part := Path(f"{self.path}{ending}")).exists():
+                part.rename(kept + ending)
+        self._error(f"was damaged. It is kept as {kept}, and a new one was started.")
+
+    def _drop(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _error(self, problem: str) -> StoreError:
+        message = f"The database {self.path} {problem}"
+        self._notices[message] = None
+        return StoreError(message)

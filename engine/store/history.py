@@ -1,0 +1,158 @@
+"""Past searches: found by their words, reopened offline, and deleted without a trace."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.errors import StoreError, UsageError
+from engine.model import Attempt, Exchange, Outcome, Status
+from engine.store.codec import pack, unpack
+from engine.store.database import Database
+from engine.text import clean
+
+WITH_REPLIES = 200  # only this many of the latest searches keep their raw replies
+
+# Thai, Chinese and Japanese have no spaces, so each character is indexed as a word.
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+
+
+class Past(NamedTuple):
+    id: int
+    query: str
+    time: float
+    status: Status
+    results: int
+
+
+class History:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        self._database = database
+        self._clock = clock
+
+    async def save(self, outcome: Outcome) -> int:
+        """Store a search, or update the one that it grew from by paging."""
+        return await self._database.write(lambda db: insert(db, outcome, self._clock()))
+
+    async def expire(self, days: int) -> None:
+        cutoff = self._clock() - days * 86400
+        await self._database.write(
+            lambda db: db.execute("DELETE FROM searches WHERE time < ?", (cutoff,)).rowcount
+        )
+
+    async def find(self, text: str = "", limit: int = 200) -> list[Past]:
+        """The latest searches whose query or titles have all these words, or their beginnings."""
+        return await self._find(text, "{query titles}", limit)
+
+    async def complete(self, text: str, limit: int = 6) -> list[str]:
+        found = await self._find(text, "query", 60)
+        return list(dict.fromkeys(each.query for each in found if each.query != text))[:limit]
+
+    async def open(self, search: int) -> Outcome:
+        def load(db: sqlite3.Connection) -> Outcome:
+            row = db.execute(
+                "SELECT outcome, exchanges FROM searches LEFT JOIN replies ON search = id "
+                "WHERE id = ?",
+                (search,),
+            ).fetchone()
+            if row is None:
+                raise _missing(search)
+            outcome = replace(unpack(Outcome, row[0]), history_id=search)
+            if row[1] is None:
+                return outcome
+            replies = unpack(tuple[tuple[Exchange, ...], ...], row[1])
+            attempts = zip(outcome.attempts, replies, strict=True)
+            return replace(outcome, attempts=tuple(replace(a, exchanges=e) for a, e in attempts))
+
+        return await self._database.read(load)
+
+    async def delete(self, search: int) -> str:
+        """Returns the query that was deleted."""
+
+        def remove(db: sqlite3.Connection) -> str:
+            row = db.execute("SELECT query FROM searches WHERE id = ?", (search,)).fetchone()
+            if row is None:
+                raise _missing(search)
+            db.execute("DELETE FROM searches WHERE id = ?", (search,))
+            db.execute("DELETE FROM cache WHERE query = ?", row)
+            # FTS only marks a word as deleted; merging its segments takes the word out.
+            db.execute("INSERT INTO words (words) VALUES ('optimize')")
+            return str(row[0])
+
+        query = await self._database.write(remove)
+        await self._database.read(_empty_the_log)
+        return query
+
+    async def clear(self) -> None:
+        def remove(db: sqlite3.Connection) -> None:
+            db.execute("DELETE FROM searches")
+            db.execute("DELETE FROM cache")
+            db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+
+        await self._database.write(remove)
+        await self._database.read(lambda db: db.execute("VACUUM").close())
+        await self._database.read(_empty_the_log)
+
+    async def _find(self, text: str, columns: str, limit: int) -> list[Past]:
+        # Each word becomes a quoted phrase, so nothing typed is read as FTS syntax.
+        typed = (word.replace('"', " ") for word in clean(text[:500]).split())
+        phrases = " ".join(f'"{_spaced(word)}"*' for word in typed if re.search(r"[^\W_]", word))
+        select = "SELECT id, query, time, status, count FROM searches"
+        if phrases:
+            latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
+            where, value = f"id IN ({latest})", (f"{columns}: ({phrases})", limit)
+        else:  # nothing, or only signs such as ++, which the index leaves out
+            where, value = "instr(query, ?1) ", (clean(text), limit)
+        sql = f"{select} WHERE {where} ORDER BY id DESC LIMIT ?2"
+        rows = await self._database.read(lambda db: db.execute(sql, value).fetchall())
+        return [Past(key, query, at, Status(status), n) for key, query, at, status, n in rows]
+
+
+def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
+    light = replace(outcome, attempts=tuple(map(_without_bodies, outcome.attempts)), warnings=())
+    db.execute("DELETE FROM searches WHERE id = ?", (outcome.history_id,))
+    search = db.execute(
+        "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            outcome.history_id,
+            outcome.query.text,
+            now,
+            outcome.status,
+            len(outcome.results),
+            pack(light),
+        ),
+    ).lastrowid
+    assert search is not None
+    titles = "\n".join(result.title for result in outcome.results)
+    db.execute(
+        "INSERT INTO words (rowid, query, titles) VALUES (?, ?, ?)",
+        (search, _spaced(outcome.query.text), _spaced(titles)),
+    )
+    replies = pack([attempt.exchanges for attempt in outcome.attempts])
+    db.execute("INSERT INTO replies VALUES (?, ?)", (search, replies))
+    db.execute("DELETE FROM replies WHERE search <= ?", (search - WITH_REPLIES,))
+    return search
+
+
+def _without_bodies(attempt: Attempt) -> Attempt:
+    exchanges = tuple(replace(each, headers=(), body=b"") for each in attempt.exchanges)
+    reading = replace(attempt.reading, rows=())
+    return replace(attempt, exchanges=exchanges, reading=reading, rest_until=None)
+
+
+def _spaced(text: str) -> str:
+    return _UNSPACED.sub(r" \g<0> ", text)
+
+
+def _missing(search: int) -> UsageError:
+    return UsageError(f"History has no search {search}. `seekpane history` lists them.")
+
+
+def _empty_the_log(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise StoreError(
+            "It is deleted, but another program is reading the database, so traces remain in its "
+            "write-ahead log. Close that program and clear history again."
+        )

@@ -1,0 +1,51 @@
+"""The database's versions. A released step never changes: add another."""
+
+import sqlite3
+
+STEPS = (
+    """
+    CREATE TABLE turns (provider TEXT PRIMARY KEY, taken REAL NOT NULL);
+    CREATE TABLE health (
+        account TEXT PRIMARY KEY,
+        verdict TEXT NOT NULL, began REAL NOT NULL, until REAL NOT NULL,
+        strikes INTEGER NOT NULL, timeouts INTEGER NOT NULL
+    );
+    CREATE TABLE quirks (account TEXT PRIMARY KEY, quirk TEXT NOT NULL, seen REAL NOT NULL)
+    """,
+    """
+    CREATE TABLE cache (
+        key TEXT PRIMARY KEY, query TEXT NOT NULL, stored REAL NOT NULL, exchanges BLOB NOT NULL
+    );
+    CREATE INDEX cache_by_age ON cache (stored);
+    CREATE TABLE searches (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        query TEXT NOT NULL, time REAL NOT NULL, status TEXT NOT NULL, count INTEGER NOT NULL,
+        outcome BLOB NOT NULL
+    );
+    CREATE INDEX searches_by_age ON searches (time);
+    CREATE INDEX searches_by_query ON searches (query);
+    CREATE TABLE replies (
+        search INTEGER PRIMARY KEY REFERENCES searches ON DELETE CASCADE, exchanges BLOB NOT NULL
+    );
+    CREATE VIRTUAL TABLE words USING fts5 (
+        query, titles, tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3 4'
+    );
+    CREATE TRIGGER unindex AFTER DELETE ON searches
+        BEGIN DELETE FROM words WHERE rowid = old.id; END
+    """,
+)
+VERSION = len(STEPS)
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """All steps or none."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for number in range(version(db), VERSION):  # read again: another process may have won
+            for statement in STEPS[number].split(";\n"):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {number + 1}")

@@ -1,0 +1,1 @@
+"""Android phones, through the adb server's socket."""

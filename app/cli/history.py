@@ -1,0 +1,64 @@
+"""seekpane history"""
+
+import argparse
+from datetime import datetime
+
+from app.cli.search import show
+from app.cli.terminal import warn
+from engine.core import Engine
+from engine.errors import UsageError
+from engine.formats import FORMATS, structured
+from engine.text import clean, counted
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("words", nargs="*", metavar="WORDS", help="looked for in queries and result titles")
+    add("--format", choices=FORMATS, default="text", help="a list is text or json")
+    add("--open", type=_search_id, metavar="ID", help="print that search's results, offline")
+    add("--delete", type=_search_id, metavar="ID", help="delete that search")
+    add("--clear", action="store_true", help="delete all history, and the cache")
+
+
+async def run(arguments: argparse.Namespace, engine: Engine) -> int:
+    if sum(map(bool, (arguments.words, arguments.open, arguments.delete, arguments.clear))) > 1:
+        raise UsageError("Give only one of WORDS, --open, --delete and --clear.")
+    if arguments.open:
+        return show(await engine.reopen(arguments.open), arguments.format)
+    if arguments.delete or arguments.clear:
+        await engine.forget(arguments.delete)
+        warn("History and the cache are cleared." if arguments.clear else "The search is deleted.")
+        return 0
+    if arguments.format not in ("text", "json"):
+        raise UsageError("A list of searches is text or json. Other formats go with --open.")
+    found = await engine.past(" ".join(arguments.words))
+    times = [datetime.fromtimestamp(each.time).astimezone() for each in found]
+    if arguments.format == "json":
+        searches = [
+            {
+                "id": each.id,
+                "query": each.query,
+                "time": time.isoformat(timespec="seconds"),
+                "status": each.status,
+                "count": each.results,
+            }
+            for each, time in zip(found, times, strict=True)
+        ]
+        print(structured.document(searches=searches), end="")
+        return 0
+    for each, time in zip(found, times, strict=True):
+        count = counted(each.results, "result")
+        print(
+            f"{each.id:5}  {time:%Y-%m-%d %H:%M}  {each.status:11} {count:11} {clean(each.query)}"
+        )
+    if not found:
+        warn("No past search matches." if arguments.words else "History is empty.")
+    return 0
+
+
+def _search_id(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**63):
+        raise argparse.ArgumentTypeError(
+            "give a number from the first column of `seekpane history`"
+        )
+    return int(text)

@@ -1,0 +1,23 @@
+"""seekpane mcp"""
+
+import argparse
+from importlib.util import find_spec
+
+from engine.core import Engine
+from engine.errors import SeekpaneError
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "An MCP client starts this; see docs/mcp.md."
+
+
+async def run(arguments: argparse.Namespace, engine: Engine) -> int:
+    if find_spec("mcp") is None:
+        raise SeekpaneError(
+            "The MCP server is an optional extra, and is not installed here. In a clone of "
+            'Seekpane, run: pipx install --force ".[mcp]"'
+        )
+    from app.mcp import build_server
+
+    await build_server(engine).run_stdio_async()
+    return 0

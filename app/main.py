@@ -1,0 +1,30 @@
+"""`seekpane`: the window without a command, else the command line."""
+
+import os
+import sys
+
+
+def main() -> int:
+    _forget_bundle_paths()
+    # httpx's own command line is of no use here, and loads rich and click where they are installed.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--private"]):
+        from app import desktop
+
+        return desktop.run(private=bool(arguments))
+    from app import cli
+
+    return cli.run(arguments)
+
+
+def _forget_bundle_paths() -> None:
+    """The loader has read this by now, and adb or a browser must not load our libraries."""
+    if getattr(sys, "frozen", False) and sys.platform == "linux":
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+
+
+if __name__ == "__main__":
+    sys.exit(main())

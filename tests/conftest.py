@@ -1,0 +1,169 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from engine.backends import BACKENDS
+from engine.core import Engine, last
+from engine.model import Query
+from engine.search.asker import Options
+from engine.search.plans import Patience
+from tests.support.keyring import running_keyring
+from tests.support.phone import AdbServer
+from tests.support.searx import running_searx
+from tests.support.services import CORPUS, Services, is_users_own, make_certificate, sealed_env
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+SEEKPANE = str(Path(sys.executable).with_name("seekpane"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    # The corpus cannot be installed: it belongs to other people.
+    if report.skipped and os.environ.get("CI") and "corpus" not in report.longrepr[2]:
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+def need(*programs):
+    if missing := [each for each in programs if not shutil.which(each)]:
+        pytest.skip(f"{' and '.join(missing)} is not installed")
+
+
+@pytest.fixture
+def services():
+    with Services() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, services, monkeypatch):
+    """Seals each test off from real services, keys and phones."""
+    for variable in filter(is_users_own, list(os.environ)):
+        monkeypatch.delenv(variable)
+    for variable, value in sealed_env(tmp_path / "home", services).items():
+        monkeypatch.setenv(variable, value)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def setenv(monkeypatch):
+    def set_all(**variables):
+        for variable, value in variables.items():
+            monkeypatch.setenv(variable, value)
+
+    return set_all
+
+
+@pytest.fixture
+def make_engine():
+    """Engines on the same home, as separate processes would be. Pace is off unless asked for."""
+    made = []
+
+    def make(pace=0, deadline=10, **patience):
+        backends = {
+            name: replace(each, pace=each.pace and pace, deadline=deadline)
+            for name, each in BACKENDS.items()
+        }
+        made.append(Engine(backends=backends, patience=Patience(**patience)))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()
+
+
+@pytest.fixture
+def engine(make_engine):
+    return make_engine()
+
+
+@pytest.fixture
+def search(engine):
+    async def run(text="asyncio", plan="auto", *, on=None, filters=None, **options):
+        query = Query(text, **(filters or {}))
+        return await last((on or engine).stream(query, plan, Options(**options)))
+
+    return run
+
+
+@pytest.fixture
+def searxng(services, setenv):
+    setenv(SEARXNG_URL=f"{services.url}/searxng")
+
+
+@pytest.fixture
+def tavily(setenv):
+    setenv(TAVILY_API_KEY="tvly-test-key-0001")
+
+
+@pytest.fixture
+def corpus():
+    if not CORPUS.exists():
+        pytest.skip("the corpus of real replies is not beside the project")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def searx(tmp_path_factory):
+    need("searx-run")
+    with running_searx(tmp_path_factory.mktemp("searx")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    need("openssl")
+    return make_certificate(tmp_path_factory.mktemp("tls"))
+
+
+@pytest.fixture
+def real_keyring(tmp_path, setenv):
+    """For child processes: this one keeps the keyring backend that it first found."""
+    need("dbus-daemon", "gnome-keyring-daemon")
+    with running_keyring(tmp_path) as env:
+        setenv(**env)
+        yield
+
+
+@pytest.fixture
+def adb(tmp_path, setenv):
+    need("adb", "mksh")
+    server = AdbServer(tmp_path)
+    setenv(**server.env)
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, stdin=""):
+        done = subprocess.run(
+            [SEEKPANE, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=60,
+        )
+        assert "Traceback" not in done.stderr
+        done.json = json.loads(done.stdout) if done.stdout.startswith("{") else None
+        return done
+
+    return run

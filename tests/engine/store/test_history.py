@@ -1,0 +1,89 @@
+import time
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.store import history
+from tests.support.services import links
+
+
+def on_disk(home):
+    return b"".join(path.read_bytes() for path in home.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("CAFE", ["café au lait"]),
+        ("lait caf", ["café au lait"]),
+        ("天気", ["東京の天気予報"]),
+        ("++", ["c++ AND"]),
+        ("AND", ["c++ AND"]),
+        ("zebra", []),
+    ],
+)
+async def test_history_is_searched_by_words(search, engine, services, words, found):
+    services.serve("wikipedia", "empty")
+    for text in ("café au lait", "東京の天気予報", "c++ AND"):
+        await search(text, "wikipedia")
+    assert [each.query for each in await engine.past(words)] == found
+
+
+async def test_titles_are_searched_but_only_queries_complete(search, engine):
+    await search("first words")
+    await search("first words")
+    assert len(await engine.past("shielding")) == 2
+    assert await engine.history.complete("shield") == []
+    assert await engine.history.complete("fir") == ["first words"]
+
+
+@given(text=st.text("\"*^:(){}-+ \x00aNEAROT,'", max_size=12) | st.text(max_size=8))
+async def test_nothing_typed_is_read_as_syntax(engine, text):
+    assert await engine.history.find(text) == []
+
+
+async def test_a_search_reopens_offline_and_recent_ones_keep_their_replies(
+    search, make_engine, services, monkeypatch
+):
+    monkeypatch.setattr(history, "WITH_REPLIES", 1)
+    old, recent = await search("old"), await search("recent")
+    services.seen.clear()
+    engine = make_engine()
+    assert await engine.reopen(recent.history_id) == recent
+    reopened = await engine.reopen(old.history_id)
+    assert (reopened.results, reopened.attempts[0].exchanges[0].body) == (old.results, b"")
+    assert not services.seen
+
+
+@pytest.mark.parametrize("everything", [True, False])
+async def test_deleting_leaves_no_trace(
+    search, engine, make_engine, services, searxng, home, everything
+):
+    services.serve("searxng", lambda seen: links(f"https://{seen.query}.example/"))
+    await search("keepme", on=make_engine())  # whose connection stays open
+    outcome = await search("zqxjkvbw")
+    assert b"zqxjkvbw" in on_disk(home)
+    await engine.forget(None if everything else outcome.history_id)
+    assert b"qxj" not in on_disk(home)
+    assert [each.query for each in await engine.past()] == ([] if everything else ["keepme"])
+    assert not engine.log.entries
+    assert not (await search("zqxjkvbw")).attempts[0].cached
+
+
+async def test_private_mode_stores_nothing(search, engine, home):
+    await search("zqxjkvbw", private=True)
+    assert b"zqxjkvbw" not in on_disk(home)
+    assert await engine.past() == []
+    assert not (await search("zqxjkvbw")).attempts[0].cached
+
+
+async def test_history_is_kept_for_ninety_days(search, engine):
+    outcome = await search("new")
+    for days in (89, 91):
+        old = history.History(engine.database, lambda days=days: time.time() - days * 86400)
+        await old.save(replace(outcome, history_id=None))
+    assert len(await engine.past()) == 2
+    engine.settings_file.change({"history-days": 30})
+    assert len(await engine.past()) == 1

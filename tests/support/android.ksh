@@ -1,0 +1,37 @@
+# Stand-ins for Android's programs, for the simulated phone's mksh. They use only builtins.
+# SimulatedPhone sets the upper-case variables.
+
+am() {
+  if [[ $1 = get-current-user ]]; then print "$CURRENT_USER"; return; fi
+  print -rN -- "$#" "$@" >>"$RECORD"
+  local url package=default
+  while (($#)); do
+    case $1 in
+      -d) url=$2; shift ;;
+      -p) package=$2; shift ;;
+    esac
+    shift
+  done
+  [[ $url = market:* ]] && package=com.android.vending
+  print -r "Starting: Intent { act=android.intent.action.VIEW dat=${url%%:*}://... }"
+  [[ $START_DELAY = 0 ]] || sleep "$START_DELAY"
+  if [[ -n $START_SAYS ]]; then print -ru2 -- "$START_SAYS"; return "$START_EXIT"; fi
+  [[ " $HANDLERS " = *" $package "* ]] && return 0
+  print -ru2 "Error: Activity not started, unable to resolve Intent { pkg=$package }"
+  return "$START_EXIT"
+}
+
+pm() {
+  if [[ $LISTING = broken || ($LISTING = secure-folder && $* != *--user*) ]]; then
+    print -u2 "java.lang.SecurityException: Shell does not have permission to access user 150"
+    return 255
+  fi
+  local package all="android $PACKAGES"
+  [[ " $* " = *" -e "* ]] || all="$all $DISABLED"
+  for package in $all; do print "package:$package"; done
+}
+
+getprop() { print -r "$SERIAL"; }
+cmd() { print -r "$RESOLVES"; }
+dumpsys() { if [[ $1 = power ]]; then print "  mWakefulness=$WAKEFULNESS"; else print "  showing=$LOCKED"; fi; }
+input() { [[ $KEYS = allowed ]] || { print -u2 "java.lang.SecurityException: INJECT_EVENTS"; return 255; }; }

@@ -10,7 +10,7 @@ from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, warn
 from engine.backends import BACKENDS, name_of
 from engine.core import Engine
 from engine.errors import UsageError
-from engine.formats import FORMATS, plain
+from engine.formats import FORMATS, plain, write_file
 from engine.model import SAFE_LEVELS, TIMES, Outcome, Phase, Query, Status
 from engine.search import bangs
 from engine.search.asker import Options
@@ -49,7 +49,9 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     while wants_more(outcome, arguments.n):
         outcome = await _follow(engine.more(outcome, options))
     code = show(cut(outcome, arguments.n), arguments.format)
-    return code if not arguments.har or _write_har(outcome, arguments.har) else UNAVAILABLE
+    if arguments.har:
+        _write_har(outcome, arguments.har)
+    return code
 
 
 def show(outcome: Outcome, form: str) -> int:
@@ -76,13 +78,8 @@ async def _follow(stream: AsyncGenerator[Outcome, None]) -> Outcome:
         progress("")
 
 
-def _write_har(outcome: Outcome, path: Path) -> bool:
+def _write_har(outcome: Outcome, path: Path) -> None:
     from engine.formats import har
 
-    try:
-        path.write_text(har.export(outcome.attempts), encoding="utf-8")
-    except OSError as error:
-        warn(f"Cannot write {path}: {error.strerror}. Choose another file.")
-        return False
+    write_file(path, har.export(outcome.attempts).encode())
     warn(f"Wrote {path}. {har.PRIVACY}")
-    return True

@@ -20,15 +20,18 @@ def lead(outcome: Outcome) -> list[str]:
     return [clean(line) for line in outcome.message.splitlines()] if shown else []
 
 
-def notes(outcome: Outcome) -> list[str]:
-    """What the reader should know besides the results, unless `lead` has said it."""
+def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
+    """What the reader should know besides the results, unless `lead` has said it.
+
+    Without `filters`, ignored filters and hidden sites are left for the caller to show.
+    """
     lines = [] if lead(outcome) else outcome.message.splitlines()[1:]
     for attempt in latest(outcome.attempts):
         if attempt.verdict.answered:
-            caveat = attempt.caveat and f"It {attempt.caveat}."
+            caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
             lines += [f"{name_of(attempt.backend)}: {each}" for each in said]
-    if outcome.hidden and not lead(outcome):
+    if filters and outcome.hidden and not lead(outcome):
         lines.append(f"{outcome.hidden} hidden by your site rules.")
     return [clean(line) for line in (*lines, *outcome.warnings)]
 

@@ -69,6 +69,19 @@ def apply_site_rules(results: Sequence[Result], settings: Settings) -> tuple[Res
     return tuple(sorted(kept, key=lambda each: not each.raised))
 
 
+def explain(result: Result, backends: Mapping[str, Backend]) -> str:
+    """Why a result stands where it does."""
+    raised = "Raised by your site rule. " * result.raised
+    if not result.votes:
+        return f"{raised}In the order that {backends[result.sources[0]].name} gave."
+    terms = (
+        f"{WEIGHTS[backends[vote.backend].kind]:g}/({FUSION_K}+{vote.position}) "
+        f"from {backends[vote.backend].name}"
+        for vote in result.votes
+    )
+    return f"{raised}{sum(vote.score for vote in result.votes):.4f} = {' + '.join(terms)}"
+
+
 def _fuse(rankings: Sequence[_Ranking]) -> list[Result]:
     merged: dict[str, Result] = {}
     best: dict[str, dict[str, Vote]] = {}

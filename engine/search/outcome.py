@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from engine.backends import Backend, Kind
 from engine.links import identity
-from engine.model import Attempt, Outcome, Pairs, Phase, Status, Verdict
+from engine.model import Attempt, Outcome, Pairs, Phase, Reading, Status, Verdict
 from engine.search import merge
 from engine.search.plans import INSTANT
 from engine.setup import SEARXNG_URL, TAVILY_KEY, Setup
 from engine.text import counted
 
 REFERENCE_ONLY = "Web search unavailable; reference results only."
+CANCELLED = Reading(Verdict.SKIPPED, "cancelled", "The search was cancelled.")
 # These faults show that something on the way answered, or that the settings are wrong.
 _NOT_OFFLINE = ("proxy", "tls", "ca-file", "cut-off", "bad-setting")
 
@@ -64,6 +65,15 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
     return list({attempt.backend: attempt for attempt in attempts}.values())
 
 
+def cancelled(outcome: Outcome) -> Outcome:
+    """The last snapshot of a search that was stopped. It stays not `done`: it has no status."""
+    attempts = (
+        each if each.phase is Phase.DONE else replace(each, reading=CANCELLED, phase=Phase.DONE)
+        for each in outcome.attempts
+    )
+    return replace(outcome, attempts=tuple(attempts))
+
+
 def headline(outcome: Outcome) -> str:
     parts = [counted(len(outcome.results), "result")] + ["an answer"] * bool(outcome.answer)
     hidden = f", {outcome.hidden} hidden by your site rules" if outcome.hidden else ""
@@ -85,7 +95,8 @@ def _message(outcome: Outcome, backends: Mapping[str, Backend], setup: Setup) ->
     """A headline, then a line for each cause, then the remedy."""
 
     def causes(attempts: Sequence[Attempt]) -> list[str]:
-        return [f"{backends[each.backend].name}: {each.reading.message}" for each in attempts]
+        said = ((backends[each.backend].name, each.reading.message) for each in attempts)
+        return [text if text.startswith(f"{name} ") else f"{name}: {text}" for name, text in said]
 
     failed = causes([each for each in _failures(outcome.attempts) if each.backend != INSTANT])
     if outcome.reference_only:

@@ -10,7 +10,7 @@ from engine.log import Log
 from engine.model import Attempt, Outcome, Pairs, Phase, Reading, Verdict
 from engine.search import merge
 from engine.search.asker import Asker, Options, skipped
-from engine.search.outcome import conclude
+from engine.search.outcome import CANCELLED, conclude
 from engine.setup import Setup
 
 
@@ -58,7 +58,7 @@ class SearchRun:
             yield self._snapshot(done=True)
         finally:
             conductor.cancel()
-            self._end_all(skipped("cancelled", "The search was cancelled."))
+            self._end_all(CANCELLED)
             await asyncio.gather(conductor, *self._tasks.values(), return_exceptions=True)
 
     @property

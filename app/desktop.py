@@ -1,0 +1,67 @@
+"""The window's first moments: the frame paints and takes typing, and the rest loads behind it."""
+
+import os
+import sys
+import threading
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from app.instance import Instance
+from engine.folders import Folders
+from ui import theme
+from ui.window import Window
+
+
+def run(*, private: bool = False, label: str = "") -> int:
+    """`label` is shown in a ribbon, for a window that is not the real thing."""
+    folders = Folders(os.environ)
+    instance = Instance(folders.config)
+    if not instance.claim(private=private):
+        return 0
+    app = QApplication(["seekpane", "-style", "fusion"])
+    app.setApplicationName("Seekpane")
+    app.setDesktopFileName("seekpane")
+    window = Window(folders.window, label)
+    window.bar.private.setChecked(private)
+    window.show()
+    _load_behind(window)
+    if window.isVisible():
+        from app import running
+
+        _forget_bundled_qt()
+        app.setWindowIcon(QIcon(str(theme.HERE / "icons" / "seekpane.svg")))
+        instance.listen(window)
+        running.run(app, window)
+    instance.release()
+    return 0
+
+
+def _load_behind(window: Window) -> None:
+    """Keeps the frame alive until it has been painted and the slow imports are done."""
+    waiting = QEventLoop()
+    window.painted.connect(waiting.quit, Qt.ConnectionType.SingleShotConnection)
+    QTimer.singleShot(1000, waiting, waiting.quit)  # a window that starts minimised is not painted
+    waiting.exec()
+    # With the usual 5 ms, each call from Qt into Python would wait that long for a busy thread.
+    sys.setswitchinterval(0.0005)
+    loader = threading.Thread(target=_load)
+    loader.start()
+    while loader.is_alive():
+        QTimer.singleShot(5, waiting, waiting.quit)
+        waiting.exec()
+
+
+def _load() -> None:
+    import engine.doctor  # it imports nearly all the rest
+    import engine.http
+
+    engine.http.warm_up()
+
+
+def _forget_bundled_qt() -> None:
+    """Qt has read these by now, and a browser that is itself built on Qt must not."""
+    if getattr(sys, "frozen", False):
+        for variable in ("QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+            os.environ.pop(variable, None)

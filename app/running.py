@@ -1,0 +1,51 @@
+"""The window's event loop, from the moment the engine has loaded until the last task has ended."""
+
+import asyncio
+import contextlib
+import gc
+import signal
+
+import qasync
+from PySide6.QtWidgets import QApplication
+
+from app.crashes import Crashes
+from engine.core import Engine
+from engine.phone.fleet import Fleet
+from engine.threads import DaemonExecutor
+from ui.context import Context
+from ui.menus import fill_menus
+from ui.window import Window
+from ui.workspace import Workspace
+
+LAST_WRITES = 2  # seconds that cancelled work has to clean up
+
+
+def furnish(window: Window, engine: Engine) -> Workspace:
+    space = Workspace(Context(window, engine, Fleet(engine)))
+    fill_menus(space)
+    window.bar.query.catch_up()
+    return space
+
+
+def run(app: QApplication, window: Window) -> None:
+    engine = Engine()
+    with qasync.QEventLoop(app) as loop:
+        asyncio.set_event_loop(loop)
+        loop.set_default_executor(DaemonExecutor())
+        Crashes(window, engine.folders.log).install(loop)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with contextlib.suppress(NotImplementedError):  # Windows
+                loop.add_signal_handler(number, window.close)
+        window.closing.connect(loop.stop)
+        furnish(window, engine)
+        gc.freeze()  # a full collection of all that was imported would hold up a search
+        loop.run_forever()
+        loop.run_until_complete(_wind_down())
+    engine.close()
+
+
+async def _wind_down() -> None:
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=LAST_WRITES)

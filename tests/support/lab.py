@@ -1,0 +1,69 @@
+"""The real window against loopback services and simulated phones. `scripts/lab` runs this."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from app import desktop
+from engine.backends import BACKENDS
+from tests.support.phone import FIREFOX, AdbServer
+from tests.support.services import (
+    FIXTURES,
+    HANG,
+    Reply,
+    Services,
+    fixture,
+    is_users_own,
+    sealed_env,
+)
+
+LABEL = (
+    "LAB: made-up replies, simulated phones, no network. Put a verdict in the query to see it: "
+    "challenge, empty, blocked, unreadable, timeout, network, slow…"
+)
+TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
+
+
+def reply(seen):
+    """A verdict among the query's words picks that fixture, where the backend has one."""
+    words = seen.query.lower().split()
+    names = {path.name.split(".")[0] for path in (FIXTURES / seen.backend).iterdir()}
+    if "anomaly" in words and "results-anomaly" in names:
+        return "results-anomaly"
+    if seen.fields.get("s") and "results-page-2" in names:
+        return "results-page-2"
+    for word in words:
+        if word in TROUBLES or word in names:
+            return TROUBLES.get(word, word)
+    return fixture(seen.backend, "results").but(delay=5 if "slow" in words else 0.2)
+
+
+@contextlib.contextmanager
+def laboratory():
+    """Yields the variables that lead Seekpane to it, and away from all that is the user's."""
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="seekpane-lab-")))
+        services = stack.enter_context(Services())
+        for backend in BACKENDS:
+            services.serve(backend, reply)
+        env = sealed_env(folder / "home", services)
+        # Whatever address is typed into Settings, SearXNG is the one on loopback.
+        env["SEEKPANE_ENDPOINT_SEARXNG"] = f"{services.url}/searxng"
+        if shutil.which("adb") and shutil.which("mksh"):
+            adb = stack.enter_context(contextlib.closing(AdbServer(folder)))
+            adb.attach(model="Pixel_8")
+            adb.attach(model="Galaxy_S23", packages=(FIREFOX,), authorised=False)
+            env |= adb.env
+        else:
+            print("Install adb and mksh to have simulated phones.")
+        yield env
+
+
+if __name__ == "__main__":
+    with laboratory() as variables:
+        for variable in filter(is_users_own, list(os.environ)):
+            del os.environ[variable]
+        os.environ.update(variables)
+        desktop.run(label=LABEL)

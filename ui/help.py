@@ -1,0 +1,60 @@
+"""The Help menu's three dialogs."""
+
+from PySide6.QtGui import QKeySequence
+
+from engine import __version__
+from engine.doctor import examine
+from ui.context import Context, Latest
+from ui.dialogs import Details, Dialog
+from ui.lists import Table, TableRow
+from ui.widgets import Label, row
+from ui.window import Window
+
+UNLISTED_KEYS = (
+    ("Go from the query to the results, and back", "Down, Up"),
+    ("Tick the selected phone", "Space"),
+    ("Delete the selected past search", "Del"),
+)
+
+
+def check_set_up(context: Context) -> None:
+    dialog = Details(context.window, "Check my set-up", "Making one small search at each backend…")
+
+    async def check() -> None:
+        async for finding in examine(context.engine, context.fleet):
+            dialog.details.appendPlainText(finding.line)
+        dialog.sentence.say(f"{finding.subject}: {finding.text}", "good" if finding.good else "bad")
+
+    checking = Latest(context)
+    checking.run(check())
+    dialog.finished.connect(lambda: checking.cancel())
+    dialog.open()
+
+
+def show_shortcuts(window: Window) -> None:
+    """Drawn from the menus, so that it cannot fall behind them."""
+    rows = []
+    for title, menu in window.menus.items():
+        for action in menu.actions():
+            words, _, keys = action.text().replace("&", "").partition("\t")
+            keys = keys or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            rows += [TableRow((title, words.rstrip("…"), keys), "muted")] if keys else []
+    table = Table("Shortcuts", {"Menu": 7, "What it does": 38, "Keys": 14})
+    table.fill(rows + [TableRow(("", *each)) for each in UNLISTED_KEYS])
+    dialog = Dialog(window, "Keyboard shortcuts")
+    dialog.lay_out(
+        table, row(None, dialog.main_button("Close", dialog.accept)), width=600, height=640
+    )
+    dialog.open()
+
+
+def show_about(window: Window) -> None:
+    dialog = Dialog(window, "About Seekpane")
+    dialog.lay_out(
+        Label(f"Seekpane {__version__}", scale=1.4, bold=True),
+        Label("A web search that needs no key and never reports a failure as a success."),
+        Label("It uses Qt and PySide6 under the LGPL, version 3.", "muted"),
+        row(None, dialog.main_button("Close", dialog.accept)),
+        width=420,
+    )
+    dialog.open()

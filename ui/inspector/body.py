@@ -1,0 +1,137 @@
+"""A reply's body as text, loaded in pieces so that a large one never holds up the window."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QSyntaxHighlighter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from ui import theme
+from ui.dialogs import make_code_box
+
+FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as several
+PIECE_CHARACTERS, PIECE_LINES = 16_000, 200
+MOST_LINES = 150_000  # past this, line breaks are shown as ␊
+
+_LINE = re.compile(rf"[^\n]{{0,{FOLD}}}\n?")
+# One for one, so that positions hold. Qt would break lines at some of these.
+_ODD = re.compile(r"[\x00-\x08\x0b-\x1f\u2028\u2029\ufdd0\ufdd1\u202a-\u202e\u2066-\u2069]")
+_SYNTAX = QRegularExpression(
+    r'(</?[\w:!-]+|/?>)|("(?:[^"\\]|\\.){0,200}+"(?=\s*:))|("(?:[^"\\]|\\.)*+")'
+)
+
+
+class Highlighter(QSyntaxHighlighter):
+    """Tags, JSON keys and quoted values."""
+
+    def highlightBlock(self, text: str) -> None:
+        colours = theme.colours()
+        shades = [QColor(each) for each in (colours.link, colours.link, colours.good)]
+        matches = _SYNTAX.globalMatch(text)
+        while matches.hasNext():
+            match = matches.next()
+            shade = shades[match.lastCapturedIndex() - 1]
+            self.setFormat(match.capturedStart(), match.capturedLength(), shade)
+
+
+class BodyView(QPlainTextEdit):
+    """Positions are those of `text`, which is searched whole, whatever has been loaded."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        make_code_box(self, "Body")
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        direction = self.document().defaultTextOption()
+        direction.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        self.document().setDefaultTextOption(direction)
+        self._highlighter = Highlighter(self.document())
+        self._loader = QTimer(self, interval=1)
+        self._loader.timeout.connect(self._load_piece)
+        self.text = ""
+        self.marked = range(0)
+        self._lines: Iterator[re.Match[str]] = iter(())
+        self._starts: list[int] = []  # where each shown line begins
+        self._loaded = 0
+        self._crowded = self._waiting = False
+
+    @property
+    def loading(self) -> bool:
+        return self._loader.isActive()
+
+    def present(self, text: str) -> None:
+        self.text = text.replace("\r\n", "\n")
+        self._crowded = self.text.count("\n") > MOST_LINES
+        self._lines = _LINE.finditer(self.text.replace("\n", "␊") if self._crowded else self.text)
+        self._starts, self._loaded = [], 0
+        self.mark(range(0))
+        self.clear()
+        self._loader.start()
+        self._load_piece()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def mark(self, span: range) -> None:
+        """Highlight this part of `text` and scroll to it, as soon as it has been loaded."""
+        self.marked = span
+        self._waiting = bool(span) and span.stop > self._loaded
+        if not span or self._waiting:
+            self.setExtraSelections([])
+            return
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._position(span.start))
+        self.setTextCursor(cursor)
+        self.centerCursor()
+        cursor.setPosition(self._position(span.stop), QTextCursor.MoveMode.KeepAnchor)
+        style = QTextCharFormat()
+        style.setBackground(QColor("#ffd75e"))
+        style.setForeground(QColor("black"))
+        selection = QTextEdit.ExtraSelection()
+        selection.cursor, selection.format = cursor, style
+        self.setExtraSelections([selection])
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """What is copied is the reply's own text, without the folds."""
+        cursor, data = self.textCursor(), QMimeData()
+        start, end = map(self._offset, (cursor.selectionStart(), cursor.selectionEnd()))
+        data.setText(self.text[start:end])
+        return data
+
+    def _load_piece(self) -> None:
+        first, begun = len(self._starts), self._loaded
+        piece = []
+        for line in self._lines:
+            if not line[0]:
+                break
+            self._starts.append(line.start())
+            self._loaded = line.end()
+            piece.append(line[0].removesuffix("\n"))
+            if self._loaded - begun > PIECE_CHARACTERS or len(piece) == PIECE_LINES:
+                break
+        if piece:
+            cursor = QTextCursor(self.document())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            cursor.insertText("\n" * bool(first) + _ODD.sub("\ufffd", "\n".join(piece)))
+        if self._loaded == len(self.text):
+            self._loader.stop()
+        if self._waiting:
+            self.mark(self.marked)
+
+    def _position(self, offset: int) -> int:
+        """Qt counts in UTF-16, and counts the folds."""
+        number = bisect_right(self._starts, offset) - 1
+        before = self.text[self._starts[number] : offset].encode("utf-16-le", "replace")
+        block = self.document().findBlockByNumber(number)
+        return block.position() + min(len(before) // 2, block.length() - 1)
+
+    def _offset(self, position: int) -> int:
+        block = self.document().findBlock(position)
+        before = block.text().encode("utf-16-le", "replace")[: (position - block.position()) * 2]
+        start = self._starts[block.blockNumber()] if self._starts else 0
+        return start + len(before.decode("utf-16-le", "replace"))

@@ -1,0 +1,122 @@
+"""The inspector's dock, and its commands. The content is built when it is first shown."""
+
+from functools import cached_property
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QDockWidget
+
+from engine.formats import har
+from engine.formats.saved import UnknownBackend, classify_file
+from engine.model import Attempt, Outcome, Result
+from engine.text import clean, counted
+from engine.threads import in_thread
+from ui.commands import command
+from ui.context import Context
+from ui.dialogs import Question, pick_file
+from ui.inspector.panel import InspectorPanel
+from ui.inspector.probe import ProbeDialog
+from ui.saving import save
+from ui.search_bar import Picker
+from ui.widgets import box, button, column, heading, row
+
+
+class Inspector(QDockWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__("Inspector", context.window)
+        self._context = context
+        self._outcome: Outcome | None = None
+        self.setObjectName("inspector")
+        self.setFeatures(self.DockWidgetFeature.DockWidgetClosable)
+        self.toggle = self.toggleViewAction()
+        self.toggle.setText("&Inspector")
+        self.toggle.setShortcut("F12")
+        self.probe = command(self, "Probe &DuckDuckGo…", lambda: ProbeDialog(context).open())
+        self.open_reply = command(
+            self, "&Open a saved reply…", self._pick, QKeySequence.StandardKey.Open
+        )
+        self.export = command(self, "Export attempts as &HAR…", self._export)
+        tools = (
+            button("Probe DuckDuckGo…", self.probe.trigger, "link"),
+            button("Open a reply…", self.open_reply.trigger, "link"),
+            button("Export HAR…", self.export.trigger, "link"),
+            button("Close", self.close, "quiet"),
+        )
+        title = row(heading("Inspector"), None, *tools, margins=(14, 3, 8, 3), spacing=2)
+        self.setTitleBarWidget(box(title))
+        self._content = column()
+        self.setWidget(box(self._content))
+        self.widget().setMinimumHeight(150)
+        context.window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
+        context.window.resizeDocks(
+            [self], [context.window.height() * 2 // 5], Qt.Orientation.Vertical
+        )
+        self.hide()
+
+    @cached_property
+    def panel(self) -> InspectorPanel:
+        panel = InspectorPanel(self._context)
+        self._content.addWidget(panel)
+        panel.show()
+        return panel
+
+    def follow(self, outcome: Outcome | None) -> None:
+        self._outcome = outcome
+        if self.isVisible():
+            self.panel.follow(outcome)
+
+    def inspect(self, attempt: Attempt) -> None:
+        self.show()
+        self.panel.choose(attempt)
+
+    def explain(self, result: Result) -> None:
+        self.show()
+        if self._outcome and result in self._outcome.results:
+            self.panel.show_rank(self._outcome.results.index(result))
+
+    def classify(self, path: Path, backend: str = "") -> None:
+        self._context.run(self._classify(path, backend))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.panel.follow(self._outcome)
+
+    def _pick(self) -> None:
+        pick_file(self._context.window, "Open a saved reply", self.classify)
+
+    async def _classify(self, path: Path, backend: str) -> None:
+        try:
+            imported = await in_thread(classify_file, path, backend)
+        except UnknownBackend:
+            self._ask_whose(path)
+            return
+        name = clean(path.name)
+        log = self._context.engine.log
+        added = [log.add(attempt, name) for attempt in imported.attempts]
+        self.inspect(imported.attempts[-1])
+        kept = len(set(added) & set(log.entries))
+        short = f" The inspector has room for the last {kept}." if kept < len(added) else ""
+        read = counted(len(added), "reply", "replies")
+        self._context.tell(f"Read {read} from {name}.{short} {imported.note}")
+
+    def _ask_whose(self, path: Path) -> None:
+        picker = Picker("Backend", "")
+        picker.offer({each.id: each.name for each in self._context.engine.backends.values()}, "")
+        text = (
+            f"{clean(path.name)} does not look like a reply from any search service that Seekpane "
+            "knows. If it is one, whose is it?"
+        )
+        Question(
+            self._context.window,
+            text,
+            "Classify",
+            lambda: self.classify(path, picker.value),
+            picker,
+        )
+
+    def _export(self) -> None:
+        subjects = (each.subject for each in self._context.engine.log.entries)
+        if attempts := [each for each in subjects if isinstance(each, Attempt)]:
+            save(self._context, "seekpane.har", lambda: har.export(attempts).encode(), har.PRIVACY)
+        else:
+            self._context.tell("There is nothing to export yet. Search first.")

@@ -1,0 +1,123 @@
+"""The inspector's content: the log on the left, the chosen entry on the right."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from engine.formats.curl import as_curl
+from engine.log import AdbCommand
+from engine.model import Attempt, Outcome, Query
+from ui.context import Context
+from ui.dialogs import code_box
+from ui.inspector.details import Details
+from ui.inspector.entries import Entries
+from ui.widgets import Label, box, button, column, row
+
+NOTHING = (
+    "Nothing has been asked yet. Search, or open or drop a saved reply to classify it offline."
+)
+
+
+class InspectorPanel(QSplitter):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._outcome: Outcome | None = None
+        self.entries = Entries(context.engine.log)
+        self.details = Details(context)
+        self.command = code_box("adb command")
+        self._nothing = box(column(Label(NOTHING, "muted"), None, margins=16))
+        self._command = box(column(self.command, margins=8))
+        self._stack = QStackedWidget()
+        for page in (self._nothing, self.details, self._command):
+            self._stack.addWidget(page)
+        self.resend = button("Resend", self._resend, "link")
+        self.curl = button("Copy as curl", self._copy_curl, "link")
+        tools = row(self.resend, self.curl, None, spacing=2)
+        self.addWidget(box(column(self.entries, tools, margins=(8, 0, 8, 4), spacing=2)))
+        self.addWidget(self._stack)
+        self.setChildrenCollapsible(False)
+        self.setSizes([4200, 5800])
+        self.entries.chosen_changed.connect(self._present)
+        self.details.currentChanged.connect(self._rank)
+        context.engine.log.listeners.append(self._log_changed)
+        self._present()
+
+    @property
+    def attempt(self) -> Attempt | None:
+        entry = self.entries.chosen
+        return entry.subject if entry and isinstance(entry.subject, Attempt) else None
+
+    def choose(self, attempt: Attempt) -> None:
+        """That attempt, or else its backend's latest."""
+        self.entries.sync()
+        subjects = enumerate(each.subject for each in self.entries.entries)
+        fitting = [
+            (each.reading is attempt.reading, number)
+            for number, each in subjects
+            if isinstance(each, Attempt) and each.backend == attempt.backend
+        ]
+        if fitting:
+            self.entries.choose(max(fitting)[1])
+            self.details.setCurrentIndex(0)
+            self.entries.setFocus()
+
+    def follow(self, outcome: Outcome | None) -> None:
+        self._outcome = outcome
+        self._rank()
+
+    def show_rank(self, position: int) -> None:
+        self._stack.setCurrentWidget(self.details)
+        self.details.setCurrentIndex(self.details.count() - 1)
+        self._rank()
+        self.details.ranking.choose(position)
+        self.details.ranking.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.entries.sync()
+        self._rank()
+
+    def _log_changed(self) -> None:
+        if self.isVisible():
+            self.entries.sync()
+
+    def _rank(self) -> None:
+        if self.details.ranking.isVisible():
+            self.details.rank(self._outcome)
+
+    def _present(self) -> None:
+        entry, attempt = self.entries.chosen, self.attempt
+        if attempt:
+            self.details.present(attempt)
+        elif entry and isinstance(entry.subject, AdbCommand):
+            self.command.setPlainText(_transcript(entry.subject))
+        page = self.details if attempt else self._command if entry else self._nothing
+        self._stack.setCurrentWidget(page)
+        costly = attempt and self._context.engine.backends[attempt.backend].costs_credits
+        self.resend.setText("Resend (costs credits)" if costly else "Resend")
+        self.resend.setEnabled(bool(attempt and attempt.query))
+        self.curl.setEnabled(
+            bool(attempt and attempt.exchanges and attempt.exchanges[-1].request.url)
+        )
+
+    def _resend(self) -> None:
+        async def resend(backend: str, query: Query) -> None:
+            self.choose(await self._context.engine.ask(backend, query, "resend"))
+
+        if (attempt := self.attempt) and attempt.query:
+            self._context.run(resend(attempt.backend, attempt.query))
+
+    def _copy_curl(self) -> None:
+        if attempt := self.attempt:
+            note = "Copied as curl, with environment variables in place of any secret."
+            self._context.copy(as_curl(attempt.exchanges[-1]), note)
+
+
+def _transcript(command: AdbCommand) -> str:
+    code = "" if command.exit_code is None else f"exit code {command.exit_code}"
+    ending = ", ".join(filter(None, (command.error, code, f"{command.elapsed_ms:,} ms")))
+    parts = (
+        f"$ {command.command}",
+        command.stdout,
+        command.stderr and f"stderr:\n{command.stderr}",
+    )
+    return "\n\n".join(part.rstrip() for part in (*parts, f"[{ending}]") if part)

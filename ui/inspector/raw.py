@@ -1,0 +1,105 @@
+"""The Raw tab: a reply as it came. Nothing in it is rendered or loaded."""
+
+import json
+import re
+
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from engine.model import Exchange
+from engine.text import counted
+from engine.threads import in_thread
+from ui.context import Context, Latest
+from ui.inspector.body import BodyView
+from ui.saving import save
+from ui.widgets import Line, button, column, field, row, tip
+
+
+class RawTab(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._working = Latest(context)
+        self._exchange: Exchange | None = None
+        self.facts = Line()
+        self.body = BodyView()
+        self.words = field("Find in the body", "Find")
+        self.words.setFixedWidth(130)
+        self.words.textEdited.connect(lambda: self._find(self.body.marked.start))
+        self.words.returnPressed.connect(lambda: self._find(self.body.marked.stop))
+        self.headers = button("Headers", lambda: self._switch(self.pretty), "quiet")
+        self.pretty = button("Pretty JSON", lambda: self._switch(self.headers), "quiet")
+        for each in (self.headers, self.pretty):
+            each.setCheckable(True)
+        self.saver = button("Save…", self._save, "link")
+        tools = row(self.facts, self.words, self.headers, self.pretty, self.saver, spacing=4)
+        tools.setStretch(0, 1)
+        self.setLayout(column(tools, self.body, margins=(8, 4, 8, 8), spacing=4))
+
+    def present(self, exchange: Exchange | None) -> None:
+        self._exchange = exchange
+        self.pretty.setEnabled(bool(exchange and exchange.body.lstrip()[:1] in (b"{", b"[")))
+        self.saver.setEnabled(bool(exchange and exchange.body))
+        self._working.run(self._fill())
+
+    def show_evidence(self, evidence: str) -> None:
+        self.headers.setChecked(False)
+        self.pretty.setChecked(False)
+        self._working.run(self._fill(evidence.replace("\r\n", "\n")))
+
+    def _switch(self, other: QPushButton) -> None:
+        other.setChecked(False)
+        self._working.run(self._fill())
+
+    async def _fill(self, evidence: str = "") -> None:
+        exchange = self._exchange
+        self._say(_facts(exchange))
+        self.body.present("")
+        if exchange is None:
+            return
+        if self.headers.isChecked():
+            text = "\n".join(f"{name}: {value}" for name, value in exchange.headers)
+        else:
+            pretty = self.pretty.isChecked() and self.pretty.isEnabled()
+            text = await in_thread(lambda: _pretty(exchange.text) if pretty else exchange.text)
+        self.body.present(text)
+        if evidence and (at := self.body.text.find(evidence)) >= 0:
+            self.body.mark(range(at, at + len(evidence)))
+
+    def _find(self, start: int) -> None:
+        words, text = self.words.text(), self.body.text
+        pattern = re.compile(re.escape(words), re.IGNORECASE)
+        found = pattern.search(text, start) or pattern.search(text)
+        self.body.mark(range(*found.span()) if found else range(0))
+        self._say(_facts(self._exchange) if found else f"“{words}” is not in it.")
+
+    def _say(self, text: str) -> None:
+        self.facts.setText(text)
+        self.facts.setToolTip(tip(text))
+
+    def _save(self) -> None:
+        if exchange := self._exchange:
+            # Never .html: opened by a double click, the page would run and load what it names.
+            kind = "json" if self.pretty.isEnabled() else "txt"
+            save(self._context, f"reply.{kind}", lambda: exchange.body)
+
+
+def _facts(exchange: Exchange | None) -> str:
+    if exchange is None:
+        return "Nothing was sent."
+    facts = [f"HTTP {exchange.status}" if exchange.status else "No reply"]
+    facts.append(counted(len(exchange.body), "byte"))
+    if exchange.total_ms:
+        facts.append(f"{exchange.total_ms:,.0f} ms")
+    if exchange.wait_ms:
+        facts.append(f"headers after {exchange.wait_ms:,.0f} ms")
+    if exchange.fault:
+        facts.append(" ".join(exchange.fault).strip())
+    return " · ".join(facts)
+
+
+def _pretty(text: str) -> str:
+    try:
+        pretty = json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return text
+    return pretty.encode(errors="backslashreplace").decode()

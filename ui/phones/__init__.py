@@ -1,0 +1,1 @@
+"""The attached phones, and sending to them."""

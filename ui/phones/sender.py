@@ -1,0 +1,125 @@
+"""Decides which phones a search or a link goes to, and reports what happened on each."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QCheckBox
+
+from engine.phone.push import Delivery, Fate
+from engine.phone.roster import NO_PHONES, Phone
+from engine.phone.targets import Target, link_target, typed_target
+from engine.search import bangs
+from ui.context import Context
+from ui.dialogs import Question
+from ui.phones.model import PhonesModel, tone_of
+from ui.phones.qr import show_qr
+
+
+class Sender(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context, model: PhonesModel) -> None:
+        super().__init__(context)
+        self._context = context
+        self._model = model
+        self._latest: dict[str, Target] = {}
+        self._turns: dict[str, object] = {}
+
+    @property
+    def failed(self) -> dict[str, Target]:
+        """What each phone failed to open. An unknown outcome is among them: the user decides."""
+        news = self._model.news.items()
+        return {
+            phone: self._latest[phone]
+            for phone, delivery in news
+            if delivery and delivery.outcome is not Fate.OPENED
+        }
+
+    def send(self, target: Target) -> None:
+        self._context.run(self._send(target))
+
+    def send_typed(self, text: str) -> None:
+        self._context.run(self._with_typed(text, self.send))
+
+    def send_link(self, text: str) -> None:
+        async def send() -> None:
+            await self._send(link_target(text))
+
+        self._context.run(send())
+
+    def retry(self) -> None:
+        self._context.run(self._deliver(self.failed))
+
+    def show_qr(self, url: str) -> None:
+        self._context.run(show_qr(self._context, url))
+
+    def show_typed_qr(self, text: str) -> None:
+        self._context.run(self._with_typed(text, lambda target: self.show_qr(target.url)))
+
+    async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
+        settings = await self._context.engine.settings()
+        words, bang = bangs.resolve(text, settings.bangs)
+        use(typed_target(words if bang else text, settings.phone_engine))
+
+    async def _send(self, target: Target) -> None:
+        fleet = self._context.fleet
+        roster = fleet.roster if fleet.roster.phones else await fleet.refresh()
+        phones = [each for each in roster.phones if each.id in self._model.ticked] or roster.phones
+        if not phones:
+            qr = ("QR code", lambda: self.show_qr(target.url))
+            self._context.tell(f"Nothing was sent. {roster.problem or NO_PHONES}", "bad", qr)
+        elif len(phones) > 1 and phones[0].id not in self._model.ticked:
+            self._ask_which(phones, target)
+        else:
+            await self._deliver({each.id: target for each in phones})
+
+    def _ask_which(self, phones: Sequence[Phone], target: Target) -> None:
+        boxes = {
+            each.id: QCheckBox(f"{each.name} ({each.id})".replace("&", "&&")) for each in phones
+        }
+
+        def chosen() -> dict[str, Target]:
+            return {phone: target for phone, each in boxes.items() if each.isChecked()}
+
+        question = Question(
+            self._context.window,
+            "Which phones? Tick them in the list of phones to skip this question.",
+            "Send",
+            lambda: self._context.run(self._deliver(chosen())),
+            *boxes.values(),
+        )
+        question.agree.setEnabled(False)
+        for each in boxes.values():
+            each.toggled.connect(lambda: question.agree.setEnabled(bool(chosen())))
+
+    async def _deliver(self, wanted: dict[str, Target]) -> None:
+        deliveries = await asyncio.gather(*(self._push(*each) for each in wanted.items()))
+        failed = [each for each in deliveries if each.outcome is not Fate.OPENED]
+        qr = ("QR code", lambda: self.show_qr(failed[0].url)) if failed else None
+        if len(deliveries) == 1:
+            self._context.tell(deliveries[0].message, tone_of(deliveries[0]), qr)
+        elif deliveries:
+            said = f"Opened on {len(deliveries) - len(failed)} of {len(deliveries)} phones."
+            why = f" {failed[0].message}" if failed else ""
+            self._context.tell(said + why, "bad" if failed else "good", qr)
+
+    async def _push(self, phone: str, target: Target) -> Delivery:
+        turn = self._turns[phone] = object()
+        self._latest[phone] = target
+
+        def note(delivery: Delivery | None) -> None:
+            # An earlier push's success must not stand for one that is still waiting.
+            if self._turns[phone] is turn:
+                self._model.news[phone] = delivery
+                self.changed.emit()
+
+        note(None)
+        try:
+            delivery = await self._context.fleet.push(phone, target, note)
+        except BaseException:
+            self._model.news.pop(phone, None)
+            self.changed.emit()
+            raise
+        note(delivery)
+        return delivery

@@ -1,0 +1,116 @@
+"""A search's snapshots on the screen. Nothing that arrives late moves the row being read."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from engine.formats import plain
+from engine.model import Outcome, Query, Status
+from engine.search.outcome import headline, latest
+from ui.context import Context
+from ui.results.cards import AnswerCard, Banner, Notice
+from ui.results.chips import Chips
+from ui.results.model import More
+from ui.results.view import ResultsView
+from ui.theme import Tone
+from ui.widgets import Choice, Label, Line, Scroll, box, column
+
+UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
+
+
+class ResultsPane(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.chips = Chips()
+        self.summary = Line()
+        self.summary.setContentsMargins(12, 0, 12, 0)
+        self.banner = Banner()
+        self.answer = AnswerCard(context)
+        self.view = ResultsView()
+        self.notice = Notice()
+        self.notes = Label(tone="warn", scale=0.9)
+        self._notes = Scroll(column(self.notes, margins=(12, 0, 12, 8)), lines=4)
+        self._above, self._below = column(), column()
+        self._head = box(self._above)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.notice)
+        self._stack.addWidget(self.view)
+        self._above.addWidget(self.banner)
+        self._above.addWidget(self.answer)
+        top = column(self.chips, self.summary, self._head, margins=(0, 0, 12, 0))
+        whole = column(top, self._stack, self._below, self._notes, margins=(14, 12, 2, 0))
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
+        self.clear()
+
+    def clear(self) -> None:
+        self.view.rows.fill([])
+        self.view.scrollToTop()
+        self.chips.present([], filtered=False, held=False)
+        for each in (self.summary, self.banner, self.answer, self._head, self._notes):
+            each.hide()
+
+    def say(
+        self, title: str, text: str = "", choices: Sequence[Choice] = (), tone: Tone = "text"
+    ) -> None:
+        self.notice.present(title, text, choices, tone)
+        self._stack.setCurrentWidget(self.notice)
+
+    def present(
+        self, outcome: Outcome, remedies: Sequence[Choice], note: str = "", *, hold: bool = True
+    ) -> None:
+        """`note` ends the summary line. Without `hold`, even the row being read may move."""
+        rows = self.view.rows
+        held = self.view.held if hold else set()
+        paging = outcome.pages > 1
+        more = More.OFFERED if outcome.done and outcome.has_more else None
+        more = More.LOADING if paging and not outcome.done and not note else more
+        rows.words = outcome.query.text
+        rows.arrange(outcome.results, more, range(len(rows.items)) if paging and hold else held)
+        filtered = outcome.query != Query(outcome.query.text)
+        self.chips.present(latest(outcome.attempts), filtered=filtered, held=bool(held))
+
+        title, _, causes = outcome.message.partition("\n")
+        found = bool(outcome.results or outcome.answer or outcome.hidden)
+        if outcome.reference_only:
+            self.summary.say(f"{title} {note}", "warn")
+            self.banner.present(causes, remedies)
+        else:
+            self.summary.say(f"{headline(outcome)} {note}" if found else note, "muted")
+        if outcome.answer:
+            self.answer.present(outcome.answer)
+        self._place(self.banner, outcome.reference_only, held=bool(held))
+        self._place(self.answer, outcome.answer is not None, held=bool(held))
+        self._fit_head(held=bool(held))
+        notes = plain.notes(outcome, filters=False) if outcome.done else []
+        self.notes.setText("\n".join(notes))
+        self._notes.setVisible(bool(notes))
+        self._notes.updateGeometry()
+
+        if rows.items or outcome.answer:
+            self._stack.setCurrentWidget(self.view)
+        elif found and outcome.done:
+            self.say("Every result is hidden", "They are all on sites that you blocked.", remedies)
+        elif outcome.done:
+            self.say(title, causes, remedies, "text" if outcome.status is Status.EMPTY else "bad")
+
+    def _place(self, card: QWidget, wanted: bool, *, held: bool) -> None:
+        """A card that comes while a row is being read goes below the list."""
+        if wanted and card.isHidden():
+            home = self._below if held else self._above
+            home.insertWidget(0 if card is self.banner else -1, card)
+        card.setVisible(wanted)
+
+    def _fit_head(self, *, held: bool) -> None:
+        if held and self._head.isVisible():
+            self._head.setFixedHeight(self._head.height())
+        elif not held:
+            self._head.setMinimumHeight(0)
+            self._head.setMaximumHeight(UNLIMITED)
+            cards = (self.banner, self.answer)
+            self._head.setVisible(
+                any(
+                    each.isVisibleTo(self._head) and self._above.indexOf(each) >= 0
+                    for each in cards
+                )
+            )

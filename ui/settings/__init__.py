@@ -1,0 +1,1 @@
+"""The Settings dialog, drawn from the table in `engine.settings`."""

@@ -1,0 +1,81 @@
+"""The editor of one secret. It never shows the stored value, so opening it unlocks nothing."""
+
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from engine.checks import try_secret
+from engine.secrets import Place
+from engine.settings import Settings
+from engine.setup import SEARXNG_URL, Secret
+from ui.context import Context, Latest
+from ui.widgets import Label, button, column, field, row
+
+PLACES = {
+    Place.KEYRING: "Stored in the system keyring.",
+    Place.FILE: "Stored in the settings file, because no keyring opened. It has no password.",
+    Place.THIS_RUN: "Kept only until Seekpane quits, because no keyring opened. "
+    "Set {variable} to keep it.",
+    Place.ENVIRONMENT: "The environment variable {variable} overrides what is stored here.",
+}
+
+
+class SecretField(QFrame):
+    def __init__(self, context: Context, secret: Secret, settings: Settings, about: str) -> None:
+        super().__init__()
+        self.secret = secret
+        self.work = Latest(context)
+        self._context = context
+        self._about = about
+        self.editor = field(secret.label)
+        self.editor.textChanged.connect(self._conceal)
+        self.note = Label(scale=0.9)
+        self.remove = button("Remove", lambda: self.work.run(self._remove(), self._failed))
+        self.remove.setAccessibleName(f"Remove the {secret.label}")
+        line = row(self.editor, self.remove)
+        backend = next((b for b in context.engine.backends.values() if b.needs is secret), None)
+        if backend:
+            self.test = button("Test", lambda: self.work.run(self._test(), self._failed))
+            self.test.setAccessibleName(f"Test the {secret.label}")
+            self.test.setToolTip(
+                "Makes one search" + ", which costs a credit" * backend.costs_credits
+            )
+            line.insertWidget(1, self.test)
+        self.setLayout(column(Label(secret.label, bold=True), line, self.note, spacing=4))
+        self.setFocusProxy(self.editor)
+        self._conceal("")
+        self._describe(settings)
+
+    async def store(self) -> str:
+        """Returns what the user must be told, if it did not simply go into the keyring."""
+        vault = self._context.engine.vault
+        place = await vault.store(self.secret, self.editor.text(), or_this_run=True)
+        self.editor.clear()
+        self._describe(await self._context.engine.settings())
+        said = PLACES[place].format(variable=self.secret.variable)
+        return "" if place is Place.KEYRING else f"{self.secret.label}: {said}"
+
+    def _conceal(self, text: str) -> None:
+        plain = self.secret is SEARXNG_URL and "@" not in text
+        self.editor.setEchoMode(QLineEdit.EchoMode.Normal if plain else QLineEdit.EchoMode.Password)
+
+    def _describe(self, settings: Settings) -> None:
+        place = self._context.engine.vault.place(self.secret, settings)
+        said = PLACES[place].format(variable=self.secret.variable) if place else self._about
+        self.note.say(said, "warn" if place in (Place.ENVIRONMENT, Place.THIS_RUN) else "muted")
+        self.editor.setPlaceholderText("Set. Type here to replace it." if place else "Not set")
+        overridden = place is Place.ENVIRONMENT and self.secret.key not in settings.stored_secrets
+        self.remove.setHidden(place is None or overridden)
+
+    async def _test(self) -> None:
+        self.note.say("Testing…", "muted")
+        self._context.engine.vault.ask_again()
+        finding = await try_secret(self._context.engine, self.secret, self.editor.text())
+        self.note.say(finding.text, "good" if finding.good else "bad")
+
+    async def _remove(self) -> None:
+        self.note.say("Waiting for the keyring…", "muted")
+        await self._context.engine.vault.remove(self.secret)
+        self._describe(await self._context.engine.settings())
+        self._context.settings_changed.emit()
+
+    def _failed(self, why: str) -> None:
+        self.note.say(why, "bad")

@@ -10,6 +10,7 @@ from engine.setup import Secret
 from engine.text import clean
 
 TEST_QUERY = Query("wikipedia")
+TEXT_COLUMN = 25
 
 
 class Finding(NamedTuple):
@@ -20,7 +21,7 @@ class Finding(NamedTuple):
     @property
     def line(self) -> str:
         mark = {True: "ok", False: "FAIL", None: ""}[self.good]
-        return f"{mark:5}{self.subject:18}{clean(self.text)}"
+        return f"{mark:5}{self.subject}".ljust(TEXT_COLUMN) + clean(self.text)
 
 
 async def try_secret(engine: Engine, secret: Secret, typed: str = "") -> Finding:

@@ -19,7 +19,7 @@ class Dialog(QDialog):
     def lay_out(self, *parts: Part, width: int, height: int = 0) -> None:
         layout = column(*parts, margins=18, spacing=12)
         self.setLayout(layout)
-        height = height or max(layout.totalHeightForWidth(width), layout.sizeHint().height())
+        height = height or layout.totalHeightForWidth(width)
         self.resize(width, height)
         self.resize(self.size().boundedTo(self.screen().availableSize() * 0.92))
 

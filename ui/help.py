@@ -1,8 +1,11 @@
 """The Help menu's three dialogs."""
 
+import textwrap
+
 from PySide6.QtGui import QKeySequence
 
 from engine import __version__
+from engine.checks import TEXT_COLUMN
 from engine.doctor import examine
 from ui.context import Context, Latest
 from ui.dialogs import Details, Dialog
@@ -22,7 +25,8 @@ def check_set_up(context: Context) -> None:
 
     async def check() -> None:
         async for finding in examine(context.engine, context.fleet):
-            dialog.details.appendPlainText(finding.line)
+            wrapped = textwrap.fill(finding.line, 92, subsequent_indent=" " * TEXT_COLUMN)
+            dialog.details.appendPlainText(wrapped)
         dialog.sentence.say(f"{finding.subject}: {finding.text}", "good" if finding.good else "bad")
 
     checking = Latest(context)

@@ -68,7 +68,7 @@ def _search(space: Workspace) -> list[Item]:
     private = _switch(command(space, "&Private mode", window.bar.private.toggle, "Ctrl+Shift+P"))
     private.setChecked(window.bar.private.isChecked())
     window.bar.private.toggled.connect(private.setChecked)
-    more = command(space, "&More results", searching.more, "Ctrl+M")
+    more = command(space, "&More results", searching.more, "Ctrl+Shift+M")
     more.setEnabled(False)
     searching.changed.connect(
         lambda: more.setEnabled(bool(searching.outcome and searching.outcome.has_more))
@@ -80,14 +80,14 @@ def _search(space: Workspace) -> list[Item]:
 
     return [
         command(space, "&New search", window.focus_query, "Ctrl+L", "Ctrl+K", Key.New),
-        command(space, "Pick a &backend", window.bar.backend.showPopup, "Ctrl+E"),
+        command(space, "Pick a &backend", window.bar.backend.showPopup, "Alt+B"),
         command(
             space, "Search &again, past the cache", searching.refresh, "F5", "Ctrl+R", Key.Refresh
         ),
         more,
         command(space, "&Stop", stop, "Esc"),
         None,
-        command(space, "Find in &history", space.show_history, Key.Find, "Ctrl+H"),
+        command(space, "Find in &history", space.show_history, Key.Find),
         space.history.clear,
         private,
         None,

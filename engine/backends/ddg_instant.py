@@ -66,5 +66,11 @@ def _add(rows: Rows, entry: object, *, related: bool) -> None:
 
 
 BACKEND = Backend(
-    "ddg-instant", "Instant Answer", Kind.REFERENCE, request, read, deadline=5, longest_query=499
+    "ddg-instant",
+    "DuckDuckGo Instant",
+    Kind.REFERENCE,
+    request,
+    read,
+    deadline=5,
+    longest_query=499,
 )

@@ -60,7 +60,7 @@ def read_fault(exchange: Exchange, fault: Fault) -> Reading:
         "too-large": Verdict.UNREADABLE,
         "encoding": Verdict.UNREADABLE,
     }.get(fault.kind, Verdict.NETWORK)
-    detail = shorten(clean(fault.detail), 160)
+    detail = shorten(clean(fault.detail).rstrip("."), 160)
     cause = cause.format(host=host_of(exchange.request.url) or "The address", detail=detail)
     return Reading(verdict, fault.kind, cause, remedy, detail)
 

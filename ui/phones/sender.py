@@ -75,9 +75,7 @@ class Sender(QObject):
             await self._deliver({each.id: target for each in phones})
 
     def _ask_which(self, phones: Sequence[Phone], target: Target) -> None:
-        boxes = {
-            each.id: QCheckBox(f"{each.name} ({each.id})".replace("&", "&&")) for each in phones
-        }
+        boxes = {each.id: QCheckBox(_offered(each)) for each in phones}
 
         def chosen() -> dict[str, Target]:
             return {phone: target for phone, each in boxes.items() if each.isChecked()}
@@ -123,3 +121,8 @@ class Sender(QObject):
             raise
         note(delivery)
         return delivery
+
+
+def _offered(phone: Phone) -> str:
+    words = (phone.name, phone.id, "" if phone.ready else phone.device.state)
+    return " · ".join(filter(None, dict.fromkeys(words))).replace("&", "&&")

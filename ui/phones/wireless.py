@@ -27,7 +27,7 @@ class WirelessDialog(Dialog):
             *(column(Label(each.accessibleName()), each) for each in (self.address, self.code))
         )
         buttons = row(None, button("Close", self.reject), self.go)
-        self.lay_out(Label(HOW, "muted"), fields, self.said, None, buttons, width=500, height=310)
+        self.lay_out(Label(HOW, "muted"), fields, self.said, None, buttons, width=500, height=280)
         self.address.setFocus()
 
     async def _ask(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QPlainTextEdit, QSizePolicy
 
 from engine.backends import Backend
 from engine.settings import SETTINGS, Settings
@@ -23,7 +23,9 @@ class Field(QFrame):
 
     def _lay_out(self, *parts: Part, about: str = "") -> None:
         note = Label(f"{self.setting.about} {about}".strip(), "muted", 0.9)
-        self.setLayout(column(*parts, note, spacing=4))
+        layout = column(*parts, note, spacing=4)
+        layout.setStretch(len(parts) - 1, 1)
+        self.setLayout(layout)
 
     def _title(self) -> Label:
         return Label(self.setting.label, bold=True)
@@ -76,6 +78,7 @@ class Lines(Field):
         self.editor = QPlainTextEdit("\n".join(entries))
         self.editor.setAccessibleName(self.setting.label)
         self.editor.setTabChangesFocus(True)
+        self.editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._lay_out(self._title(), self.editor, about=about)
         self.setFocusProxy(self.editor)
 

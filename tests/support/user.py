@@ -1,0 +1,172 @@
+"""The real window, and what a person does and sees in it."""
+
+import asyncio
+
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from app.running import furnish
+from ui.window import Window
+
+
+class User:
+    def __init__(self, qtbot, engine):
+        self.qtbot = qtbot
+        self.engine = engine
+        self.window = Window(engine.folders.window)
+        self.window.show()
+        self.space = furnish(self.window, engine)
+        self.bar, self.pane = self.window.bar, self.space.pane
+        self.context = self.space.context
+        self.activate()
+        self.wait(lambda: self.pane.notice.title.text())
+
+    def quit(self):
+        if self.window:
+            self.window.close()
+            tasks = set(self.context._tasks)
+            for task in tasks:
+                task.cancel()
+            self.wait(lambda: all(task.done() for task in tasks))
+            self.window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.window = None
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
+        return condition()
+
+    def result_of(self, coroutine):
+        task = asyncio.ensure_future(coroutine)
+        self.wait(task.done)
+        return task.result()
+
+    def activate(self, window=None):
+        """There is no window manager here to do it."""
+        window = window or self.window
+        window.activateWindow()
+        self.wait(window.isActiveWindow)
+
+    def press(self, *keys):
+        for each in keys:
+            combination = QKeySequence(each)[0]
+            target = QApplication.activePopupWidget() or QApplication.focusWidget()
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def type(self, text):
+        if text.isascii():
+            QTest.keyClicks(QApplication.focusWidget(), text)
+        else:
+            QApplication.focusWidget().insert(text)
+
+    def start(self, text):
+        self.press("Ctrl+L")
+        self.bar.query.setText(text)
+        self.press("Return")
+
+    def search(self, text="asyncio"):
+        self.start(text)
+        return self.finished()
+
+    def finished(self):
+        self.wait(lambda: not self.space.searching.busy)
+        QApplication.processEvents()
+        return self.space.searching.outcome
+
+    def buttons(self, inside=None):
+        found = (inside or self.window).findChildren(QAbstractButton)
+        return {each.text(): each for each in found if each.isVisible()}
+
+    def click(self, words, inside=None):
+        self.wait(lambda: words in self.buttons(inside))
+        QTest.mouseClick(self.buttons(inside)[words], Qt.MouseButton.LeftButton)
+
+    def click_row(self, view, row):
+        point = view.visualRect(view.model().index(row, 0)).center()
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+    def menu(self, *path):
+        menu = self.window.menus[path[0]]
+        for words in path[1:]:
+            [action] = (a for a in menu.actions() if a.text().replace("&", "").startswith(words))
+            assert action.isEnabled()
+            menu = action.menu()
+        action.trigger()
+
+    def dialog(self, title):
+        def shown():
+            dialogs = self.window.findChildren(QDialog)
+            return next((d for d in dialogs if d.isVisible() and d.windowTitle() == title), None)
+
+        dialog = self.wait(shown)
+        self.activate(dialog)
+        return dialog
+
+    def save_as(self, path):
+        dialog = self.dialog("Save")
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.context.toast.hide()
+        dialog.accept()
+        self.activate()
+        return self.told()
+
+    def drop(self, *, file=None, text=None):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(file))]) if file else data.setText(text)
+        nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        self.context.toast.hide()
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
+
+    def told(self, words=""):
+        toast = self.context.toast
+        self.wait(lambda: toast.isVisible() and words in toast.label.text())
+        return toast.label.text()
+
+    @property
+    def urls(self):
+        return [each.url for each in self.pane.view.rows.results]
+
+    @property
+    def chips(self):
+        return [chip.text() for chip in self.pane.chips.chips]
+
+    @property
+    def clipboard(self):
+        return QApplication.clipboard().text()
+
+    def reads(self, inside=None):
+        """All the text that can be seen, tooltips included."""
+        found = []
+        for each in (inside or self.window).findChildren(QWidget):
+            if not each.isVisible():
+                continue
+            found.append(each.toolTip())
+            if isinstance(each, QLabel | QAbstractButton):
+                found.append(each.text())
+            elif isinstance(each, QLineEdit):
+                found.append(each.displayText())
+            elif isinstance(each, QPlainTextEdit):
+                found.append(each.toPlainText())
+            elif isinstance(each, QAbstractItemView):
+                found += _cells(each.model())
+        return "\n".join(filter(None, found))
+
+
+def _cells(model):
+    columns = len(getattr(model, "headers", "-"))
+    roles = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
+    places = ((row, column) for row in range(model.rowCount()) for column in range(columns))
+    return [model.index(*place).data(role) for place in places for role in roles]

@@ -1,0 +1,66 @@
+from tests.support.services import as_json
+
+
+def queries(user):
+    return [each.query for each in user.space.history.model.items]
+
+
+def stored(home):
+    return b"".join(each.read_bytes() for each in home.iterdir() if each.is_file())
+
+
+def test_delete_one_then_clear_all(user, home):
+    for text in ("alpaca", "bonobo", "capybara"):
+        user.search(text)
+    user.wait(lambda: len(queries(user)) == 3)
+    user.press("Ctrl+F", "Down", "Down", "Del")
+    user.wait(lambda: queries(user) == ["capybara", "alpaca"])
+    user.menu("Search", "Clear history")
+    user.click("Clear history", user.dialog("Clear history"))
+    assert user.told("History is cleared")
+    user.wait(lambda: not queries(user))
+    user.space.inspector.show()
+    assert "capybara" not in user.reads() + user.window.windowTitle()
+    user.quit()
+    assert b"capybara" not in stored(home)
+
+
+def test_private_mode_stores_nothing(user, home):
+    user.press("Ctrl+Shift+P")
+    user.search("axolotl")
+    user.press("Ctrl+Shift+M")
+    user.finished()
+    assert user.urls and user.window.windowTitle() == "Seekpane"
+    user.quit()
+    assert b"axolotl" not in stored(home) and b"example.org" not in stored(home)
+
+
+def test_the_query_completes_from_history_and_asks_nobody(user, services, qtbot):
+    user.search("asyncio cancel a task")
+    services.seen.clear()
+    completion = user.space.completion
+    user.press("Ctrl+L")
+    user.type("asy")
+    user.wait(completion.popup.isVisible)
+    qtbot.wait(400)
+    assert not services.seen
+    user.press("Down", "Return")
+    assert user.finished().query.text == "asyncio cancel a task"
+    assert not completion.popup.isVisible()
+
+
+def test_enter_searches_what_was_typed_not_the_first_offer(user):
+    user.search("asyncio cancel a task")
+    user.press("Ctrl+L")
+    user.type("asyncio")
+    user.wait(user.space.completion.popup.isVisible)
+    user.press("Return")
+    assert user.finished().query.text == "asyncio"
+
+
+def test_wikipedia_suggests_when_switched_on(user, services):
+    user.engine.settings_file.change({"suggestions": True})
+    services.serve("wikipedia", as_json(["ax", ["Axolotl"], [""], ["https://w.example/Axolotl"]]))
+    user.type("ax")
+    user.wait(lambda: user.space.completion.offers.stringList() == ["Axolotl"])
+    assert [each.fields["search"] for each in services.seen] == ["ax"]

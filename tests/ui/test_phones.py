@@ -1,0 +1,125 @@
+import pytest
+import segno
+from PySide6.QtWidgets import QApplication
+
+from tests.support.phone import CHROME, FIREFOX
+from ui.phones.qr import Code
+
+
+def rows(user):
+    model = user.space.phones.model
+    return {phone.name: model.report(phone)[0] for phone in model.items}
+
+
+def attached(user, count):
+    user.wait(lambda: [each.id[:3] for each in user.space.phones.model.items] == ["SIM"] * count)
+
+
+def test_with_no_adb_the_panel_says_how_to_get_it_and_nothing_claims_to_be_sent(user):
+    user.wait(lambda: "adb" in user.space.phones.hint.text())
+    user.search()
+    assert user.urls
+    user.press("Ctrl+Return")
+    assert user.told("Nothing was sent")
+    user.click("QR code")
+    image = user.dialog("QR code").findChild(Code).image
+    wanted = segno.make_qr("https://www.google.com/search?q=asyncio", encoding="utf-8")
+    side = range(image.width())
+    drawn = [[image.pixelColor(x, y).red() == 0 for x in side] for y in side]
+    assert drawn == [list(map(bool, line)) for line in wanted.matrix_iter()]
+
+
+def test_plugging_authorising_and_a_restarted_server_show_by_themselves(adb, user):
+    phone = adb.attach(authorised=False)
+    user.wait(lambda: "tap Allow" in "".join(rows(user).values()))
+    phone.tap_allow()
+    user.wait(lambda: rows(user) == {"Pixel 8": "Ready"})
+    attached(user, 1)
+    user.click_row(user.space.phones.view, 0)
+    adb.stop()
+    user.wait(lambda: not rows(user))
+    adb.start()
+    adb.attach(phone)
+    attached(user, 1)
+    assert user.space.phones.model.ticked == {"SIM1"}
+
+
+def test_ctrl_enter_sends_the_query_to_the_only_phone_and_searches_nothing(adb, user, services):
+    phone = adb.attach()
+    attached(user, 1)
+    user.menu("Phone", "Search engine", "Bing")
+    user.wait(lambda: user.engine.settings_file.load().phone_engine == "bing")
+    user.type("a & $(b)")
+    user.press("Ctrl+Return")
+    assert user.told("Opened") == "Opened Chrome → bing search for: a & $(b)"
+    assert phone.opened == [("https://www.bing.com/search?q=a%20%26%20%24%28b%29", CHROME)]
+    user.search("!phone by bang")
+    assert user.told("by bang")
+    assert not services.seen
+
+
+def test_a_result_reaches_the_ticked_phones_and_only_the_failed_one_is_retried(adb, user):
+    good, bad = adb.attach(), adb.attach(model="Kiosk", packages=(FIREFOX,), handlers=())
+    unticked = adb.attach(model="Other")
+    attached(user, 3)
+    user.press("Ctrl+P", "Space", "Down", "Space")
+    user.search()
+    user.press("Down", "Ctrl+Return")
+    assert user.told("Opened on 1 of 2 phones")
+    assert rows(user)["Pixel 8"] == f"Opened Chrome → {user.urls[0]}"
+    assert rows(user)["Kiosk"].startswith("No browser handled")
+    bad.handlers = None
+    user.click("Retry 1 failed")
+    user.wait(lambda: rows(user)["Kiosk"].startswith("Opened Firefox"))
+    assert (len(good.opened), unticked.opened) == (1, [])
+
+
+def test_with_several_and_none_ticked_it_asks_which(adb, user):
+    first, second = adb.attach(), adb.attach(model="Second")
+    attached(user, 2)
+    link = "https://a.example/?x=%7e&y='$(z)'"
+    user.drop(text=link + "\r\nIts title")
+    user.dialog("Send")
+    user.press("Tab", "Space", "Return")
+    assert user.told("Opened")
+    assert (first.opened, second.opened) == ([], [(link, CHROME)])
+
+
+@pytest.mark.parametrize("text", ["javascript:alert(1)", "just words", ""])
+def test_what_is_no_link_is_not_sent(adb, user, text):
+    phone = adb.attach()
+    attached(user, 1)
+    QApplication.clipboard().setText(text)
+    user.press("Ctrl+Shift+V")
+    assert user.told("not an http or https link")
+    assert not phone.opened
+
+
+def test_nickname_and_preferred_browser(adb, user):
+    phone = adb.attach(packages=(CHROME, FIREFOX))
+    attached(user, 1)
+    user.press("Ctrl+P", "F2")
+    user.dialog("Rename")
+    user.type("<b>Mine</b>")
+    user.press("Return")
+    user.wait(lambda: "<b>Mine</b>" in rows(user))
+    user.activate()
+    user.menu("Phone", "Preferred browser", "Firefox")
+    user.wait(lambda: user.engine.settings_file.load().phone_browsers)
+    user.drop(text="https://a.example/")
+    assert user.told("Opened Firefox")
+    assert phone.opened == [("https://a.example/", FIREFOX)]
+    user.press("F12")
+    assert "am start" in user.reads(user.space.inspector)
+
+
+def test_connecting_over_wifi(adb, user):
+    phone = adb.phone()
+    user.click("Wi-Fi…")
+    dialog = user.dialog("Connect over Wi-Fi")
+    user.press("Return")
+    user.wait(lambda: "as the phone shows it" in dialog.said.text())
+    user.type(phone.address)
+    user.press("Return")
+    user.wait(lambda: dialog.said.text() == f"Connected to {phone.address}.")
+    assert user.wait(lambda: "Pixel 8" in rows(user))

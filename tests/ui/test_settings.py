@@ -1,0 +1,106 @@
+import threading
+
+import keyring
+import pytest
+
+
+def open_settings(user):
+    user.press("Ctrl+,")
+    return user.dialog("Settings")
+
+
+def save(user, dialog):
+    with user.qtbot.waitSignal(dialog.accepted):
+        user.click("Save", dialog)
+    user.activate()
+
+
+def test_only_what_changed_is_written_and_the_next_search_obeys(user, services, home):
+    dialog = open_settings(user)
+    dialog.fields["backends-off"].switches["ddg-html"].setChecked(False)
+    dialog.fields["user-agent"].editor.setText(" Mine/1 ")
+    dialog.fields["blocked-sites"].editor.setPlainText("https://www.Spam.example/x\n\n")
+    save(user, dialog)
+    assert sorted((home / "settings.toml").read_text().splitlines()) == [
+        'backends-off = ["ddg-html"]',
+        'blocked-sites = ["spam.example"]',
+        'user-agent = "Mine/1"',
+    ]
+    user.wait(lambda: "Auto asks DuckDuckGo Lite" in user.reads())
+    user.search()
+    assert not services.asked("ddg-html")
+    assert services.asked("ddg-lite")[0].headers["User-Agent"] == "Mine/1"
+
+
+def test_a_wrong_value_is_named_on_its_page_and_nothing_is_saved(user, home):
+    dialog = open_settings(user)
+    dialog.fields["user-agent"].editor.setText("Mine/1")
+    dialog.fields["proxy"].editor.setText("ftp://host")
+    user.click("Save", dialog)
+    user.wait(lambda: "HTTP or SOCKS5" in dialog.said.text())
+    assert dialog.fields["proxy"].editor.hasFocus()
+    assert not (home / "settings.toml").exists()
+
+
+def test_bangs_can_be_edited(user, services):
+    dialog = open_settings(user)
+    dialog.fields["bangs"].editor.setPlainText("!news = hackernews")
+    save(user, dialog)
+    user.search("!news python !w")
+    assert [(each.backend, each.query) for each in services.seen] == [("hackernews", "python !w")]
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"), [("results", "It works"), ("auth", "key"), ("quota", "credits")]
+)
+def test_the_test_button_tries_the_typed_key(user, services, reply, said):
+    services.serve("tavily", reply)
+    secret = open_settings(user).secrets["tavily-api-key"]
+    user.type("tvly-typed-key")
+    user.click("Test", secret)
+    user.wait(lambda: services.seen and said in secret.note.text())
+    assert services.seen[0].headers["Authorization"] == "Bearer tvly-typed-key"
+    assert "tvly-typed-key" not in user.reads()
+
+
+def test_the_test_button_against_the_real_searx(searx, user):
+    secret = open_settings(user).secrets["searxng-url"]
+    secret.editor.setText(f" {searx.removeprefix('http://')}/search ")
+    user.click("Test", secret)
+    assert user.wait(lambda: "It works" in secret.note.text())
+
+
+def test_with_no_keyring_a_key_lasts_for_this_run_and_reaches_no_file(user, services, home):
+    dialog = open_settings(user)
+    user.type("tvly-typed-key")
+    save(user, dialog)
+    assert "TAVILY_API_KEY" in user.told("only until Seekpane quits")
+    user.search()
+    assert services.seen[0].headers["Authorization"] == "Bearer tvly-typed-key"
+    user.quit()
+    assert not any(b"tvly-typed" in each.read_bytes() for each in home.iterdir())
+
+
+def test_an_overriding_variable_is_shown(tavily, user):
+    assert "TAVILY_API_KEY overrides" in user.reads(open_settings(user))
+
+
+def test_a_hung_unlock_prompt_blocks_nothing_and_unlock_tries_again(launch, services, monkeypatch):
+    answered, threads = threading.Event(), set()
+
+    def prompt(*_):
+        threads.add(threading.current_thread())
+        answered.wait(30)
+        return "tvly-stored-key"
+
+    monkeypatch.setattr(keyring, "get_password", prompt)
+    user = launch(keyring=0.1)
+    user.engine.settings_file.change({"stored-secrets": {"tavily-api-key": "1"}})
+    user.search()
+    assert user.chips[0] == "Tavily: keyring locked" and user.urls
+    answered.set()
+    user.wait(lambda: not any(each.is_alive() for each in threads))
+    user.click("Unlock")
+    user.finished()
+    assert services.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-stored-key"
+    assert threading.main_thread() not in threads

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from app import garbage
 from app.instance import Instance
 from engine.folders import Folders
 from ui import theme
@@ -16,6 +17,7 @@ from ui.window import Window
 
 def run(*, private: bool = False, label: str = "") -> int:
     """`label` is shown in a ribbon, for a window that is not the real thing."""
+    garbage.hold()
     folders = Folders(os.environ)
     instance = Instance(folders.config)
     if not instance.claim(private=private):

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import gc
 import signal
 
 import qasync
 from PySide6.QtWidgets import QApplication
 
+from app import garbage
 from app.crashes import Crashes
 from engine.core import Engine
 from engine.phone.fleet import Fleet
@@ -38,7 +38,7 @@ def run(app: QApplication, window: Window) -> None:
                 loop.add_signal_handler(number, window.close)
         window.closing.connect(loop.stop)
         furnish(window, engine)
-        gc.freeze()  # a full collection of all that was imported would hold up a search
+        garbage.collect_beside(window)
         loop.run_forever()
         loop.run_until_complete(_wind_down())
     engine.close()

@@ -102,7 +102,7 @@ def _phone(space: Workspace) -> list[Item]:
         phones.sending.send_link(QGuiApplication.clipboard().text())
 
     return [
-        command(space, "Send &query to phone\tCtrl+Enter", query.sent.emit),
+        command(space, "Send quer&y to phone\tCtrl+Enter", query.sent.emit),
         space.on_result.send,
         command(space, "Send the copied &link", paste, "Ctrl+Shift+V"),
         None,

@@ -62,7 +62,8 @@ class User:
     def press(self, *keys):
         for each in keys:
             combination = QKeySequence(each)[0]
-            target = QApplication.activePopupWidget() or QApplication.focusWidget()
+            popup = QApplication.activePopupWidget()
+            target = (popup.focusWidget() or popup) if popup else QApplication.focusWidget()
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
 
     def type(self, text):

@@ -39,23 +39,25 @@ class RawTab(QFrame):
         self._exchange = exchange
         self.pretty.setEnabled(bool(exchange and exchange.body.lstrip()[:1] in (b"{", b"[")))
         self.saver.setEnabled(bool(exchange and exchange.body))
-        self._working.run(self._fill())
+        self._refill()
 
     def show_evidence(self, evidence: str) -> None:
         self.headers.setChecked(False)
         self.pretty.setChecked(False)
-        self._working.run(self._fill(evidence.replace("\r\n", "\n")))
+        self._refill(evidence.replace("\r\n", "\n"))
 
     def _switch(self, other: QPushButton) -> None:
         other.setChecked(False)
-        self._working.run(self._fill())
+        self._refill()
 
-    async def _fill(self, evidence: str = "") -> None:
-        exchange = self._exchange
-        self._say(_facts(exchange))
-        self.body.present("")
-        if exchange is None:
-            return
+    def _refill(self, evidence: str = "") -> None:
+        self._working.cancel()
+        self._say(_facts(self._exchange))
+        self.body.present("")  # at once, so that one reply never stands under another's name
+        if self._exchange:
+            self._working.run(self._fill(self._exchange, evidence))
+
+    async def _fill(self, exchange: Exchange, evidence: str) -> None:
         if self.headers.isChecked():
             text = "\n".join(f"{name}: {value}" for name, value in exchange.headers)
         else:

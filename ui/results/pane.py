@@ -66,7 +66,10 @@ class ResultsPane(QFrame):
         more = More.OFFERED if outcome.done and outcome.has_more else None
         more = More.LOADING if paging and not outcome.done and not note else more
         rows.words = outcome.query.text
+        chosen = self.view.chosen
         rows.arrange(outcome.results, more, range(len(rows.items)) if paging and hold else held)
+        if not hold:
+            self.view.follow(chosen)
         filtered = outcome.query != Query(outcome.query.text)
         self.chips.present(latest(outcome.attempts), filtered=filtered, held=bool(held))
 

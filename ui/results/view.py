@@ -39,6 +39,12 @@ class ResultsView(ListView[Result | More]):
             rows.add(self.indexAt(self._pointer).row())
         return rows - {-1}
 
+    def follow(self, item: Result | More | None) -> None:
+        """Keeps the selection on a result that has moved, or the next key would act on another."""
+        urls = [each.url for each in self.rows.results]
+        if isinstance(item, Result) and item.url in urls:
+            self.choose(urls.index(item.url))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.chosen:
             to_phone = event.modifiers() & Qt.KeyboardModifier.ControlModifier

@@ -1,10 +1,9 @@
+import contextlib
 import json
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,10 +13,18 @@ from engine.core import Engine, last
 from engine.model import Query
 from engine.search.asker import Options
 from engine.search.plans import Patience
+from tests.support.desktop import Desktop
 from tests.support.keyring import running_keyring
 from tests.support.phone import AdbServer
 from tests.support.searx import running_searx
-from tests.support.services import CORPUS, Services, is_users_own, make_certificate, sealed_env
+from tests.support.services import (
+    CORPUS,
+    SEEKPANE,
+    Services,
+    is_users_own,
+    make_certificate,
+    sealed_env,
+)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -29,8 +36,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-SEEKPANE = str(Path(sys.executable).with_name("seekpane"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -150,6 +155,13 @@ def adb(tmp_path, setenv):
     setenv(**server.env)
     yield server
     server.close()
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    need("Xvfb", "openbox", "xdotool", "xclip")
+    with contextlib.closing(Desktop(tmp_path)) as screen:
+        yield screen
 
 
 @pytest.fixture

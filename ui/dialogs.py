@@ -57,6 +57,7 @@ class Details(Dialog):
         copy = button("Copy", self._copy)
         buttons = row(None, copy, self.main_button("Close", self.accept))
         self.lay_out(self.sentence, self.details, buttons, width=760, height=480)
+        self.details.setFocus()
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.details.toPlainText())

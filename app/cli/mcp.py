@@ -14,8 +14,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if find_spec("mcp") is None:
         raise SeekpaneError(
-            "The MCP server is an optional extra, and is not installed here. In a clone of "
-            'Seekpane, run: pipx install --force ".[mcp]"'
+            "The MCP server is an optional extra, which this copy of Seekpane lacks. In a clone "
+            'of its source, run: pipx install --force ".[mcp]"'
         )
     from app.mcp import build_server
 

@@ -9,9 +9,8 @@ import time
 
 import pytest
 
-from tests.conftest import SEEKPANE
 from tests.support import keyring
-from tests.support.services import FIXTURES, HANG, links
+from tests.support.services import FIXTURES, HANG, SEEKPANE, links
 
 JSON = ("--format", "json")
 

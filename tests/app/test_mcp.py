@@ -7,7 +7,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from app import cli as command_line
-from tests.conftest import SEEKPANE
+from tests.support.services import SEEKPANE
 
 
 def connect():

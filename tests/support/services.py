@@ -4,6 +4,7 @@ import json
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from engine.backends import BACKENDS
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "fixtures"
 CORPUS = ROOT.parent / "shared" / "corpus"
+SEEKPANE = str(Path(sys.executable).with_name("seekpane"))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from engine.store import schema
-from tests.conftest import SEEKPANE
+from tests.support.services import SEEKPANE
 
 WRITER = """
 import asyncio, sys

@@ -1,0 +1,40 @@
+"""Builds this platform's packages into dist/."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import deb
+
+ROOT = Path(__file__).parents[1]
+DIST = ROOT / "dist"
+LARGEST_MB = 130
+
+
+def main() -> None:
+    places = ["--distpath", str(DIST), "--workpath", str(ROOT / "build/pyinstaller")]
+    options = ["--noconfirm", "--clean", "--log-level=WARN", *places]
+    spec = ROOT / "packaging/seekpane.spec"
+    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True)
+    bundle = DIST / "seekpane"
+    if sys.platform == "linux":
+        _strip_python(bundle / "_internal")
+    size = sum(each.lstat().st_size for each in bundle.rglob("*"))
+    print(f"{bundle}: {size / 1e6:.0f} MB")
+    if size > LARGEST_MB * 1e6:
+        sys.exit(f"That is over {LARGEST_MB} MB. See what packaging/trim.py lets through.")
+    if sys.platform == "linux" and shutil.which("dpkg-deb"):
+        package = deb.build(bundle, size, ROOT / "build/deb")
+        print(f"{package}: {package.stat().st_size / 1e6:.0f} MB")
+
+
+def _strip_python(folder: Path) -> None:
+    """Only Python's own: strip can break the libraries in wheels, which patchelf has rewritten."""
+    files = [*folder.glob("libpython*"), *folder.glob("python3*/lib-dynload/*.so")]
+    if files:
+        subprocess.run(["strip", "--strip-unneeded", *files], check=True)
+
+
+if __name__ == "__main__":
+    main()

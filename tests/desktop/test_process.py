@@ -1,0 +1,124 @@
+"""The real program on a real X server, driven from outside."""
+
+import json
+import os
+import signal
+import sys
+
+from tests.support.desktop import until
+from tests.support.phone import CHROME, FIREFOX
+from tests.support.services import HANG, Reply
+
+
+def test_results_from_the_real_searx(desktop, searx, setenv):
+    setenv(SEARXNG_URL=searx)
+    app = desktop.launch()
+    found = desktop.search("asyncio")
+    assert [each["sources"] for each in found["results"]] == [["searxng"]] * 3
+    desktop.press("Down", "Return")
+    assert until(lambda: desktop.opened) == ["https://example.org/shared/1"]
+    desktop.quit(app)
+
+
+def test_results_from_a_page_of_the_corpus(desktop, services, corpus):
+    page = "ddg-html/uddg-wrapped-ad-dates-keyboard-2026.html"
+    manifest = json.loads((corpus / "manifest.json").read_text())
+    [urls] = (each["urls"] for each in manifest if each["file"] == page)
+    services.serve("ddg-html", Reply((corpus / page).read_bytes()))
+    desktop.launch()
+    found = desktop.search("replayed")
+    assert [each["url"] for each in found["results"]] == urls
+    desktop.press("Down", "Return")
+    assert until(lambda: desktop.opened) == urls[:1]
+
+
+def test_a_challenge_shows_as_one_with_the_fallbacks_results(desktop, services):
+    services.serve("ddg-html", "challenge")
+    desktop.launch()
+    found = desktop.search("asyncio")
+    assert found["status"] == "degraded"
+    assert {a["backend"]: a["verdict"] for a in found["attempts"]}["ddg-html"] == "challenge"
+    assert found["results"][0]["sources"] == ["tavily-keyless"]
+
+
+def test_a_result_reaches_two_phones(desktop, adb):
+    phones = adb.attach(), adb.attach(packages=(FIREFOX,))
+    desktop.launch()
+    url = desktop.search("asyncio")["results"][1]["url"]
+    desktop.press("ctrl+p", "space", "Down", "space", "ctrl+l", "Down", "Down", "ctrl+Return")
+    until(lambda: all(each.opened for each in phones))
+    assert [each.opened for each in phones] == [[(url, CHROME)], [(url, FIREFOX)]]
+
+
+def test_a_second_launch_raises_the_first_and_one_after_a_crash_starts(desktop):
+    first = desktop.launch()
+    desktop.search("asyncio")
+    desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
+    until(lambda: not desktop.title)
+    assert desktop.start().wait(30) == 0
+    until(lambda: desktop.title == "asyncio – Seekpane")
+    first.send_signal(signal.SIGKILL)
+    first.wait()
+    until(lambda: not desktop.title)
+    again = desktop.launch()
+    assert desktop.search("again")["status"] == "ok"
+    desktop.quit(again)
+
+
+BROKEN = """
+import ui.help
+from app.main import main
+ui.help.show_shortcuts = lambda _: {}["my " + "private words"]
+main()
+"""
+
+
+def test_an_unexpected_exception_is_shown_and_logged_and_the_window_goes_on(desktop, home):
+    app = desktop.launch(sys.executable, "-c", BROKEN)
+    desktop.search("before")
+    desktop.press("F1")
+    until(lambda: desktop.title.startswith("Something went wrong"))
+    desktop.press("ctrl+a", "ctrl+c")
+    assert until(lambda: desktop.clipboard.startswith("KeyError in Seekpane"))
+    log = (home / "seekpane.log").read_text()
+    assert "KeyError" in log and "private words" not in log
+    desktop.press("Escape")
+    until(lambda: desktop.title == "before – Seekpane")
+    desktop.press("ctrl+k")
+    assert desktop.search("after")["status"] == "ok"
+    desktop.quit(app)
+
+
+HUNG_KEYRING = """
+import pathlib, threading, keyring.backend
+class Keyring(keyring.backend.KeyringBackend):
+    priority = 1
+    def get_password(self, *_):
+        pathlib.Path("asked").touch()
+        threading.Event().wait()
+    def set_password(self, *_):
+        pass
+"""
+
+
+def test_a_hung_unlock_prompt_blocks_neither_the_window_nor_quitting(desktop, cli, setenv):
+    (desktop.folder / "hung.py").write_text(HUNG_KEYRING)
+    setenv(PYTHON_KEYRING_BACKEND="hung.Keyring", PYTHONPATH=str(desktop.folder))
+    assert cli("config", "set", "tavily-api-key", stdin="tvly-test-key-0001").returncode == 0
+    app = desktop.launch(PYTHONPATH=os.environ["PYTHONPATH"], DBUS_SESSION_BUS_ADDRESS=None)
+    desktop.enter("asyncio")
+    until((desktop.folder / "asked").exists)
+    desktop.press("F1")
+    until(lambda: desktop.title.startswith("Keyboard shortcuts"))
+    desktop.press("Escape")
+    until(lambda: desktop.title == "asyncio – Seekpane")
+    desktop.quit(app)
+
+
+def test_ctrl_c_in_the_middle_of_a_search_ends_it_quietly(desktop, services):
+    services.serve("ddg-html", HANG)
+    app = desktop.launch()
+    desktop.enter("asyncio")
+    until(lambda: services.asked("ddg-html"))
+    app.send_signal(signal.SIGINT)
+    assert (app.communicate(timeout=15)[1], app.returncode) == ("", 0)

@@ -1,0 +1,123 @@
+"""A virtual screen with a window manager, where a real process is typed at from outside."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from tests.support.services import SEEKPANE
+
+# It stands in for the user's browser, and records what that would have been given.
+XDG_OPEN = """#!/bin/sh
+env > "$0.env"
+printf '%s\\n' "$1" >> "$0.links"
+"""
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def until(condition, seconds=30):
+    ends = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < ends, "it did not happen in time"
+        time.sleep(0.03)
+    return found
+
+
+class Desktop:
+    def __init__(self, folder, size="1280x900"):
+        self.folder = Path(folder) / "desktop"
+        self.folder.mkdir(mode=0o700)
+        self._processes = []
+        self._browser = self.folder / "xdg-open"
+        self._browser.write_text(XDG_OPEN)
+        self._browser.chmod(0o755)
+        self._browser.with_suffix(".links").touch()
+        self.env = {
+            "PATH": f"{self.folder}:/usr/bin:/bin",
+            "HOME": str(self.folder),
+            "XDG_RUNTIME_DIR": str(self.folder),
+            "LANG": "C.UTF-8",
+        }
+        screen = ["-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+        server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
+        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
+        self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
+        until((self.folder / "managed").exists)
+
+    def start(self, *command, **variables):
+        """The environment is bare, but for the variables that seal Seekpane off."""
+        ours = ("SEEKPANE_", "SEARXNG_", "TAVILY_", "ADB", "PYTHON_KEYRING", "DBUS_SESSION")
+        sealed = {name: value for name, value in os.environ.items() if name.startswith(ours)}
+        assert "SEEKPANE_HOME" in sealed
+        if "PYTHON_KEYRING_BACKEND" in sealed and "fail" in sealed["PYTHON_KEYRING_BACKEND"]:
+            sealed.pop("DBUS_SESSION_BUS_ADDRESS", None)  # it would be the user's own
+        env = {n: v for n, v in (self.env | sealed | variables).items() if v is not None}
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return self._start(command or [SEEKPANE], env=env, text=True, **pipes)
+
+    def launch(self, *command, **variables):
+        process = self.start(*command, **variables)
+        until(lambda: self.title.endswith("Seekpane") or process.poll() is not None)
+        assert process.poll() is None, process.stderr.read()
+        return process
+
+    def quit(self, process):
+        self.press("alt+F4")
+        _, said = process.communicate(timeout=15)
+        assert (process.returncode, said) == (0, "")
+
+    def run(self, *command):
+        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
+
+    @property
+    def title(self):
+        return self.run("xdotool", "getactivewindow", "getwindowname").strip()
+
+    def press(self, *keys):
+        self.run("xdotool", "key", "--delay", "60", *keys)
+
+    def enter(self, text):
+        self.run("xdotool", "type", "--", text)
+        self.press("Return")
+
+    def search(self, text):
+        """Returns the search as File → Copy results as → JSON gives it."""
+
+        def copied():
+            self.press("alt+f", "c", "j", "Escape", "Escape", "Escape")
+            return f'"query": "{text}"' in self.clipboard and json.loads(self.clipboard)
+
+        self.enter(text)
+        until(lambda: self.title == f"{text} – Seekpane")
+        until(lambda: f'"{text}"' in self._history())  # or Escape would cancel it
+        return until(copied)
+
+    @property
+    def clipboard(self):
+        return self.run("xclip", "-o", "-selection", "clipboard")
+
+    @property
+    def opened(self):
+        return self._browser.with_suffix(".links").read_text().split()
+
+    @property
+    def browser_env(self):
+        return self._browser.with_suffix(".env").read_text()
+
+    def close(self):
+        for process in reversed(self._processes):
+            process.terminate()
+            with process:
+                try:
+                    process.wait(5)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+
+    def _history(self):
+        return self.start(SEEKPANE, "history", "--format", "json").communicate()[0]
+
+    def _start(self, command, **options):
+        options = {"env": self.env, "cwd": self.folder, **QUIET, **options}
+        self._processes.append(subprocess.Popen(command, **options))
+        return self._processes[-1]

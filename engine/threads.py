@@ -4,10 +4,14 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+_idle = threading.Semaphore(0)  # threads are kept, because starting one holds up the caller
 
 
 def start(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
@@ -21,8 +25,16 @@ def start(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    _jobs.put(work)
+    if not _idle.acquire(blocking=False):  # a job never waits behind one that may hang
+        threading.Thread(target=_serve, daemon=True).start()
     return future
+
+
+def _serve() -> None:
+    while True:
+        _jobs.get()()
+        _idle.release()
 
 
 async def in_thread(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncGenerator
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.errors import SettingsError
 from engine.model import Attempt, Outcome, Query, Status, Verdict
@@ -18,6 +18,8 @@ from ui.context import Context, Latest
 from ui.pickers import Pickers
 from ui.results.pane import ResultsPane
 from ui.widgets import Choice
+
+HEAD_START_MS = 40  # drawing the wait would hold up the requests, and a cached search would flicker
 
 
 class Searching(QObject):
@@ -34,7 +36,9 @@ class Searching(QObject):
         self._pickers = pickers
         self._starting, self._search, self._review = (Latest(context) for _ in range(3))
         self._options = Options()
-        self._note = ""
+        self._note = self._title = ""
+        self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MS)
+        self._head_start.timeout.connect(self._draw_beginning)
         self._bar.query.searched.connect(self.search)
         pickers.picked.connect(self._search_again)
         pane.view.more_wanted.connect(self.more)
@@ -67,6 +71,7 @@ class Searching(QObject):
         if not self._search.busy:
             return
         self._search.cancel()
+        self._end_head_start()
         if self.outcome and self.outcome.done:  # only a later page or a reopening was under way
             return
         self._note = "Stopped before every backend had answered."
@@ -108,15 +113,30 @@ class Searching(QObject):
             await self._follow(self._engine.stream(query, plan, self._options))
 
         self._options = replace(options, private=self._context.private)
-        self._clear(title)
+        self.outcome, self._title = None, title
+        self._head_start.start()
+        self._search.run(run(), self._failed)
+
+    def _draw_beginning(self) -> None:
+        so_far = self.outcome
+        self._clear(self._title)
         self._context.toast.hide()
         self._pane.say("Searching…", tone="muted")
-        self._search.run(run(), self._failed)
+        if so_far:
+            self._show(so_far)
+
+    def _end_head_start(self) -> None:
+        if self._head_start.isActive():
+            self._draw_beginning()
 
     async def _follow(self, stream: AsyncGenerator[Outcome, None]) -> None:
         async with contextlib.aclosing(stream):
             async for outcome in stream:
-                self._show(outcome)
+                if self._head_start.isActive() and not (outcome.done or outcome.results):
+                    self.outcome = outcome
+                else:
+                    self._end_head_start()
+                    self._show(outcome)
         self._context.history_changed.emit()
 
     async def _reopen(self, search: int, when: str) -> None:
@@ -144,6 +164,7 @@ class Searching(QObject):
             self._repeat(self.outcome, self._options, "" if locked else attempt.backend)
 
     def _clear(self, title: str) -> None:
+        self._head_start.stop()
         self.outcome, self._note = None, ""
         self._pane.clear()
         # Task bars and activity trackers keep window titles.
@@ -186,6 +207,7 @@ class Searching(QObject):
             self._show(ruled, hold=False)
 
     def _failed(self, problem: str) -> None:
+        self._end_head_start()
         self._pane.say("The search was not made", problem, [("Try again", self.search)], "bad")
 
     def _damaged(self, problem: str) -> None:

@@ -120,12 +120,19 @@ async def _converse(
 ) -> tuple[tuple[Exchange, ...], Reading]:
     exchanges: list[Exchange] = []
     ends = time.monotonic() + backend.deadline
+
+    def digest() -> Request | tuple[tuple[Exchange, ...], Reading]:
+        reading = read_safely(backend, exchanges[-1])
+        if reading.follow_up and len(exchanges) < MOST_EXCHANGES:
+            return reading.follow_up
+        return masked(backend, exchanges, reading, secrets)
+
     while True:
         exchanges.append(await http.send(request, route, ends - time.monotonic()))
-        reading = await in_thread(read_safely, backend, exchanges[-1])
-        if not reading.follow_up or len(exchanges) == MOST_EXCHANGES:
-            return await in_thread(masked, backend, exchanges, reading, secrets)
-        request = reading.follow_up
+        step = await in_thread(digest)
+        if not isinstance(step, Request):
+            return step
+        request = step
 
 
 def read_safely(backend: Backend, exchange: Exchange) -> Reading:

@@ -105,7 +105,7 @@ def test_a_hung_unlock_prompt_blocks_neither_the_window_nor_quitting(desktop, cl
     (desktop.folder / "hung.py").write_text(HUNG_KEYRING)
     setenv(PYTHON_KEYRING_BACKEND="hung.Keyring", PYTHONPATH=str(desktop.folder))
     assert cli("config", "set", "tavily-api-key", stdin="tvly-test-key-0001").returncode == 0
-    app = desktop.launch(PYTHONPATH=os.environ["PYTHONPATH"], DBUS_SESSION_BUS_ADDRESS=None)
+    app = desktop.launch(PYTHONPATH=os.environ["PYTHONPATH"])
     desktop.enter("asyncio")
     until((desktop.folder / "asked").exists)
     desktop.press("F1")

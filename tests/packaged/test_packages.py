@@ -96,7 +96,7 @@ def test_the_package_is_well_formed(deb, usr):
     need("desktop-file-validate", "appstreamcli")
     assert not output("desktop-file-validate", usr / "share/applications/seekpane.desktop")
     [metainfo] = (usr / "share/metainfo").iterdir()
-    output("appstreamcli", "validate", "--no-net", "--override=url-homepage-missing=info", metainfo)
+    output("appstreamcli", "validate", "--no-net", metainfo)
     assert "Inst seekpane" in output("apt-get", "--simulate", "install", deb)
     licences = {
         each.stem: each.read_text() for each in (usr / "share/doc/seekpane/licences").iterdir()
@@ -113,9 +113,8 @@ def install_wheel(folder):
 
 
 def install_with_pipx(folder):
-    need("pipx")
     places = [f"PIPX_HOME={folder}", f"PIPX_BIN_DIR={folder}/bin", f"PIPX_MAN_DIR={folder}/man"]
-    output("env", *places, "pipx", "install", "--python", sys.executable, f"git+file://{ROOT}")
+    output("env", *places, sys.executable, "-m", "pipx", "install", f"git+file://{ROOT}")
 
 
 @pytest.mark.parametrize("install", [install_wheel, install_with_pipx])

@@ -1,4 +1,4 @@
-# Stand-ins for Android's programs, for the simulated phone's mksh. They use only builtins.
+# Stand-ins for Android's programs, for the simulated phone's mksh. There is no PATH.
 # SimulatedPhone sets the upper-case variables.
 
 am() {
@@ -14,7 +14,7 @@ am() {
   done
   [[ $url = market:* ]] && package=com.android.vending
   print -r "Starting: Intent { act=android.intent.action.VIEW dat=${url%%:*}://... }"
-  [[ $START_DELAY = 0 ]] || sleep "$START_DELAY"
+  [[ $START_DELAY = 0 ]] || /bin/sleep "$START_DELAY"
   if [[ -n $START_SAYS ]]; then print -ru2 -- "$START_SAYS"; return "$START_EXIT"; fi
   [[ " $HANDLERS " = *" $package "* ]] && return 0
   print -ru2 "Error: Activity not started, unable to resolve Intent { pkg=$package }"

@@ -13,19 +13,20 @@ XDG_OPEN = """#!/bin/sh
 env > "$0.env"
 printf '%s\\n' "$1" >> "$0.links"
 """
+WIDTH, HEIGHT = 1280, 900
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def until(condition, seconds=30):
-    ends = time.monotonic() + seconds
+def until(condition, pause=0.03):
+    ends = time.monotonic() + 30
     while not (found := condition()):
         assert time.monotonic() < ends, "it did not happen in time"
-        time.sleep(0.03)
+        time.sleep(pause)
     return found
 
 
 class Desktop:
-    def __init__(self, folder, size="1280x900"):
+    def __init__(self, folder):
         self.folder = Path(folder) / "desktop"
         self.folder.mkdir(mode=0o700)
         self._processes = []
@@ -39,7 +40,16 @@ class Desktop:
             "XDG_RUNTIME_DIR": str(self.folder),
             "LANG": "C.UTF-8",
         }
-        screen = ["-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+        screen = [
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+            ".",
+        ]
         server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
         self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
         self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
@@ -50,7 +60,7 @@ class Desktop:
         ours = ("SEEKPANE_", "SEARXNG_", "TAVILY_", "ADB", "PYTHON_KEYRING", "DBUS_SESSION")
         sealed = {name: value for name, value in os.environ.items() if name.startswith(ours)}
         assert "SEEKPANE_HOME" in sealed
-        if "PYTHON_KEYRING_BACKEND" in sealed and "fail" in sealed["PYTHON_KEYRING_BACKEND"]:
+        if "SecretService" not in sealed["PYTHON_KEYRING_BACKEND"]:
             sealed.pop("DBUS_SESSION_BUS_ADDRESS", None)  # it would be the user's own
         env = {n: v for n, v in (self.env | sealed | variables).items() if v is not None}
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -73,6 +83,12 @@ class Desktop:
     @property
     def title(self):
         return self.run("xdotool", "getactivewindow", "getwindowname").strip()
+
+    def middle_is_light(self):
+        """Whether a window has been painted there: the empty screen is black."""
+        with (self.folder / "Xvfb_screen0").open("rb", buffering=0) as pixels:
+            pixels.seek(-4 * (WIDTH * HEIGHT // 2 + WIDTH // 2 - 40), os.SEEK_END)
+            return min(pixels.read(3)) > 200
 
     def press(self, *keys):
         self.run("xdotool", "key", "--delay", "60", *keys)

@@ -1,0 +1,1 @@
+"""Speed, memory and the soak, on loopback. Linux only. See docs/performance.md."""

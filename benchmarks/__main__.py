@@ -1,0 +1,26 @@
+"""Prints the table in docs/performance.md. Arguments name the benchmarks to run."""
+
+import sys
+
+from benchmarks import launch, parts, window
+from benchmarks.rig import Rig
+
+BENCHMARKS = {
+    each.__name__: each
+    for each in (
+        *(launch.first_paint, launch.deb, launch.idle, launch.command_line),
+        *(window.first_row, window.all_at_once, window.stalls, window.inspector),
+        *(parts.reader, parts.pushes, parts.long_history),
+    )
+}
+
+names, missed = sys.argv[1:] or list(BENCHMARKS), 0
+if unknown := set(names) - set(BENCHMARKS):
+    sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+print("| what | measured | limit |\n|---|---|---|")
+for name in names:
+    with Rig() as rig:
+        for figure in BENCHMARKS[name](rig):
+            print(figure, flush=True)
+            missed += not figure.met
+sys.exit(bool(missed))

@@ -1,0 +1,40 @@
+"""One measurement, and whether it meets its limit."""
+
+import time
+from statistics import median
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """With a floor, the limit is a ratio to it. Without, it is in the figure's own unit."""
+
+    what: str
+    value: float
+    limit: float
+    floor: float | None = None
+    unit: str = "ms"
+
+    @property
+    def met(self):
+        return self.value / (self.floor or 1) <= self.limit
+
+    def __str__(self):
+        measured, limit = f"{self.value:.1f} {self.unit}", f"{self.limit:g} {self.unit}"
+        if self.floor:
+            measured = (
+                f"{self.value / self.floor:.2f}× ({self.value:.1f} / {self.floor:.1f} {self.unit})"
+            )
+            limit = f"{self.limit:g}×"
+        return f"| {self.what} | {measured} | {limit} |{'' if self.met else ' MISSED'}"
+
+
+def milliseconds(call):
+    began = time.perf_counter()
+    call()
+    return (time.perf_counter() - began) * 1000
+
+
+def in_turns(rounds, *measures):
+    """Medians. The measures take turns, so that a busy moment hits them all; round 0 warms up."""
+    samples = [[measure() for measure in measures] for _ in range(rounds + 1)][1:]
+    return [median(each) for each in zip(*samples, strict=True)]

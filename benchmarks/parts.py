@@ -1,0 +1,114 @@
+"""The engine's parts by themselves: the reader, pushes and history."""
+
+import asyncio
+import json
+import random
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+from benchmarks.figure import Figure, in_turns, milliseconds
+from engine.backends import BACKENDS
+from engine.core import Engine
+from engine.model import Exchange, Query, Request
+from engine.phone import android
+from engine.phone.fleet import Fleet
+from engine.phone.targets import link_target
+from engine.store import history
+from tests.support.phone import CHROME
+from tests.support.services import CORPUS, FIXTURES
+
+LINK = link_target("https://example.org/?a=1&b=2")
+
+
+def reader(rig):
+    from ddgs.engines.duckduckgo import Duckduckgo
+
+    if CORPUS.exists():
+        entries = json.loads((CORPUS / "manifest.json").read_text())
+        files = [
+            CORPUS / each["file"]
+            for each in entries
+            if (each["backend"], each["verdict"]) == ("ddg-html", "results")
+        ]
+    else:
+        print("There is no corpus here, so the fixtures stand in for it.", file=sys.stderr)
+        files = list(FIXTURES.glob("ddg-html/results*"))
+    pages, peer = [each.read_bytes() for each in files], Duckduckgo()
+
+    def ours():
+        for page in pages:
+            assert BACKENDS["ddg-html"].read(Exchange(Request("GET", ""), 200, (), page)).results
+
+    def theirs():
+        for page in pages:
+            peer.post_extract_results(peer.extract_results(page.decode()))
+
+    mine, floor = in_turns(30, lambda: milliseconds(ours), lambda: milliseconds(theirs))
+    yield Figure(
+        f"reading {len(pages)} DuckDuckGo pages, against the parser of `ddgs`", mine, 1, floor
+    )
+
+
+def pushes(rig):
+    phones = [rig.adb.attach() for _ in range(10)]
+    runner, fleet = rig.enter_context(asyncio.Runner()), Fleet(Engine())
+    runner.run(fleet.refresh())
+
+    async def push(some):
+        """Up to the end of the last `am start`."""
+        began, ends = time.perf_counter(), []
+        await asyncio.gather(
+            *(fleet.push(p.serial, LINK, lambda _: ends.append(time.perf_counter())) for p in some)
+        )
+        assert len(ends) == len(some)
+        return (max(ends) - began) * 1000
+
+    def bare():
+        command = ["adb", "-s", phones[0].address, "shell", android.start_command(LINK.url, CHROME)]
+        return milliseconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+    def one():
+        return runner.run(push(phones[:1]))
+
+    ours, floor = in_turns(40, one, bare)
+    yield Figure("a repeated push, against `adb shell am start`", ours, 1, floor)
+    for phone in phones:
+        phone.start_delay = 0.3
+    ten, single = in_turns(7, lambda: runner.run(push(phones)), one)
+    yield Figure("a push to ten phones, against one", ten, 1.5, single)
+
+
+def long_history(rig):
+    runner, engine = rig.enter_context(asyncio.Runner()), Engine()
+    rig.callback(engine.close)
+    outcome = replace(runner.run(engine.search(Query("seed"), "ddg-html")), history_id=None)
+    chance = random.Random(1)
+    words = ["".join(chance.choices("etaoinshrdlucmfw", k=6)) for _ in range(20_000)]
+    weights = [0]
+    for rank in range(1, len(words) + 1):  # Zipf's law, as in real text
+        weights.append(weights[-1] + 1 / rank)
+
+    def phrase(length):
+        return " ".join(chance.choices(words, cum_weights=weights[1:], k=length))
+
+    def fill(db):
+        for _ in range(100_000):
+            rows = tuple(replace(outcome.results[0], title=phrase(6)) for _ in range(10))
+            made = replace(outcome, query=Query(phrase(3)), results=rows, attempts=())
+            history.insert(db, made, time.time())
+
+    def find(text):
+        return lambda: milliseconds(lambda: runner.run(engine.past(text)))
+
+    def start(home):
+        began = time.monotonic()
+        return (rig.play("benchmarks.scenes:ready", SEEKPANE_HOME=str(home)) - began) * 1000
+
+    runner.run(engine.database.write(fill))
+    typed = ("e", "et", words[0][:3], words[0], f"{words[1]} {words[2]}", words[-1], "absent", "++")
+    slowest = max(in_turns(5, *map(find, typed)))
+    yield Figure("slowest of 8 look-ups in 100,000 past searches", slowest, 50)
+    full, none = in_turns(9, lambda: start(rig.home), lambda: start(rig.folder / "empty"))
+    yield Figure("launch to a listed history of 100,000, against none", full, 1.1, none)

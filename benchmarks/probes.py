@@ -1,0 +1,62 @@
+"""What a scene watches and does in the window."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+
+from ui.results.delegate import ResultDelegate
+
+
+class Stalls:
+    """The longest time, in ms, that a 1 ms timer on the GUI thread was kept waiting."""
+
+    def __enter__(self):
+        self.longest, self._last = 0, time.monotonic()
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._beat)
+        self._timer.start()
+        return self
+
+    def __exit__(self, *_):
+        self._beat()
+        self._timer.stop()
+
+    def _beat(self):
+        now = time.monotonic()
+        self.longest, self._last = max(self.longest, (now - self._last) * 1000), now
+
+
+def note_first_rows():
+    """Returns a dict that gains, for each query, when its first row had been painted."""
+    painted, paint = {}, ResultDelegate.paint
+
+    def paint_and_note(self, painter, option, index):
+        paint(self, painter, option, index)
+        painted.setdefault(self._model.words, time.monotonic())
+
+    ResultDelegate.paint = paint_and_note
+    return painted
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.005)
+
+
+def start(space, text):
+    query = space.context.window.bar.query
+    query.setText(text)
+    query.searched.emit()
+
+
+async def search(space, text):
+    start(space, text)
+    await until(lambda: not space.searching.busy)
+    assert space.searching.outcome.status == "ok", space.searching.outcome.message
+
+
+def resident_mb(pid="self"):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6

@@ -1,0 +1,42 @@
+"""The loopback world that is measured in. Its servers run here, and Seekpane in another process."""
+
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from functools import cached_property
+from pathlib import Path
+
+from tests.support.desktop import Desktop
+from tests.support.phone import AdbServer
+from tests.support.services import ROOT, Services, is_users_own, sealed_env
+
+
+class Rig(contextlib.ExitStack):
+    def __init__(self):
+        super().__init__()
+        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        self.services = self.enter_context(Services())
+        self.home = self.folder / "home"
+        for variable in filter(is_users_own, list(os.environ)):
+            del os.environ[variable]
+        os.environ.update(sealed_env(self.home, self.services))
+
+    @cached_property
+    def desktop(self):
+        return self.enter_context(contextlib.closing(Desktop(self.folder)))
+
+    @cached_property
+    def adb(self):
+        server = self.enter_context(contextlib.closing(AdbServer(self.folder)))
+        os.environ.update(server.env)
+        return server
+
+    def play(self, scene, **variables):
+        """Runs `module:function` inside the real program's window, and returns what it returns."""
+        command = (sys.executable, "-m", "benchmarks.stage", scene)
+        process = self.desktop.start(*command, PYTHONPATH=str(ROOT), **variables)
+        said, complaints = process.communicate()
+        assert (process.returncode, complaints) == (0, ""), f"{process.returncode}\n{complaints}"
+        return json.loads(said)

@@ -1,0 +1,79 @@
+"""The halves of the window's benchmarks that run inside it."""
+
+import asyncio
+import time
+
+from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, start, until
+
+
+async def ready(space):
+    await until(lambda: space.history.model.items or space.history.hint.text())
+    return time.monotonic()
+
+
+async def first_rows(space):
+    painted = note_first_rows()
+    for number in range(15):
+        await asyncio.sleep(0.2)
+        await search(space, f"!sx query {number}")
+    return painted
+
+
+async def first_of_all(space):
+    painted, delays = note_first_rows(), []
+    for text in (f"query {number}" for number in range(15)):
+        await asyncio.sleep(0.5)
+        began = time.monotonic()
+        start(space, f"!all {text}")
+        await until(lambda text=text: text in painted)
+        delays.append((painted[text] - began) * 1000)
+        space.searching.cancel()
+    return delays
+
+
+async def stalls(space):
+    await until(lambda: space.phones.model.items)
+    await asyncio.sleep(1)
+    with Stalls() as searching:
+        await search(space, "!sx first")
+        await asyncio.sleep(0.2)
+    with Stalls() as pushing:
+        space.phones.sending.send_typed("first")
+        await until(lambda: any(space.phones.model.news.values()))
+        await asyncio.sleep(0.3)
+    assert not space.phones.sending.failed
+    await search(space, "!sx many")
+    while len(space.pane.view.rows.results) < 1000:
+        space.searching.more()
+        await until(lambda: not space.searching.busy)
+    await asyncio.sleep(1)
+    bar = space.pane.view.verticalScrollBar()
+    with Stalls() as scrolling:
+        while bar.value() < bar.maximum():
+            bar.setValue(bar.value() + bar.pageStep())
+            await asyncio.sleep(0.01)
+    return searching.longest, pushing.longest, scrolling.longest
+
+
+async def large_body(space):
+    await search(space, "!sx large")
+    space.inspector.inspect(space.searching.outcome.attempts[0])
+    await asyncio.sleep(0.5)
+    details = space.inspector.panel.details
+    with Stalls() as loading:
+        details.setCurrentWidget(details.raw)
+        await until(lambda: len(details.raw.body.text) > 2e6 and not details.raw.body.loading)
+        details.raw.words.setText("the-end")
+        details.raw.words.returnPressed.emit()
+        await asyncio.sleep(0.3)
+    assert details.raw.body.marked
+    return loading.longest
+
+
+async def many_searches(space):
+    space.inspector.show()
+    for number in range(1, 1001):
+        await search(space, f"!sx query {number}")
+        if number == 100:
+            early = resident_mb()
+    return resident_mb() - early

@@ -1,0 +1,79 @@
+"""How soon the window shows results, and how long it is ever held up."""
+
+import time
+from statistics import median
+
+from benchmarks.figure import Figure
+from engine.settings_file import SettingsFile
+from tests.support.services import Services, as_json, fixture, make_certificate
+
+SNIPPET = "Tasks can be cancelled, and a query word is set in bold wherever it stands. " * 3
+
+
+def page(name, rows=10, **more):
+    found = [
+        {
+            "title": f"Row {n} of {name}",
+            "url": f"https://example.org/{name}/{n}",
+            "content": SNIPPET,
+        }
+        for n in range(rows)
+    ]
+    return as_json({"results": found, **more})
+
+
+def _searxng(rig):
+    return {"SEARXNG_URL": f"{rig.services.url}/searxng"}
+
+
+def first_row(rig):
+    sent = {}
+
+    def reply(seen):
+        made = page(seen.query.replace(" ", "-"))
+        time.sleep(0.1)
+        sent[seen.query] = time.monotonic()
+        return made
+
+    rig.services.serve("searxng", reply)
+    painted = rig.play("benchmarks.scenes:first_rows", **_searxng(rig))
+    delays = [(painted[query] - at) * 1000 for query, at in sent.items()]
+    yield Figure("first row painted, after the reply", median(delays), 30)
+
+
+def all_at_once(rig):
+    off = "ddg-html,ddg-lite,ddg-instant"
+    SettingsFile(rig.home / "settings.toml").change({"backends-off": off})
+    for backend, delay in (("searxng", 0.1), ("tavily", 0.4), ("wikipedia", 3)):
+        rig.services.serve(backend, fixture(backend, "results").but(delay=delay))
+    delays = rig.play("benchmarks.scenes:first_of_all", TAVILY_API_KEY="tvly-none", **_searxng(rig))
+    yield Figure("`all` at 100, 400 and 3,000 ms: Enter to first row", median(delays), 130)
+
+
+def stalls(rig):
+    certificate = make_certificate(rig.folder)
+    SettingsFile(rig.home / "settings.toml").change({"ca-file": str(certificate)})
+    secure = rig.enter_context(Services(certificate))
+
+    def reply(seen):
+        return page(seen.fields.get("pageno", "1"), 50 if seen.query == "many" else 10)
+
+    secure.serve("searxng", reply)
+    rig.adb.attach()
+    runs = [
+        rig.play("benchmarks.scenes:stalls", SEARXNG_URL=f"{secure.url}/searxng/{run}")
+        for run in range(3)  # another address each time, so that nothing is cached
+    ]
+    names = ("the first search, over TLS", "a push", "a scroll through 1,000 rows")
+    for name, longest in zip(names, zip(*runs, strict=True), strict=True):
+        yield Figure(f"longest stall in {name}", median(longest), 50)
+
+
+def inspector(rig):
+    filler = [{"key": number, "value": "some words"} for number in range(56_000)]
+    rig.services.serve("searxng", page("large", filler=filler, last="the-end"))
+    longest = rig.play("benchmarks.scenes:large_body", **_searxng(rig))
+    yield Figure("longest stall in showing a 2 MB body on one line", longest, 100)
+    rig.services.serve("searxng", page("usual", 20, filler=filler[:800]))
+    growth = rig.play("benchmarks.scenes:many_searches", **_searxng(rig))
+    yield Figure("memory after 1,000 searches, above that after 100", growth, 30, unit="MB")

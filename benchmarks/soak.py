@@ -11,8 +11,8 @@ from engine.settings_file import SettingsFile
 from tests.support.services import fixture
 
 # What may be gained between the first quarter and the end. Threads are kept for reuse, so their
-# number is that of the busiest moment.
-SLACK = {"tasks": 0, "open files": 0, "threads": 4, "Qt objects": 0, "memory, MB": 10}
+# number is that of the busiest moment, and Qt makes a few objects for each label's first text.
+SLACK = {"tasks": 0, "open files": 0, "threads": 4, "Qt objects": 20, "memory, MB": 10}
 
 
 def unreliable(chance):

@@ -91,6 +91,7 @@ def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLay
     layout = QTextLayout(text, font)
     layout.setCacheEnabled(True)
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # or Arabic reads out of order
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)
     layout.setFormats(_stresses(text, bold) if bold else [])

@@ -67,6 +67,7 @@ class ListView(QListView, Generic[T]):
         self.setAccessibleName(name)
         self.setModel(model)
         self.setItemDelegate(delegate)
+        self.setMinimumHeight(self.fontMetrics().height() * 2)  # so that all fits in a small window
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setResizeMode(self.ResizeMode.Adjust)

@@ -82,6 +82,7 @@ class Searching(QObject):
             self._pane.say("Search cancelled", "", [("Search again", self.search)])
 
     def reopen(self, search: int, when: str) -> None:
+        self.cancel()
         self._search.run(self._reopen(search, when))
 
     def forget(self, search: int | None) -> None:
@@ -115,6 +116,7 @@ class Searching(QObject):
         self._options = replace(options, private=self._context.private)
         self.outcome, self._title = None, title
         self._head_start.start()
+        self.changed.emit()
         self._search.run(run(), self._failed)
 
     def _draw_beginning(self) -> None:

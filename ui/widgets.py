@@ -82,7 +82,7 @@ class Scroll(QScrollArea):
     def sizeHint(self) -> QSize:
         if not self._lines:
             return super().sizeHint()
-        wanted = self._content.totalHeightForWidth(self.width())
+        wanted = self._content.totalHeightForWidth(self.width()) + self.contentsMargins().top()
         return QSize(200, max(0, min(wanted, self._lines * self.fontMetrics().lineSpacing())))
 
     def minimumSizeHint(self) -> QSize:

@@ -99,14 +99,18 @@ class History:
         # Each word becomes a quoted phrase, so nothing typed is read as FTS syntax.
         typed = (word.replace('"', " ") for word in clean(text[:500]).split())
         phrases = " ".join(f'"{_spaced(word)}"*' for word in typed if re.search(r"[^\W_]", word))
-        select = "SELECT id, query, time, status, count FROM searches"
         if phrases:
-            latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
-            where, value = f"id IN ({latest})", (f"{columns}: ({phrases})", limit)
-        else:  # nothing, or only signs such as ++, which the index leaves out
-            where, value = "instr(query, ?1) ", (clean(text), limit)
-        sql = f"{select} WHERE {where} ORDER BY id DESC LIMIT ?2"
-        rows = await self._database.read(lambda db: db.execute(sql, value).fetchall())
+            source, wanted = "words WHERE words MATCH :wanted", f"{columns}: ({phrases})"
+        elif wanted := clean(text):  # only signs such as ++, which full-text search leaves out
+            source = "searches INDEXED BY searches_by_query WHERE instr(query, :wanted)"
+        else:
+            source = "searches"
+        sql = (
+            "SELECT id, query, time, status, count FROM searches WHERE id IN "
+            f"(SELECT rowid FROM {source} ORDER BY rowid DESC LIMIT :limit) ORDER BY id DESC"
+        )
+        values = {"wanted": wanted, "limit": limit}
+        rows = await self._database.read(lambda db: db.execute(sql, values).fetchall())
         return [Past(key, query, at, Status(status), n) for key, query, at, status, n in rows]
 
 

@@ -59,7 +59,7 @@ def test_rows_request_and_ranking(user):
 
 
 def test_find_pretty_headers_and_save(tavily, services, user, tmp_path):
-    body = b'{"results":[],"a":"needle","b":"NEEDLE"}\r\n'
+    body = '{"results":[],"İ":"needle","b":"NEEDLE"}\r\n'.encode()
     services.serve("tavily", Reply(body, headers={"X-Mine": "yes"}))
     user.search("!tv asyncio")
     user.click(user.chips[0])
@@ -72,7 +72,8 @@ def test_find_pretty_headers_and_save(tavily, services, user, tmp_path):
     user.press("Return")
     assert marked(raw.body) == "NEEDLE"
     user.click("Pretty JSON")
-    user.wait(lambda: raw.body.toPlainText() == json.dumps(json.loads(body), indent=2))
+    pretty = json.dumps(json.loads(body), indent=2, ensure_ascii=False)
+    user.wait(lambda: raw.body.toPlainText() == pretty)
     user.click("Headers")
     user.wait(lambda: "x-mine: yes" in raw.body.toPlainText())
     user.click("Save…")

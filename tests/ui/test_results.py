@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from engine.model import Result
 from tests.support.services import links
+from ui import drawing, theme
 from ui.results.delegate import address
 from ui.results.model import More, ResultsModel
 
@@ -157,3 +158,10 @@ def test_search_page_block_quit_and_reopen_offline_with_no_mouse(launch, service
     entries = user.space.inspector.panel.entries.entries
     assert entries and all(each.subject.exchanges[-1].body for each in entries)
     assert not services.seen
+
+
+def test_arabic_with_a_latin_word_begins_at_the_right(qapp):
+    text = "كيفية إلغاء asyncio دليل"
+    line = drawing._laid_out(text, theme.font(), 600, 1, "").lineAt(0)
+    first, last = (line.cursorToX(at)[0] for at in (1, len(text) - 1))
+    assert first > last

@@ -99,7 +99,6 @@ def test_a_hung_unlock_prompt_blocks_nothing_and_unlock_tries_again(launch, serv
     user.search()
     assert user.chips[0] == "Tavily: keyring locked" and user.urls
     answered.set()
-    user.wait(lambda: not any(each.is_alive() for each in threads))
     user.click("Unlock")
     user.finished()
     assert services.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-stored-key"

@@ -18,7 +18,7 @@ from ui import theme
 from ui.dialogs import make_code_box
 
 FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as several
-PIECE_CHARACTERS, PIECE_LINES = 16_000, 200
+PIECE_CHARACTERS, PIECE_LINES = 8000, 100
 MOST_LINES = 150_000  # past this, line breaks are shown as ␊
 
 _LINE = re.compile(rf"[^\n]{{0,{FOLD}}}\n?")

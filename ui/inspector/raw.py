@@ -1,7 +1,6 @@
 """The Raw tab: a reply as it came. Nothing in it is rendered or loaded."""
 
 import json
-import re
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
@@ -68,11 +67,11 @@ class RawTab(QFrame):
             self.body.mark(range(at, at + len(evidence)))
 
     def _find(self, start: int) -> None:
-        words, text = self.words.text(), self.body.text
-        pattern = re.compile(re.escape(words), re.IGNORECASE)
-        found = pattern.search(text, start) or pattern.search(text)
-        self.body.mark(range(*found.span()) if found else range(0))
-        self._say(_facts(self._exchange) if found else f"“{words}” is not in it.")
+        words, text = _lower(self.words.text()), _lower(self.body.text)
+        if (at := text.find(words, start)) < 0:
+            at = text.find(words)
+        self.body.mark(range(at, at + len(words)) if at >= 0 else range(0))
+        self._say(_facts(self._exchange) if at >= 0 else f"“{self.words.text()}” is not in it.")
 
     def _say(self, text: str) -> None:
         self.facts.setText(text)
@@ -83,6 +82,11 @@ class RawTab(QFrame):
             # Never .html: opened by a double click, the page would run and load what it names.
             kind = "json" if self.pretty.isEnabled() else "txt"
             save(self._context, f"reply.{kind}", lambda: exchange.body)
+
+
+def _lower(text: str) -> str:
+    """Of the same length, and far quicker to search than a pattern that ignores case."""
+    return text.replace("İ", "i").lower()
 
 
 def _facts(exchange: Exchange | None) -> str:

@@ -1,5 +1,6 @@
 """The phones' rows: a tick, a name, and what last happened."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
@@ -76,7 +77,7 @@ class PhoneDelegate(QStyledItemDelegate):
         self._name, self._small = theme.font(bold=True), theme.font(0.9)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        report, _ = self._model.report(self._model.items[index.row()])
+        report, _ = self._report(self._model.items[index.row()])
         width = option.widget.contentsRect().width() - INDENT - PAD - 12  # less a scroll bar
         lines = lines_needed(report, self._small, width, MOST_LINES)
         return QSize(0, step(self._name) + lines * step(self._small) + 2 * PAD)
@@ -102,8 +103,13 @@ class PhoneDelegate(QStyledItemDelegate):
         write(painter, corner, phone.connection, self._small, colours.of("muted"))
         name = " · ".join(filter(None, (phone.nickname, phone.model))) or phone.name
         write(painter, area.adjusted(0, 0, -width - 4, 0), name, self._name, colours.of("text"))
-        report, tone = self._model.report(phone)
+        report, tone = self._report(phone)
         below = area.adjusted(0, step(self._name), 0, 0)
         lines = max(1, below.height() // step(self._small))
         write(painter, below, report, self._small, colours.of(tone), lines)
         painter.restore()
+
+    def _report(self, phone: Phone) -> tuple[str, Tone]:
+        """A long link is cut, so that a note after it still fits. The tooltip has it whole."""
+        report, tone = self._model.report(phone)
+        return re.sub(r"(https?://\S{40})\S{2,}", r"\1…", report), tone

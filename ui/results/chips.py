@@ -131,7 +131,7 @@ class Chips(QWidget):
         line, count = step(theme.font(0.9)), len(self.chips)
         room = self.width() + GAP
         if not (self._held and self._lines and count):
-            self._lines = math.ceil(count / max(1, room // (line * 11)))
+            self._lines = math.ceil(count / max(1, room // (line * 10)))
         columns = math.ceil(count / self._lines) if count else 1
         width, height = min(room // columns, line * 15), line * self._text_lines + 12 + GAP
         for number, chip in enumerate(self.chips):

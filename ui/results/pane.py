@@ -29,7 +29,8 @@ class ResultsPane(QFrame):
         self.view = ResultsView()
         self.notice = Notice()
         self.notes = Label(tone="warn", scale=0.9)
-        self._notes = Scroll(column(self.notes, margins=(12, 0, 12, 8)), lines=4)
+        self._notes = Scroll(column(self.notes, margins=(12, 6, 12, 7)), lines=4)
+        self._notes.setObjectName("notes")
         self._above, self._below = column(), column()
         self._head = box(self._above)
         self._stack = QStackedWidget()
@@ -38,7 +39,9 @@ class ResultsPane(QFrame):
         self._above.addWidget(self.banner)
         self._above.addWidget(self.answer)
         top = column(self.chips, self.summary, self._head, margins=(0, 0, 12, 0))
-        whole = column(top, self._stack, self._below, self._notes, margins=(14, 12, 2, 0))
+        whole = column(
+            top, self._stack, self._below, self._notes, margins=(14, 12, 2, 0), spacing=6
+        )
         whole.setStretch(1, 1)
         self.setLayout(whole)
         self.clear()

@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import logging
-import platform
 import sys
-import traceback
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
-from engine import __version__, threads
+from app.fault import describe
+from engine import threads
 from engine.folders import make_private
 from ui.dialogs import Details
 from ui.window import Window
@@ -52,10 +51,3 @@ class Crashes:
         with contextlib.suppress(OSError):
             make_private(self._log.parent)
             self._file.handle(logging.makeLogRecord({"msg": details}))
-
-
-def describe(error: BaseException) -> str:
-    """The exception's type and place. Its message is left out: it could quote a query or a key."""
-    system = f"Seekpane {__version__}, Python {platform.python_version()}, {platform.system()}"
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"{type(error).__name__} in {system}\n{frames}"

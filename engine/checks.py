@@ -34,6 +34,8 @@ async def try_secret(engine: Engine, secret: Secret, typed: str = "") -> Finding
     if typed:
         secrets = {**setup.secrets, secret: tidy(secret, typed)}
         setup = replace(setup, secrets=secrets, configured=setup.configured | {secret})
+    if secret not in setup.configured:
+        return Finding(backend.name, None, f"Enter the {secret.label} first.")
     await engine.wake(backend.id, setup)
     attempt = await engine.ask(backend.id, TEST_QUERY, "test", setup)
     if not attempt.verdict.answered:

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Iterable, Mapping
 from dataclasses import replace
 
-from engine.backends import BACKENDS, Backend, wikipedia
+from engine.backends import BACKENDS, Backend, check_id, wikipedia
 from engine.errors import StoreError, UsageError
 from engine.folders import Folders
 from engine.log import Log
@@ -63,7 +63,7 @@ class Engine:
     ) -> AsyncGenerator[Outcome, None]:
         """A snapshot for each change. The last one is `done`."""
         began = time.monotonic()
-        self._check(plan)
+        check_id(plan, "auto", "all")
         setup = await self.setup()
         text, target = bangs.resolve(query.text, setup.settings.bangs)
         if target == bangs.PHONE:
@@ -93,7 +93,7 @@ class Engine:
         self, backend: str, query: Query, origin: str, setup: Setup | None = None
     ) -> Attempt:
         """One live request outside any search. It obeys switches, pace and rests."""
-        self._check(backend)
+        check_id(backend)
         setup = setup or await self.unlocked(await self.setup(), [self.backends[backend]])
         options = Options(fresh=True, private=True)
         attempt = await self._asker.ask(self.backends[backend], query, setup, options)
@@ -116,9 +116,7 @@ class Engine:
 
     async def past(self, words: str = "") -> list[Past]:
         """History, less what has outlived the time it is kept for."""
-        days = (await self.settings()).history_days
-        with contextlib.suppress(StoreError):  # a full disk can still be read
-            await self.history.expire(days)
+        await self._expire()
         return await self.history.find(words)
 
     async def forget(self, search: int | None = None) -> None:
@@ -131,6 +129,7 @@ class Engine:
 
     async def reopen(self, search: int) -> Outcome:
         """A past search, with no request. Kept replies are read again, for the inspector."""
+        await self._expire()
         outcome = await self.history.open(search)
 
         def reread(attempt: Attempt) -> Attempt:
@@ -162,10 +161,10 @@ class Engine:
         secrets = await self.vault.read(wanted, setup.settings, self._patience.keyring)
         return replace(setup, secrets=secrets)
 
-    def _check(self, plan: str) -> None:
-        choices = ("auto", "all", *self.backends)
-        if plan not in choices:
-            raise UsageError(f"There is no backend “{plan}”. Choose from: {', '.join(choices)}.")
+    async def _expire(self) -> None:
+        days = (await self.settings()).history_days
+        with contextlib.suppress(StoreError):  # a full disk can still be read
+            await self.history.expire(days)
 
     async def _run(
         self, outcome: Outcome, asked: list[Backend], setup: Setup, options: Options, began: float

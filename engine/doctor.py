@@ -6,14 +6,15 @@ from collections.abc import AsyncIterator
 
 from engine import __version__
 from engine.addresses import parse_proxy, proxies_in
-from engine.backends import Kind
+from engine.backends import Backend, Kind
 from engine.checks import TEST_QUERY, Finding
 from engine.core import Engine
 from engine.errors import SeekpaneError
 from engine.model import Verdict
 from engine.phone.fleet import Fleet
 from engine.phone.roster import NO_PHONES
-from engine.setup import SECRETS, Setup
+from engine.search import plans
+from engine.setup import PROXY_PASSWORD, SECRETS, Setup
 
 
 async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
@@ -38,6 +39,11 @@ async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
         yield Finding("Phone", None, NO_PHONES)
 
     backends = list(engine.backends.values())
+    for backend in backends:
+        if (
+            backend.needs in setup.configured
+        ):  # as its Test button does: credits may have been added
+            await engine.wake(backend.id, setup)
     asking = [asyncio.create_task(engine.ask(b.id, TEST_QUERY, "test", setup)) for b in backends]
     working = []
     try:
@@ -46,12 +52,23 @@ async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
             good = None if attempt.verdict is Verdict.SKIPPED else attempt.verdict.answered
             yield Finding(backend.name, good, f"{attempt.verdict}: {attempt.reading.message}")
             if backend.kind is Kind.WEB and attempt.reading.results:
-                working.append(backend.name)
+                working.append(backend)
     finally:
         for task in asking:
             task.cancel()
-    verdict = f"Works through {', '.join(working)}." if working else "No web backend works."
-    yield Finding("Web search", bool(working), verdict)
+    yield _conclusion(working, plans.candidates("auto", backends, setup))
+
+
+def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding:
+    used = [each for each in working if each in asked_by_auto]
+    names = ", ".join(each.name for each in used or working)
+    text = f"Works through {names}." if used else "No web backend works."
+    if working and not used:
+        text = (
+            f"No web backend that Auto asks works. Those that do: {names}. Pick one, or turn on "
+            "`public-fallback` if you have a SearXNG address set."
+        )
+    return Finding("Web search", bool(used), text)
 
 
 async def _database(engine: Engine) -> Finding:
@@ -69,6 +86,11 @@ async def _keyring(engine: Engine, setup: Setup) -> Finding:
     held = "; ".join(f"{each.label}: {place}" for each, place in places.items() if place)
     if not name:
         return Finding("Keyring", None, f"None found. Use environment variables for keys. {held}")
+    wanted = (
+        each for each in SECRETS.values() if each is not PROXY_PASSWORD or setup.settings.proxy
+    )
+    if any(map(setup.is_locked, wanted)):
+        return Finding("Keyring", False, f"{name} did not give up a secret. Unlock it. {held}")
     return Finding("Keyring", True, f"{name}. {held or 'Nothing is stored.'}")
 
 

@@ -17,5 +17,9 @@ class KeyringError(SeekpaneError):
     """The system keyring is missing or did not open."""
 
 
+class NoKeyring(KeyringError):
+    """This system has none at all."""
+
+
 class StoreError(SeekpaneError):
     """The database cannot be used."""

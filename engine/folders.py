@@ -1,5 +1,6 @@
 """Where Seekpane keeps its files."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +12,7 @@ class Folders:
         home = env.get("SEEKPANE_HOME")
         self.portable = bool(home)
         if home:
-            self.config = self.data = Path(home).expanduser().resolve()
+            self.config = self.data = expanded(home).resolve()
         else:
             import platformdirs
 
@@ -21,6 +22,11 @@ class Folders:
         self.window = self.config / "window.ini"
         self.database = self.data / "seekpane.db"
         self.log = self.data / "seekpane.log"
+
+
+def expanded(path: str) -> Path:
+    """As a shell does it: `~nobody` stays as it is, where Path.expanduser would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def make_private(folder: Path) -> None:

@@ -15,6 +15,7 @@ import anyio
 import httpx
 
 from engine.addresses import Address
+from engine.folders import expanded
 from engine.model import LARGEST_REPLY, Exchange, Fault, Request
 from engine.threads import in_thread
 
@@ -109,7 +110,7 @@ def _client(route: Route) -> httpx.AsyncClient:
         login = (route.proxy.user, route.proxy.password) if route.proxy.user else None
         proxy = httpx.Proxy(route.proxy.base, auth=login)
     try:
-        ca_file = Path(route.ca_file).expanduser() if route.ca_file else None
+        ca_file = expanded(route.ca_file) if route.ca_file else None
         trust = _trust(ca_file, ca_file.stat().st_mtime if ca_file else 0)
     except OSError as error:
         raise _Refusal("ca-file", f"{route.ca_file}: {error.strerror}") from None

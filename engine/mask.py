@@ -9,7 +9,8 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
-from engine.model import Exchange, Pairs
+from engine.model import Exchange, Pairs, Reading, Verdict
+from engine.text import counted
 
 T = TypeVar("T")
 
@@ -18,6 +19,8 @@ HIDDEN = "[hidden]"
 SHORTEST_SECRET = 6
 SHORTEST_COOKIE = 10
 
+_PLAIN_WORD = re.compile(r"[a-z]{1,15}")  # a cookie such as "production" guards nothing
+_OUR_OWN = ("rule", "source", "sources")  # fields that hold ids, never a service's text
 _SCHEME_KEPT = ("authorization", "proxy-authorization")
 _SECRET_HEADER = re.compile(r"(proxy-)?authorization|(set-)?cookie|.*(token|api-?key|secret)")
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
@@ -58,7 +61,8 @@ def carried_by(exchange: Exchange) -> list[str]:
             # HAR files join several Set-Cookie headers with line breaks.
             cookies = value.split(";") if name == "cookie" else re.findall(r"(?m)^[^;\n]*", value)
             values = (cookie.partition("=")[2].strip(' "') for cookie in cookies)
-            found += [each for each in values if len(each) >= SHORTEST_COOKIE]
+            long = (each for each in values if len(each) >= SHORTEST_COOKIE)
+            found += [each for each in long if not _PLAIN_WORD.fullmatch(each)]
         elif _SECRET_HEADER.fullmatch(name):
             scheme, _, token = value.rpartition(" ")
             found.append(token)
@@ -110,9 +114,25 @@ class Mask:
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(self._walk, value))
         if is_dataclass(value) and not isinstance(value, type):
-            inside = {each.name: self._walk(getattr(value, each.name)) for each in fields(value)}
-            return replace(value, **inside)
+            names = (each.name for each in fields(value) if each.name not in _OUR_OWN)
+            return replace(value, **{name: self._walk(getattr(value, name)) for name in names})
         return value
+
+
+def without_masked_links(reading: Reading) -> Reading:
+    """A link with a part hidden leads somewhere else, so it is dropped and the user is told."""
+    if reading.answer and HIDDEN in (reading.answer.url or ""):
+        reading = replace(reading, answer=replace(reading.answer, url=None))
+    if not (lost := sum(HIDDEN in row.url for row in reading.rows)):
+        return reading
+    rows = (r._replace(dropped="holds a secret") if HIDDEN in r.url else r for r in reading.rows)
+    results = tuple(each for each in reading.results if HIDDEN not in each.url)
+    said = f"Left out {counted(lost, 'link')} that held your key, password or a cookie."
+    reading = replace(reading, rows=tuple(rows), results=results)
+    if results or reading.answer or reading.verdict is not Verdict.RESULTS:
+        return replace(reading, warning=f"{reading.warning} {said}".strip())
+    remedy = "Use a password that is not an ordinary word."
+    return replace(reading, verdict=Verdict.UNREADABLE, rule="masked", cause=said, remedy=remedy)
 
 
 def _without_credentials(headers: Pairs) -> Pairs:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine import threads
 from engine.addresses import parse_searxng
-from engine.errors import KeyringError, UsageError
+from engine.errors import KeyringError, NoKeyring, UsageError
 from engine.folders import Folders
 from engine.settings import Settings
 from engine.settings_file import SettingsFile
@@ -109,8 +109,12 @@ class Vault:
         await threads.in_thread(self._file.load)  # a damaged file refuses before anything changes
         try:
             await threads.in_thread(self._keyring, "set_password", secret, value)
-        except KeyringError:
-            if secret is SEARXNG_URL and not parse_searxng(value).password:
+        except KeyringError as error:
+            if (
+                isinstance(error, NoKeyring)
+                and secret is SEARXNG_URL
+                and not parse_searxng(value).password
+            ):
                 await self._record(secret, None, plain=value)
                 return Place.FILE
             if not or_this_run:
@@ -170,7 +174,7 @@ class Vault:
         except Exception as error:  # each platform's backend lets its own errors through
             missing = isinstance(error, keyring.errors.NoKeyringError)
             cause = "This system has no keyring" if missing else "The keyring did not open"
-            raise KeyringError(
+            raise (NoKeyring if missing else KeyringError)(
                 f"{cause}, so the {secret.label} was not changed. "
                 f"Set the environment variable {secret.variable} instead."
             ) from None

@@ -1,5 +1,6 @@
 """Every setting, declared once. The file, the dialog and `seekpane config` are drawn from this."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
@@ -30,12 +31,21 @@ def _header_text(text: str) -> str:
 
 
 def _one_of(text: str, *others: str) -> str:
-    from engine.backends import BACKENDS  # here, because the backends read the settings
+    from engine.backends import check_id  # here, because the backends read the settings
 
-    choices = (*BACKENDS, *others)
-    if text.lower() not in choices:
-        raise UsageError(f"There is no backend “{text}”. Choose from: {', '.join(choices)}.")
-    return text.lower()
+    return check_id(text.lower(), *others)
+
+
+def _browser(text: str) -> str:
+    from engine.phone.android import BROWSERS  # here, so that a search need not import it
+
+    named = {name.lower(): package for package, name in BROWSERS.items()}
+    package = named.get(text.lower(), text)
+    if package not in BROWSERS and not re.fullmatch(r"\w+(\.\w+)+", package):
+        raise UsageError(
+            f"“{text}” is not a browser. Write a package name, or one of: {', '.join(named)}."
+        )
+    return package
 
 
 def _proxy(text: str) -> str:
@@ -99,7 +109,9 @@ class Settings:
         lambda text: _one_of(text, "auto", "all", "phone"),
         _bang_name,
     )
-    history_days: int = _setting(90, "Days to keep history", "0 keeps no history.")
+    history_days: int = _setting(
+        90, "Days to keep history", "Older searches are deleted. 0 keeps none."
+    )
     suggestions: bool = _setting(
         False, "Suggest Wikipedia titles", "Sends what you type to Wikipedia as you type it."
     )
@@ -110,9 +122,9 @@ class Settings:
     play_store: bool = _setting(
         True, "Offer the Play Store", "Opens it on a phone with no browser. Turn off for kiosks."
     )
-    phone_nicknames: Mapping[str, str] = _setting({}, "Phone nicknames", "By serial number.")
+    phone_nicknames: Mapping[str, str] = _setting({}, "Phone nicknames", "By the phone's id.")
     phone_browsers: Mapping[str, str] = _setting(
-        {}, "Preferred browsers", "By serial number: a package name, or default."
+        {}, "Preferred browsers", "By the phone's id: a name, a package, or default.", _browser
     )
     # Which secrets the keyring holds, each with a stamp that changes when the secret does.
     stored_secrets: Mapping[str, str] = _setting({}, "", "")

@@ -1,5 +1,6 @@
 """settings.toml: read afresh each time, and edited in place so that comments survive."""
 
+import contextlib
 import re
 import time
 import tomllib
@@ -10,6 +11,7 @@ from typing import Any
 from engine.errors import SettingsError, UsageError
 from engine.folders import make_private
 from engine.settings import SETTINGS, Settings
+from engine.setup import SECRETS
 from engine.text import decode
 
 
@@ -68,12 +70,17 @@ class SettingsFile:
             ) from None
 
     def reset(self) -> Path | None:
-        """Start again from the defaults. Returns where the old file was kept."""
+        """Start again from the defaults, but for secrets. Returns where the old file was kept."""
         kept = self.path.with_name(f"settings-{time.strftime('%Y%m%d-%H%M%S')}.toml")
         try:
-            return self.path.rename(kept) if self.path.exists() else None
+            self.path.rename(kept)
+        except FileNotFoundError:
+            return None
         except OSError as error:
             raise SettingsError(f"Cannot move {self.path} aside: {error.strerror}.") from None
+        with contextlib.suppress(OSError):
+            self.change(_secrets_in(decode(kept.read_bytes())))
+        return kept
 
     def _read(self) -> str:
         try:
@@ -106,6 +113,15 @@ class SettingsFile:
             f"The settings file {self.path} {problem} Nothing is sent until you mend it, "
             "or reset it with `seekpane config reset`."
         )
+
+
+def _secrets_in(text: str) -> dict[str, object]:
+    """From a file that may not parse. Losing a SearXNG address would send queries to the public."""
+    stamps = dict(re.findall(r'([a-z-]+) *= *"([0-9a-f]{8})"', text))
+    address = re.search(r"""(?m)^searxng.url *= *["']([^"'\n]+)""", text)
+    plain = address[1] if address and address[1] not in stamps.values() else None
+    stored = {key: stamp for key, stamp in stamps.items() if key in SECRETS}
+    return {"stored-secrets": stored or None, "searxng-url": plain}
 
 
 def _key(name: str) -> str:

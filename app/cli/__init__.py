@@ -43,9 +43,28 @@ def run(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        _discard_output()
         return PIPE_CLOSED
+    except Exception as error:  # Python's own exit code would be 1, which means "nothing matched"
+        _discard_output()
+        _report(error)
+        return UNAVAILABLE
     return code
+
+
+def _discard_output() -> None:
+    """Or the flush at exit would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _report(error: Exception) -> None:
+    from app.fault import describe
+
+    if isinstance(error, OSError) and error.strerror:
+        warn(f"Cannot use {error.filename or 'the output'}: {error.strerror}.")
+    else:
+        warn("Seekpane met an error of its own. Please report these details.")
+        print(describe(error), file=sys.stderr)
 
 
 def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
@@ -63,9 +82,21 @@ def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
     module = import_module(f"app.cli.{name}")  # only this one, for a quick start
     parser = argparse.ArgumentParser(prog=f"seekpane {name}", description=COMMANDS[name])
     module.declare(parser)
-    # Intermixed, so that options may stand between the words of a query; but that loses "--".
-    parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
-    return module.run, parse(argv[1:])
+    return module.run, _intermixed(parser, argv[1:])
+
+
+def _intermixed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Options may stand between the words of a query. argparse then loses "--", so the words after
+    it go through behind a NUL, which no argument can hold."""
+
+    def unmarked(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(unmarked, value))
+        return value.removeprefix("\0") if isinstance(value, str) else value
+
+    at = words.index("--") if "--" in words else len(words)
+    parsed = parser.parse_intermixed_args(words[:at] + [f"\0{each}" for each in words[at + 1 :]])
+    return argparse.Namespace(**{name: unmarked(value) for name, value in vars(parsed).items()})
 
 
 async def _serve(command: Command, arguments: argparse.Namespace) -> int:

@@ -10,6 +10,7 @@ from app.cli.terminal import warn
 from engine.addresses import parse_searxng
 from engine.core import Engine
 from engine.errors import UsageError
+from engine.folders import expanded
 from engine.secrets import LONGEST_SECRET, Place
 from engine.settings import SETTINGS, Setting
 from engine.setup import SEARXNG_URL, SECRETS, Secret
@@ -59,6 +60,10 @@ async def _setting(
         print(clean(table.get(setting.check_name(name)) if name else setting.show(settings)))
     elif action == "set" and value is None:
         raise UsageError(f"Give a value for {setting.key}. {setting.about}")
+    elif setting.key == "ca-file" and value:
+        if not (file := expanded(value).absolute()).is_file():
+            raise UsageError(f"There is no file {file}. Name a PEM certificate.")
+        engine.settings_file.change({setting.key: str(file)})  # the window runs in another folder
     elif name:
         engine.settings_file.set_entry(setting.key, name, value)
     else:

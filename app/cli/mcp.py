@@ -1,6 +1,7 @@
 """seekpane mcp"""
 
 import argparse
+import signal
 from importlib.util import find_spec
 
 from engine.core import Engine
@@ -19,5 +20,6 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         )
     from app.mcp import build_server
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK's reader of stdin cannot be cancelled
     await build_server(engine).run_stdio_async()
     return 0

@@ -56,8 +56,11 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
 
 def show(outcome: Outcome, form: str) -> int:
     nothing = outcome.status in _EXIT
-    if nothing and form in ("text", "csv"):  # these hold results only; the others can say why not
-        print("\n".join(plain.lead(outcome)), file=sys.stderr)
+    # Where a format has no place to say why it lists nothing, standard error does.
+    if form in (("text", "csv") if nothing else ("csv", "citations")) and not outcome.results:
+        answer = outcome.answer if form == "csv" else None
+        for line in (*plain.lead(outcome), *plain.listing(answer, ())):
+            print(line, file=sys.stderr)
     if not (nothing and form == "text"):
         sys.stdout.write(FORMATS[form](outcome))
         sys.stdout.flush()

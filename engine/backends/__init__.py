@@ -11,8 +11,9 @@ from engine.backends import (
     wikipedia,
 )
 from engine.backends.base import Backend, Kind
+from engine.errors import UsageError
 
-__all__ = ["BACKENDS", "Backend", "Kind", "name_of"]
+__all__ = ["BACKENDS", "Backend", "Kind", "check_id", "name_of"]
 
 BACKENDS = {
     backend.id: backend
@@ -29,6 +30,13 @@ BACKENDS = {
         hackernews.BACKEND,
     )
 }
+
+
+def check_id(text: str, *others: str) -> str:
+    """A backend's id, or one of `others`."""
+    if text not in (choices := (*others, *BACKENDS)):
+        raise UsageError(f"There is no backend “{text}”. Choose from: {', '.join(choices)}.")
+    return text
 
 
 def name_of(backend: str) -> str:

@@ -72,7 +72,7 @@ def read(exchange: Exchange) -> Reading:
         reading = rows.reading(rule, quote_tag(exchange, marker), _zero_click(page), form)
         later = b"&s=" in exchange.request.body or page.css_first(_PREVIOUS)
         return reading if later else replace(reading, warning=_missed_rows(form, rows))
-    if page.css_first(".no-results__message, .result--no-result, .no-results"):
+    if page.css_first(".no-results__message, .result--no-result, #links .no-results"):
         rule, marker = "no-results-notice", "no-results"
     elif _is_bare(page.css_first("#links")):
         rule, marker = "bare-result-list", "links"
@@ -81,6 +81,9 @@ def read(exchange: Exchange) -> Reading:
     elif page.css_first("#links"):
         cause = "The result list has a layout that Seekpane does not know."
         raise Unreadable(exchange, "unknown-layout", cause, quote_tag(exchange, "web-result"))
+    elif page.css_first("a[href^='mailto:error-lite']"):  # saved without its 403
+        evidence = quote_tag(exchange, "error-lite")
+        return Reading(Verdict.BLOCKED, "block-page", "DuckDuckGo refused.", _UNBLOCK, evidence)
     else:
         cause = "The reply is not a result page. A Wi-Fi sign-in page may have answered."
         raise Unreadable(exchange, "no-result-list", cause)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from engine.backends import name_of
-from engine.model import Answer, Outcome, Result, Status
+from engine.model import Answer, Outcome, Result, Status, Verdict
 from engine.search.outcome import latest
 from engine.text import clean, shorten
 
@@ -25,9 +25,17 @@ def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
 
     Without `filters`, ignored filters and hidden sites are left for the caller to show.
     """
-    lines = [] if lead(outcome) else outcome.message.splitlines()[1:]
+    failures = [] if lead(outcome) else outcome.message.splitlines()[1:]
+    return [*map(clean, failures), *_caveats(outcome, filters=filters)]
+
+
+def _caveats(outcome: Outcome, *, filters: bool) -> list[str]:
+    lines = []
     for attempt in latest(outcome.attempts):
-        if attempt.verdict.answered:
+        if attempt.page > 1 and attempt.verdict is Verdict.SKIPPED:
+            why = attempt.reading.message
+            lines.append(f"{name_of(attempt.backend)}: Its next page was not fetched. {why}")
+        elif attempt.verdict.answered:
             caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
             lines += [f"{name_of(attempt.backend)}: {each}" for each in said]
@@ -86,11 +94,7 @@ def numbered(outcome: Outcome) -> str:
     failed = [each for each in latest(outcome.attempts) if each.verdict.failed]
     if failed and not lead(outcome):
         lines.append("Failed: " + "; ".join(f"{a.backend} ({a.verdict.words})" for a in failed))
-    lines += [
-        f"Note: {each.backend} {each.caveat}."
-        for each in latest(outcome.attempts)
-        if each.caveat and each.reading.results
-    ]
+    lines += [f"Note: {each}" for each in _caveats(outcome, filters=True)]
     return "\n".join(filter(None, lines)) + "\n"
 
 

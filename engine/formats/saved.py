@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.backends import BACKENDS
+from engine.backends import BACKENDS, check_id
 from engine.backends.parsing import dig, json_or_none, listed
 from engine.errors import UsageError
 from engine.formats import har
 from engine.formats.recognise import by_address, by_content, query_of
-from engine.model import LARGEST_REPLY, Attempt, Exchange, Fault, Request
+from engine.model import LARGEST_REPLY, Attempt, Exchange, Fault, Request, Verdict
 from engine.search.asker import masked, read_safely
 from engine.text import clean, counted, decode
 
@@ -37,9 +37,9 @@ class Imported(NamedTuple):
 
 def classify_file(path: Path, backend: str = "", status: int | None = None) -> Imported:
     """`status` is for a bare body, which does not carry its own. Blocks."""
-    name = clean(path.name)
-    if backend and backend not in BACKENDS:
-        raise UsageError(f"There is no backend “{backend}”. Choose from: {', '.join(BACKENDS)}.")
+    name = clean(path.name or str(path))
+    if backend:
+        check_id(backend)
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -55,16 +55,24 @@ def classify_file(path: Path, backend: str = "", status: int | None = None) -> I
             f"{name} is not text, so it is not a search reply. If it is compressed, unpack it or "
             "save it again with `curl --compressed`."
         )
-    if re.match(r'\s*\{\s*"log"\s*:', text):
+    # Not only at the very start, so that a HAR with a line before it is not read as a page.
+    if re.search(r'(?m)^\s*\{\s*"log"\s*:', text[:500]):
         return _from_har(name, text, backend)
     exchange = _exchange(text, status or 200)
     backend = backend or by_content(exchange)
+    if not backend and exchange.text.lstrip().startswith("{") and json_or_none(exchange) is None:
+        raise UsageError(f"{name} is JSON that is cut short or damaged. Save the reply again.")
     if not backend:
         raise UnknownBackend(
             f"{name} does not look like a reply from any search service that Seekpane knows. "
             "If it is one, name its backend with --backend."
         )
-    return Imported([_attempt(backend, [exchange])])
+    attempt = _attempt(backend, [exchange])
+    unsure = attempt.verdict in (Verdict.UNREADABLE, Verdict.HTTP_ERROR)
+    if unsure and not (status or _HEAD.match(text)):
+        note = "The file holds no HTTP status, so 200 was assumed: give --status, or use `curl -i`."
+        attempt = replace(attempt, reading=replace(attempt.reading, warning=note))
+    return Imported([attempt])
 
 
 def _exchange(text: str, status: int) -> Exchange:

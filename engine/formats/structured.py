@@ -42,7 +42,7 @@ def reading_data(attempt: Attempt) -> dict[str, Any]:
     dropped = [row for row in reading.rows if row.dropped]
     return {
         **_verdict(attempt),
-        "evidence": reading.evidence,
+        "evidence": "\n".join(reading.evidence.splitlines()),
         "answer": _answer(reading.answer),
         "results": list(map(_result, reading.results)),
         "dropped": [{"reason": row.dropped, "url": row.url} for row in dropped],

@@ -86,7 +86,9 @@ class Fleet:
             phone = next((each for each in roster.phones if each.id == name), None)
             phone = phone or roster.named(name)
             if phone is None:
+                ids = ", ".join(each.id for each in roster.phones)
                 absent = f"“{name}” is not attached. Plug it in, or check its name."
+                absent += ids and f" Attached: {ids}."
                 return _unreachable(name, name, target, roster.problem or absent)
             if not phone.ready:
                 why = phone.hint.replace("It ", f"{phone.name} ", 1)

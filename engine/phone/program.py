@@ -4,9 +4,9 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 
 from engine.errors import SeekpaneError
+from engine.folders import expanded
 
 _HOW_TO_GET = {
     "darwin": "Install it with `brew install android-platform-tools`",
@@ -34,7 +34,7 @@ _USUAL_PLACES = (
 def find_adb(setting: str, env: Mapping[str, str], places: tuple[str, ...] = _USUAL_PLACES) -> str:
     for source, chosen in (("The setting adb-path", setting), ("ADB", env.get("ADB", ""))):
         if chosen := chosen.strip(" \"'"):
-            path = Path(chosen).expanduser()
+            path = expanded(chosen)
             if found := shutil.which(path / "adb" if path.is_dir() else path, path=env.get("PATH")):
                 return str(found)
             raise SeekpaneError(f"{source} names {chosen}, which is not a program. Correct it.")

@@ -57,7 +57,7 @@ class Phone:
     @property
     def summary(self) -> str:
         names = " / ".join(filter(None, (self.nickname, self.model)))
-        return "  ".join(
+        return " · ".join(
             filter(None, (self.id, names, self.connection, self.device.state, self.hint))
         )
 

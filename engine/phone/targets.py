@@ -46,6 +46,6 @@ def link_target(text: str) -> Target:
 def typed_target(text: str, engine: str) -> Target:
     """A link if it can only be one, else a search: `node.js` is a query."""
     text = text.strip()
-    if is_web_link(text) or re.fullmatch(r"(www\.[\w-]+\.|[a-zA-Z][\w+.-]*://)\S+", text):
+    if re.fullmatch(r"(www\.[\w-]+\.|[a-zA-Z][\w+.-]*://)\S+", text):
         return link_target(text)
     return search_target(text, engine)

@@ -10,13 +10,12 @@ from engine import http
 from engine.addresses import parse_proxy, parse_searxng, proxies_in
 from engine.backends import Backend
 from engine.errors import UsageError
-from engine.mask import Mask, carried_by, login_secrets
+from engine.mask import Mask, carried_by, login_secrets, without_masked_links
 from engine.model import Attempt, Exchange, Phase, Query, Reading, Request, Verdict
 from engine.secrets import tidy
 from engine.setup import BRAVE_KEY, PROXY_PASSWORD, SEARXNG_URL, TAVILY_KEY, Setup
 from engine.store.cache import Cache
 from engine.store.health import Health, Rest
-from engine.text import duration
 from engine.threads import in_thread
 
 MOST_EXCHANGES = 5
@@ -58,14 +57,13 @@ class Asker:
         setup = _tidied(backend, setup)
         account = account_of(backend, setup)
         key = _cache_key(backend, backend.request(query, setup), account)
-        if not options.fresh and (stored := await self._cache.get(key)):
-            reading = await in_thread(read_safely, backend, stored[-1])
-            if reading.verdict.answered:
-                return tell(replace(attempt, reading=reading, exchanges=stored, cached=True))
-
         gives_up = time.monotonic() + self._longest_wait
-        while True:
-            rest, quirk = await self._health.standing(account)  # each time: a wait may end in one
+        while True:  # during a wait, another search may fill the cache or begin a rest
+            if not options.fresh and (stored := await self._cache.get(key)):
+                reading = without_masked_links(await in_thread(read_safely, backend, stored[-1]))
+                if reading.verdict.answered:
+                    return tell(replace(attempt, reading=reading, exchanges=stored, cached=True))
+            rest, quirk = await self._health.standing(account)
             if rest:
                 return tell(replace(attempt, reading=_resting(rest), rest_until=rest.until))
             wait = backend.pace and await self._health.take_turn(backend.provider, backend.pace)
@@ -112,7 +110,7 @@ def masked(
         # A quotation may end in the middle of a secret, so quote from the masked reply.
         again = read_safely(backend, shown[-1])
         reading = again if again.verdict is reading.verdict else replace(reading, evidence="")
-    return shown, mask.value(replace(reading, follow_up=None))
+    return shown, without_masked_links(mask.value(replace(reading, follow_up=None)))
 
 
 async def _converse(
@@ -177,7 +175,7 @@ def _tidied(backend: Backend, setup: Setup) -> Setup:
 def _resting(rest: Rest) -> Reading:
     why = "as it asked" if rest.after.answered else f"after its last reply ({rest.after.words})"
     until = time.strftime("%H:%M:%S", time.localtime(rest.until))
-    cause = f"It is resting {why} until {until}, in {duration(rest.until - time.time())}."
+    cause = f"It is resting {why} until {until}."
     return Reading(Verdict.RESTING, "resting", cause, "Wait, or use another backend.")
 
 

@@ -96,7 +96,10 @@ def _message(outcome: Outcome, backends: Mapping[str, Backend], setup: Setup) ->
 
     def causes(attempts: Sequence[Attempt]) -> list[str]:
         said = ((backends[each.backend].name, each.reading.message) for each in attempts)
-        return [text if text.startswith(f"{name} ") else f"{name}: {text}" for name, text in said]
+        return [
+            text if text.startswith((f"{name} ", f"{name}'s ")) else f"{name}: {text}"
+            for name, text in said
+        ]
 
     failed = causes([each for each in _failures(outcome.attempts) if each.backend != INSTANT])
     if outcome.reference_only:

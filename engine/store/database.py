@@ -15,6 +15,7 @@ from engine.threads import in_thread
 T = TypeVar("T")
 
 BUSY_SECONDS = 3
+IMPATIENT_SECONDS = 30  # after one wait in vain; or each write of a search would wait again
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -24,6 +25,7 @@ class Database:
         self.path = path
         self._db: sqlite3.Connection | None = None
         self._inode = 0
+        self._impatient_until = 0.0
         self._lock = threading.Lock()
         self._notices: dict[str, None] = {}
 
@@ -34,6 +36,8 @@ class Database:
         """One transaction, which holds the write lock from its start."""
 
         def transaction(db: sqlite3.Connection) -> T:
+            impatient = time.monotonic() < self._impatient_until
+            db.execute(f"PRAGMA busy_timeout = {50 if impatient else BUSY_SECONDS * 1000}")
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 return work(db)
@@ -60,9 +64,13 @@ class Database:
                 self._set_aside()
                 return work(self._connection())
             except (sqlite3.Error, OSError) as error:
+                remedy = "Check the disk's free space and the folder's permissions."
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+                    remedy = "Close the other program that has it open."
+                    self._impatient_until = time.monotonic() + IMPATIENT_SECONDS
                 raise self._error(
                     f"cannot be used ({error}). Searching works, but history and the cache may "
-                    "not be saved. Check the disk's free space and the folder's permissions."
+                    f"not be saved. {remedy}"
                 ) from None
 
     def _connection(self) -> sqlite3.Connection:

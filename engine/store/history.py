@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from engine.errors import StoreError, UsageError
 from engine.model import Attempt, Exchange, Outcome, Status
+from engine.store.cache import LIFE as CACHE_LIFE
 from engine.store.codec import pack, unpack
 from engine.store.database import Database
 from engine.text import clean
 
 WITH_REPLIES = 200  # only this many of the latest searches keep their raw replies
 
+# FTS only marks a word as deleted; merging its segments takes the word out.
+_PURGE_INDEX = "INSERT INTO words (words) VALUES ('optimize')"
 # Thai, Chinese and Japanese have no spaces, so each character is indexed as a word.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
@@ -37,10 +40,15 @@ class History:
         return await self._database.write(lambda db: insert(db, outcome, self._clock()))
 
     async def expire(self, days: int) -> None:
-        cutoff = self._clock() - days * 86400
-        await self._database.write(
-            lambda db: db.execute("DELETE FROM searches WHERE time < ?", (cutoff,)).rowcount
-        )
+        def remove(db: sqlite3.Connection) -> None:
+            now = self._clock()
+            db.execute("DELETE FROM cache WHERE stored < ?", (now - CACHE_LIFE,))
+            gone = db.execute("DELETE FROM searches WHERE time < ?", (now - days * 86400,)).rowcount
+            # This rewrites the whole index, which is too slow for each search of a long history.
+            if gone and not db.execute("SELECT 1 FROM searches LIMIT 1 OFFSET 2000").fetchone():
+                db.execute(_PURGE_INDEX)
+
+        await self._database.write(remove)
 
     async def find(self, text: str = "", limit: int = 200) -> list[Past]:
         """The latest searches whose query or titles have all these words, or their beginnings."""
@@ -77,8 +85,7 @@ class History:
                 raise _missing(search)
             db.execute("DELETE FROM searches WHERE id = ?", (search,))
             db.execute("DELETE FROM cache WHERE query = ?", row)
-            # FTS only marks a word as deleted; merging its segments takes the word out.
-            db.execute("INSERT INTO words (words) VALUES ('optimize')")
+            db.execute(_PURGE_INDEX)
             return str(row[0])
 
         query = await self._database.write(remove)

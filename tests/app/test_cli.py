@@ -6,11 +6,12 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from tests.support import keyring
-from tests.support.services import FIXTURES, HANG, SEEKPANE, links
+from tests.support.services import FIXTURES, HANG, SEEKPANE, as_json, links
 
 JSON = ("--format", "json")
 
@@ -249,3 +250,44 @@ def test_doctor_fails_only_when_no_web_backend_works(cli, services):
     assert not services.asked("ddg-lite")
     services.serve("tavily-keyless", "rate_limited")
     assert cli("doctor").returncode == 3
+
+
+def test_words_after_two_dashes_are_query_even_behind_an_option(cli):
+    assert cli("search", "a", *JSON, "--", "-b", "--fresh").json["query"] == "a -b --fresh"
+
+
+def test_csv_with_no_row_says_why_on_standard_error(cli, services):
+    for backend, reply in (("ddg-html", "challenge"), ("tavily-keyless", "rate_limited")):
+        services.serve(backend, reply)
+    services.serve("wikipedia", "empty")
+    services.serve("ddg-instant", as_json({"RelatedTopics": [], "Answer": "42"}))
+    said = cli("search", "a", "--format", "csv").stderr
+    assert said.startswith("Web search unavailable") and "): 42" in said
+
+
+def test_output_that_cannot_be_written_is_not_taken_for_nothing_matched():
+    with Path(os.devnull).open() as read_only:
+        done = subprocess.run([SEEKPANE, "search", "a"], stdout=read_only, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (3, 1)
+    assert b"Cannot use the output" in done.stderr
+
+
+def test_doctor_fails_when_only_what_auto_does_not_ask_works(searxng, cli, services):
+    services.serve("searxng", "outage")
+    done = cli("doctor")
+    assert done.returncode == 3 and "public-fallback" in done.stdout.splitlines()[-1]
+
+
+def test_doctor_ends_the_rest_of_the_users_own_key(tavily, cli, services):
+    services.serve("tavily", "quota")
+    cli("search", "a", "--backend", "tavily")
+    services.serve("tavily", "results")
+    assert "Works through Tavily" in cli("doctor").stdout
+
+
+def test_a_ca_file_must_exist_and_is_stored_whole(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("config", "set", "ca-file", "my.pem").returncode == 2
+    (tmp_path / "my.pem").touch()
+    cli("config", "set", "ca-file", "my.pem")
+    assert cli("config", "get", "ca-file").stdout.strip() == str(tmp_path / "my.pem")

@@ -7,6 +7,7 @@ import pytest
 from engine.formats import FORMATS
 from tests.support.proxy import Proxy
 from tests.support.secrets import LEAK, echo, plant
+from tests.support.services import links
 
 
 @pytest.mark.parametrize("status", [200, 400])
@@ -35,3 +36,37 @@ def test_planted_secrets_reach_no_output_or_file(cli, services, setenv, home, tm
     assert [
         text[max(0, m.start() - 40) : m.end() + 40] for text in texts if (m := LEAK.search(text))
     ] == []
+
+
+@pytest.mark.parametrize("password", ["search", "searxng", "results"])
+def test_a_password_that_is_a_common_word_never_alters_a_link(cli, services, setenv, password):
+    setenv(SEARXNG_URL=services.url.replace("//", f"//me:{password}@") + "/searxng")
+    urls = (f"https://re{password}.example/", f"https://a.example/{password}", "https://b.example/")
+    services.serve("searxng", links(*urls))
+    for _ in ("live", "cached"):
+        done = cli("search", "a", "--format", "json")
+        assert [(r["url"], r["sources"]) for r in done.json["results"]] == [(urls[2], ["searxng"])]
+        assert "Left out 2 links" in done.stderr
+
+
+def test_a_cookie_that_is_a_plain_word_costs_no_link(tavily, cli, services):
+    reply = links("https://www.postgresql.org/")
+    services.serve("tavily", reply.but(headers={"Set-Cookie": "last=postgresql"}))
+    assert "https://www.postgresql.org/" in cli("search", "a").stdout
+
+
+def test_a_reset_of_damaged_settings_keeps_what_is_in_the_keyring(
+    real_keyring, cli, services, home
+):
+    cli("config", "set", "searxng-url", stdin=f"{services.url}/searxng")
+    settings = home / "settings.toml"
+    settings.write_text(f"proxy = oops\n{settings.read_text()}")
+    assert cli("config", "reset").returncode == cli("search", "a").returncode == 0
+    assert services.backends_asked() == {"searxng"}
+
+
+def test_a_reset_keeps_an_address_that_is_in_the_file(cli, services, home):
+    cli("config", "set", "searxng-url", stdin=f"{services.url}/searxng")
+    cli("config", "reset")
+    cli("search", "a")
+    assert services.backends_asked() == {"searxng"}

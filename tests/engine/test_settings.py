@@ -100,3 +100,10 @@ def test_the_log_is_bounded(size):
         latest = log.add(AdbCommand("phone", "command", "x" * size), "push")
     assert len(log.entries) == min(MOST_ENTRIES, MOST_BYTES // size)
     assert log.entries[-1] is latest
+
+
+def test_a_preferred_browser_is_a_name_or_a_package(engine):
+    settings = engine.settings_file.set_entry("phone-browsers", "SIM1", "Firefox")
+    assert settings.phone_browsers == {"SIM1": "org.mozilla.firefox"}
+    with pytest.raises(UsageError, match="not a browser"):
+        engine.settings_file.set_entry("phone-browsers", "SIM1", "firefx")

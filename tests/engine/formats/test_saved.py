@@ -165,3 +165,25 @@ async def test_an_exported_har_opens_with_the_same_verdicts(
     log = json.loads(exported)["log"]
     assert (log["version"], "holds the queries" in log["comment"]) == ("1.2", True)
     assert log["entries"][-2]["_classification"]["verdict"] == "challenge"
+
+
+def test_json_that_is_cut_short_is_named_as_such(classify):
+    with pytest.raises(UsageError, match="JSON that is cut short"):
+        classify(fixture("searxng", "results").body[:-20])
+
+
+def test_a_bare_error_body_says_that_its_status_was_assumed(classify):
+    body = fixture("tavily", "quota").body
+    assert "200 was assumed" in classify(body).attempts[0].reading.message
+    assert classify(body, "", 432).attempts[0].verdict == "quota"
+
+
+@pytest.mark.parametrize(
+    ("page", "verdict"),
+    [
+        (b'<a href="mailto:error-lite+1@example.org">Write to us</a>', "blocked"),
+        (b'<title>Hotel Wi-Fi</title><div class="no-results">No vouchers</div>', "unreadable"),
+    ],
+)
+def test_a_page_with_no_result_list(classify, page, verdict):
+    assert classify(page, "ddg-html").attempts[0].verdict == verdict

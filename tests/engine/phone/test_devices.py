@@ -125,6 +125,7 @@ def test_engines(engine, url, named):
     [
         ("www.a.example", "https://www.a.example"),
         ("HTTP://A.example/B", "http://A.example/B"),
+        ("http://a.example/b why", "https://www.google.com/search?q=http%3A//a.example/b%20why"),
         ("node.js", "https://www.google.com/search?q=node.js"),
     ],
 )

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from engine.core import last
 from engine.errors import SettingsError, UsageError
+from engine.formats import plain
 from engine.model import Phase, Query
 from tests.support.services import HANG, fixture, free_port, links
 
@@ -227,3 +229,17 @@ async def test_a_rest_that_begins_during_the_wait_is_obeyed(search, services, ma
     both = (search(text, "ddg-html", on=make_engine(pace=1.5)) for text in "ab")
     found = sorted(each.attempts[0].verdict for each in await asyncio.gather(*both))
     assert found == ["challenge", "resting"]
+
+
+async def test_a_search_that_waits_its_turn_takes_what_was_cached_meanwhile(
+    search, make_engine, services
+):
+    engine = make_engine(pace=1)
+    await asyncio.gather(*(search(plan="ddg-html", on=engine) for _ in range(3)))
+    assert len(services.seen) == 1
+
+
+async def test_a_next_page_that_got_no_turn_is_told(search, make_engine):
+    engine = make_engine(pace=60, turn=0.1)
+    outcome = await last(engine.more(await search(plan="ddg-html", on=engine)))
+    assert "next page was not fetched" in plain.compact(outcome)

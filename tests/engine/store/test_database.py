@@ -107,3 +107,15 @@ def test_a_kill_in_mid_write_loses_nothing_committed(home):
     with connect(home) as db:
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         assert db.execute("SELECT count(*) FROM searches").fetchone()[0] >= len(committed)
+
+
+async def test_a_database_that_another_program_holds_is_named_and_waited_for_once(
+    search, engine, home
+):
+    await search("first")
+    with contextlib.closing(sqlite3.connect(home / "seekpane.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        outcome = await search("second")
+    assert outcome.results and "Close the other program" in outcome.warnings[0]
+    patience = await engine.database.read(lambda db: db.execute("PRAGMA busy_timeout").fetchone())
+    assert patience == (50,)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.errors import UsageError
 from engine.store import history
 from tests.support.services import links
 
@@ -87,3 +88,12 @@ async def test_history_is_kept_for_ninety_days(search, engine):
     assert len(await engine.past()) == 2
     engine.settings_file.change({"history-days": 30})
     assert len(await engine.past()) == 1
+
+
+async def test_an_expired_search_cannot_be_opened_and_leaves_the_index(search, engine):
+    outcome = await search("xylophone")
+    engine.settings_file.change({"history-days": 0})
+    with pytest.raises(UsageError, match="History has no search"):
+        await engine.reopen(outcome.history_id)
+    index = await engine.database.read(lambda db: db.execute("SELECT * FROM words_data").fetchall())
+    assert "xylophone" not in repr(index)

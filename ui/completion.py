@@ -20,6 +20,7 @@ class Completion(QObject):
         self._pickers = pickers
         self._box = box = context.window.bar.query
         self._looking = Latest(context)
+        self._typed = ""
         self.offers = QStringListModel(self)
         self._completer = QCompleter(self.offers, self)
         self._completer.setWidget(box)
@@ -42,7 +43,15 @@ class Completion(QObject):
             self._box.completing = event.type() is QEvent.Type.Show
         return False
 
+    def dismiss(self) -> bool:
+        """Closes the list and puts back what was typed. False if it was not open."""
+        if was_open := self.popup.isVisible():
+            self._box.setText(self._typed)
+            self._stop()
+        return was_open
+
     def _look(self, text: str) -> None:
+        self._typed = text
         if clean(text) and len(text) <= LONGEST:
             # The search itself reports a damaged file or database.
             self._looking.run(self._offer(text), failed=lambda _: None)

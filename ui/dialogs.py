@@ -40,10 +40,19 @@ class Question(Dialog):
         super().__init__(parent, verb)
         self.agree = self.main_button(verb, self.accept)
         self.accepted.connect(lambda: agreed())
-        buttons = row(None, button("Cancel", self.reject), self.agree)
+        self.cancel = button("Cancel", self.reject)
+        buttons = row(None, self.cancel, self.agree)
         self.lay_out(Label(text), *asking, buttons, width=440)
         (asking[0] if asking else self.agree).setFocus()
         self.open()
+
+
+class Caution(Question):
+    """For what cannot be undone: a hasty Enter cancels."""
+
+    def __init__(self, parent: QWidget, text: str, verb: str, agreed: Callable[[], object]) -> None:
+        super().__init__(parent, text, verb, agreed)
+        self.cancel.setFocus()
 
 
 class Details(Dialog):

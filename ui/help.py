@@ -14,6 +14,7 @@ from ui.widgets import Label, row
 from ui.window import Window
 
 UNLISTED_KEYS = (
+    ("Search, from the query box", "Enter"),
     ("Go from the query to the results, and back", "Down, Up"),
     ("Tick the selected phone", "Space"),
     ("Delete the selected past search", "Del"),
@@ -37,11 +38,11 @@ def check_set_up(context: Context) -> None:
 
 def show_shortcuts(window: Window) -> None:
     """Drawn from the menus, so that it cannot fall behind them."""
-    rows = []
+    rows, native = [], QKeySequence.SequenceFormat.NativeText
     for title, menu in window.menus.items():
         for action in menu.actions():
             words, _, keys = action.text().replace("&", "").partition("\t")
-            keys = keys or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = keys or ", ".join(each.toString(native) for each in action.shortcuts()[:2])
             rows += [TableRow((title, words.rstrip("…"), keys), "muted")] if keys else []
     table = Table("Shortcuts", {"Menu": 7, "What it does": 38, "Keys": 14})
     table.fill(rows + [TableRow(("", *each)) for each in UNLISTED_KEYS])

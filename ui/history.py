@@ -12,11 +12,10 @@ from engine.text import clean, counted
 from ui import theme
 from ui.commands import command
 from ui.context import Context, Latest
-from ui.dialogs import Question
+from ui.dialogs import Caution
 from ui.drawing import row_background, step, write
 from ui.lists import Index, ListModel, ListView
-from ui.search_bar import ENTER
-from ui.widgets import Label, button, column, field, heading, row
+from ui.widgets import ENTER, Label, button, column, field, heading, row
 
 
 def when(past: Past) -> str:
@@ -107,11 +106,14 @@ class HistoryPanel(QFrame):
         found = await engine.past(words)
         kept = (await engine.settings()).history_days
         chosen, ids = self.view.chosen, [each.id for each in found]
+        newest = [each.id for each in self.model.items[:1]]
         self.model.fill(found)
-        if chosen and chosen.id in ids:  # or Delete would hit the row that took its place
-            self.view.choose(ids.index(chosen.id))
-        elif not self.view.hasFocus():
+        if not self.view.hasFocus():
             self.view.selectionModel().clear()
+        elif chosen and chosen.id in ids:  # or Delete would hit the row that took its place
+            self.view.choose(ids.index(chosen.id))
+        if ids[:1] != newest:
+            self.view.scrollToTop()
         empty = "Your searches will be listed here." if kept else "History is off in Settings."
         self.hint.say("" if found else "No past search matches." if words else empty, "muted")
         if notices := engine.database.take_notices():
@@ -132,7 +134,7 @@ class HistoryPanel(QFrame):
 
     def _ask_to_clear(self) -> None:
         text = "Delete every past search, with its results, replies and cache? There is no undo."
-        Question(self, text, "Clear history", lambda: self._context.run(self._forget(None)))
+        Caution(self, text, "Clear history", lambda: self._context.run(self._forget(None)))
 
     async def _forget(self, search: int | None) -> None:
         self.forgotten.emit(search)  # first, so that a running search cannot save itself afterwards

@@ -49,9 +49,24 @@ def _file(space: Workspace) -> list[Item]:
 
 
 def _edit(space: Workspace) -> list[Item]:
+    def on_text(words: str, method: str, key: Key) -> QAction:
+        """The key is only shown: each text box binds it by itself."""
+        shown = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+
+        def act() -> None:
+            if call := getattr(space.context.window.focusWidget(), method, None):
+                call()
+
+        return command(space, f"{words}\t{shown}", act)
+
     result = space.on_result
     return [
         result.undo,
+        None,
+        on_text("Cu&t", "cut", Key.Cut),
+        on_text("Cop&y text", "copy", Key.Copy),
+        on_text("&Paste", "paste", Key.Paste),
+        on_text("Select &all", "selectAll", Key.SelectAll),
         None,
         result.open,
         result.copy,
@@ -75,8 +90,9 @@ def _search(space: Workspace) -> list[Item]:
     )
 
     def stop() -> None:
-        space.context.toast.hide()
-        searching.cancel()
+        if not space.completion.dismiss():
+            space.context.toast.hide()
+            searching.cancel()
 
     return [
         command(space, "&New search", window.focus_query, "Ctrl+L", "Ctrl+K", Key.New),
@@ -87,7 +103,7 @@ def _search(space: Workspace) -> list[Item]:
         more,
         command(space, "&Stop", stop, "Esc"),
         None,
-        command(space, "Find in &history", space.show_history, Key.Find),
+        command(space, "Find in &history", space.find_words, Key.Find),
         space.history.clear,
         private,
         None,

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from engine.backends import Backend, Kind
-from engine.model import SAFE_LEVELS, TIMES, Outcome, Query
+from engine.model import SAFE_LEVELS, TIMES, Query
 from engine.regions import REGIONS
 from engine.search import plans
 from engine.setup import Setup
@@ -36,11 +36,15 @@ class Pickers(QObject):
     def query(self, text: str) -> Query:
         return Query(text, self._bar.time.value, self._bar.region.value, self._bar.safe.value)
 
-    def show(self, outcome: Outcome) -> None:
-        self._bar.backend.choose(outcome.plan)
-        self._bar.time.choose(outcome.query.time)
-        self._bar.region.choose(outcome.query.region)
-        self._bar.safe.choose(outcome.query.safe)
+    def filters_of(self, query: Query) -> list[str]:
+        """In the pickers' words, for a past search: the pickers stay as the user set them."""
+        bar, usual = self._bar, Query(query.text)
+        pickers = {"time": bar.time, "region": bar.region, "safe": bar.safe}
+        return [
+            picker.itemText(picker.findData(value))
+            for name, picker in pickers.items()
+            if (value := getattr(query, name)) != getattr(usual, name)
+        ]
 
     def offer_backends(self, setup: Setup) -> None:
         choices = PLANS | {each.id: _label(each, setup) for each in self._backends.values()}

@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal, SignalInstance
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStyledItemDelegate, QToolButton
 
 from ui import theme
-from ui.widgets import button, column, row
-
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+from ui.widgets import ENTER, button, column, row
 
 
 class QueryBox(QLineEdit):
@@ -72,6 +70,17 @@ class Picker(QComboBox):
             self.addItem(text, value)
         self.view().setMinimumWidth(max(map(self._width, choices.values())))
         self.choose(chosen)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # each notch would be a search, and may cost a credit
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """So would each arrow or letter, unless the list is open."""
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) or event.text().isalnum():
+            self.showPopup()
+            self.view().keyboardSearch(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def _fit(self, text: str) -> None:
         self.setFixedWidth(min(self._width(text), self._width("n" * 26)))

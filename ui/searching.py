@@ -40,6 +40,7 @@ class Searching(QObject):
         self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MS)
         self._head_start.timeout.connect(self._draw_beginning)
         self._bar.query.searched.connect(self.search)
+        self._bar.private.toggled.connect(lambda on: self._name_window() if on else None)
         pickers.picked.connect(self._search_again)
         pane.view.more_wanted.connect(self.more)
         pane.chips.retried.connect(self._retry)
@@ -145,9 +146,9 @@ class Searching(QObject):
         outcome = await self._engine.reapply_rules(await self._engine.reopen(search))
         self._options = Options()
         self._clear(outcome.query.text)
-        self._note = f"From history, {when}. F5 searches again."
+        made = ", ".join((when, *self._pickers.filters_of(outcome.query)))
+        self._note = f"From history, {made}. F5 searches again."
         self._bar.query.setText(outcome.query.text)
-        self._pickers.show(outcome)
         self._show(outcome)
         if outcome.results:
             self._pane.view.setFocus()
@@ -169,12 +170,16 @@ class Searching(QObject):
         self._head_start.stop()
         self.outcome, self._note = None, ""
         self._pane.clear()
+        self._title = title
+        self._name_window()
+        self.changed.emit()
+
+    def _name_window(self) -> None:
         # Task bars and activity trackers keep window titles.
-        title = "" if self._context.private else shorten(clean(title), 60)
+        title = "" if self._context.private else shorten(clean(self._title), 60)
         self._context.window.setWindowTitle(
             title.replace("[*]", "[*][*]") + " – " * bool(title) + "Seekpane"
         )
-        self.changed.emit()
 
     def _show(self, outcome: Outcome, *, hold: bool = True) -> None:
         self.outcome = outcome
@@ -187,6 +192,8 @@ class Searching(QObject):
         if outcome.status is Status.EMPTY:
             return [("Change the words", self._context.window.focus_query), browser]
         choices: list[Choice] = [("Settings", self._bar.settings_wanted.emit), browser]
+        if outcome.hidden and not (outcome.results or outcome.reference_only):
+            return choices
         if outcome.public_withheld:
             public = Options(public=True)
             choices.insert(0, ("Try public services", lambda: self._repeat(outcome, public)))

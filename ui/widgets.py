@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -23,6 +23,7 @@ from ui.theme import Tone
 Part = QWidget | QLayout | None  # None is a stretch
 Margins = int | tuple[int, int, int, int]
 Choice = tuple[str, Callable[[], object]]  # a button's words, and what it does
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Label(QLabel):
@@ -75,7 +76,9 @@ class Scroll(QScrollArea):
         self.setWidget(box(content, "plain"))
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Text that scrolls")
+        self.verticalScrollBar().rangeChanged.connect(self._take_tab)
+        self._take_tab(0, 0)
         if lines:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
 
@@ -93,10 +96,22 @@ class Scroll(QScrollArea):
         if event.size().width() != event.oldSize().width():
             self.updateGeometry()
 
+    def _take_tab(self, _: int, overflow: int) -> None:
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if overflow else Qt.FocusPolicy.NoFocus)
+
+
+class Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would pass Enter on to the dialog's main button, even from Cancel."""
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
 
 def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
     """`look` is primary, link or quiet."""
-    made = QPushButton(text)
+    made = Button(text)
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())

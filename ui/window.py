@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
-from ui import theme
+from ui import tabbing, theme
 from ui.search_bar import SearchBar
 from ui.widgets import Line, box, column
 
@@ -32,6 +32,7 @@ class Window(QMainWindow):
         self.menus = {title.strip("&"): self.menuBar().addMenu(title) for title in MENUS}
         self.bar = SearchBar()
         self.body = column()
+        self.tab_regions: list[QWidget] = [self.bar]
         whole = column(self.bar, spacing=0)
         if label:
             ribbon = Line(label, "warn")
@@ -63,6 +64,10 @@ class Window(QMainWindow):
     def focus_query(self) -> None:
         self.bar.query.setFocus()
         self.bar.query.selectAll()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = tabbing.move_on(self.focusWidget(), self.tab_regions, forwards=forwards)
+        return moved or super().focusNextPrevChild(forwards)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

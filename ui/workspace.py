@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter
 
 from ui.completion import Completion
 from ui.context import Context
@@ -33,10 +33,17 @@ class Workspace(QSplitter):
         self._lay_out()
         self._connect()
 
-    def show_history(self) -> None:
-        self.sidebar.show()
-        self.history.words.setFocus()
-        self.history.words.selectAll()
+    def find_words(self) -> None:
+        """In history; or in the raw reply, for someone who is in the inspector."""
+        words, focus = self.history.words, self.context.window.focusWidget()
+        if focus and self.inspector.isAncestorOf(focus) and self.inspector.panel.attempt:
+            details = self.inspector.panel.details
+            details.setCurrentWidget(details.raw)
+            words = details.raw.words
+        else:
+            self.sidebar.show()
+        words.setFocus()
+        words.selectAll()
 
     def show_phones(self) -> None:
         self.sidebar.show()
@@ -62,7 +69,7 @@ class Workspace(QSplitter):
         self.sidebar.setHidden(window.recall("sidebar-hidden") == "true")
         window.restoreState(window.recall_layout("docks"))
         # The results come first for Tab, although the sidebar stands to their left.
-        QWidget.setTabOrder(window.bar.settings, self.pane.view)
+        window.tab_regions += [self.pane, self.sidebar, self.inspector, self.context.toast]
 
     def _connect(self) -> None:
         context, window, sending = self.context, self.context.window, self.phones.sending

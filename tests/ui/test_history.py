@@ -64,3 +64,13 @@ def test_wikipedia_suggests_when_switched_on(user, services):
     user.type("ax")
     user.wait(lambda: user.space.completion.offers.stringList() == ["Axolotl"])
     assert [each.fields["search"] for each in services.seen] == ["ax"]
+
+
+def test_reopening_leaves_the_pickers_as_the_user_set_them(user):
+    user.bar.time.choose("week")
+    user.search("!w epsilon")
+    user.bar.time.choose("")
+    user.press("Ctrl+F", "Return")
+    user.wait(lambda: "Past week" in user.pane.summary.text())
+    outcome = user.search("another")
+    assert (outcome.plan, outcome.query.time) == ("auto", "")

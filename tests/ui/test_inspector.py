@@ -172,3 +172,12 @@ def test_no_view_copy_or_export_holds_a_secret(services, setenv, launch, tmp_pat
     seen += [(tmp_path / "all.har").read_text(), user.reads()]
     assert "[hidden]" in "".join(seen)
     assert not LEAK.findall("".join(seen))
+
+
+def test_it_follows_each_search_to_its_first_failure(user, services):
+    user.press("F12")
+    user.search("first")
+    services.serve("ddg-html", "challenge")
+    user.search("second")
+    attempt = user.space.inspector.panel.attempt
+    assert (attempt.query.text, attempt.verdict) == ("second", "challenge")

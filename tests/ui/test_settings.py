@@ -103,3 +103,13 @@ def test_a_hung_unlock_prompt_blocks_nothing_and_unlock_tries_again(launch, serv
     user.finished()
     assert services.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-stored-key"
     assert threading.main_thread() not in threads
+
+
+def test_a_shorter_history_is_saved_only_once_confirmed(user):
+    dialog = open_settings(user)
+    dialog.fields["history-days"].editor.setText("0")
+    user.click("Save", dialog)
+    question = user.dialog("Delete and save")
+    assert user.engine.settings_file.load().history_days == 90
+    user.click("Delete and save", question)
+    user.wait(lambda: user.engine.settings_file.load().history_days == 0)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from engine.backends import name_of
 from engine.model import Attempt, Exchange, Outcome, header
 from engine.search.merge import explain
-from engine.text import shorten
+from engine.text import clean, shorten
 from ui.context import Context
 from ui.dialogs import code_box
 from ui.drawing import tone_of
@@ -51,6 +51,7 @@ class VerdictTab(Scroll):
             f"{name_of(attempt.backend)}: {reading.verdict.words}", tone_of(reading.verdict)
         )
         facts = (
+            attempt.query and f"“{shorten(clean(attempt.query.text), 60)}”",
             f"Verdict {reading.verdict}, by the rule {reading.rule}",
             attempt.http_status and f"HTTP {attempt.http_status}",
             attempt.cached and "from the cache",

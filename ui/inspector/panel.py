@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 from engine.formats.curl import as_curl
 from engine.log import AdbCommand
 from engine.model import Attempt, Outcome, Query
+from engine.search.outcome import latest
 from ui.context import Context
 from ui.dialogs import code_box
 from ui.inspector.details import Details
@@ -48,6 +49,20 @@ class InspectorPanel(QSplitter):
         return entry.subject if entry and isinstance(entry.subject, Attempt) else None
 
     def choose(self, attempt: Attempt) -> None:
+        if self._select(attempt):
+            self.details.setCurrentIndex(0)
+            self.entries.setFocus()
+
+    def follow(self, outcome: Outcome | None) -> None:
+        """A search that ends is shown by its first failure, never by an older search's success."""
+        seen = self._outcome.attempts if self._outcome and self._outcome.done else None
+        self._outcome = outcome
+        if outcome and outcome.done and outcome.attempts and outcome.attempts is not seen:
+            attempts = latest(outcome.attempts)
+            self._select(min(attempts, key=lambda a: (not a.verdict.failed, not a.reading.results)))
+        self._rank()
+
+    def _select(self, attempt: Attempt) -> bool:
         """That attempt, or else its backend's latest."""
         self.entries.sync()
         subjects = enumerate(each.subject for each in self.entries.entries)
@@ -58,12 +73,7 @@ class InspectorPanel(QSplitter):
         ]
         if fitting:
             self.entries.choose(max(fitting)[1])
-            self.details.setCurrentIndex(0)
-            self.entries.setFocus()
-
-    def follow(self, outcome: Outcome | None) -> None:
-        self._outcome = outcome
-        self._rank()
+        return bool(fitting)
 
     def show_rank(self, position: int) -> None:
         self._stack.setCurrentWidget(self.details)

@@ -26,7 +26,9 @@ class PhonesModel(ListModel[Phone]):
 
     def report(self, phone: Phone) -> tuple[str, Tone]:
         if not phone.ready:
-            return phone.hint, "warn"
+            delivery = self.news.get(phone.id)
+            missed = delivery and delivery.outcome is Fate.UNREACHABLE
+            return (f"Not sent. {phone.hint}", "bad") if missed else (phone.hint, "warn")
         if phone.id not in self.news:
             return "Ready", "muted"
         if (delivery := self.news[phone.id]) is None:

@@ -33,6 +33,8 @@ def status(attempt: Attempt) -> str:
     if left := rest_left(attempt):
         resting = "" if attempt.verdict is Verdict.RESTING else ", resting"
         return f"{words}{resting} {left // 60}:{left % 60:02}"
+    if attempt.verdict is Verdict.RESTING:
+        return "was resting"
     if attempt.cached:
         return f"{words}, cached"
     elapsed = attempt.elapsed_ms
@@ -133,7 +135,8 @@ class Chips(QWidget):
         if not (self._held and self._lines and count):
             self._lines = math.ceil(count / max(1, room // (line * 10)))
         columns = math.ceil(count / self._lines) if count else 1
-        width, height = min(room // columns, line * 15), line * self._text_lines + 12 + GAP
+        width, height = room // columns, line * self._text_lines + 12 + GAP
+        width = min(width, line * 15) if self._lines == 1 else width
         for number, chip in enumerate(self.chips):
             down, across = divmod(number, columns)
             chip.setGeometry(across * width, down * height, width - GAP, height - GAP)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.formats import plain
@@ -44,11 +45,13 @@ class ResultsPane(QFrame):
         )
         whole.setStretch(1, 1)
         self.setLayout(whole)
+        self.setMinimumHeight(self.fontMetrics().height() * 10)
         self.clear()
 
     def clear(self) -> None:
         self.view.rows.fill([])
         self.view.scrollToTop()
+        self.notes.clear()
         self.chips.present([], filtered=False, held=False)
         for each in (self.summary, self.banner, self.answer, self._head, self._notes):
             each.hide()
@@ -90,7 +93,7 @@ class ResultsPane(QFrame):
         self._fit_head(held=bool(held))
         notes = plain.notes(outcome, filters=False) if outcome.done else []
         self.notes.setText("\n".join(notes))
-        self._notes.setVisible(bool(notes))
+        self._notes.setVisible(bool(notes) and not self._cramped)
         self._notes.updateGeometry()
 
         if rows.items or outcome.answer:
@@ -99,6 +102,15 @@ class ResultsPane(QFrame):
             self.say("Every result is hidden", "They are all on sites that you blocked.", remedies)
         elif outcome.done:
             self.say(title, causes, remedies, "text" if outcome.status is Status.EMPTY else "bad")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_head(held=False)
+        self._notes.setVisible(bool(self.notes.text()) and not self._cramped)
+
+    @property
+    def _cramped(self) -> bool:
+        """Then the rows get the room. The chips and the summary still tell of any failure."""
+        return bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
 
     def _place(self, card: QWidget, wanted: bool, *, held: bool) -> None:
         """A card that comes while a row is being read goes below the list."""
@@ -115,7 +127,8 @@ class ResultsPane(QFrame):
             self._head.setMaximumHeight(UNLIMITED)
             cards = (self.banner, self.answer)
             self._head.setVisible(
-                any(
+                not self._cramped
+                and any(
                     each.isVisibleTo(self._head) and self._above.indexOf(each) >= 0
                     for each in cards
                 )

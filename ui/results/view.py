@@ -7,7 +7,7 @@ from engine.model import Result
 from ui.lists import ListView
 from ui.results.delegate import ResultDelegate
 from ui.results.model import More, ResultsModel
-from ui.search_bar import ENTER
+from ui.widgets import ENTER
 
 MORE = "More"  # the last row's only verb
 

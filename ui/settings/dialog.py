@@ -10,9 +10,10 @@ from engine.errors import UsageError
 from engine.secrets import tidy
 from engine.settings import Settings
 from engine.setup import BRAVE_KEY, PROXY_PASSWORD, SEARXNG_URL, TAVILY_KEY, Secret
+from engine.text import counted
 from engine.threads import in_thread
 from ui.context import Context, Latest
-from ui.dialogs import Dialog
+from ui.dialogs import Caution, Dialog
 from ui.settings.fields import BackendSwitches, Field, Lines, Switch, Text
 from ui.settings.secret import SecretField
 from ui.widgets import Label, Part, Scroll, button, column, row
@@ -37,7 +38,7 @@ class SettingsDialog(Dialog):
         self.fields = {each.setting.key: each for each in self.tabs.findChildren(Field)}
         self.secrets = {each.secret.key: each for each in self.tabs.findChildren(SecretField)}
         self.said = Label()
-        self.save = self.main_button("Save", lambda: self._saving.run(self._save(), self._failed))
+        self.save = self.main_button("Save", self._start_saving)
         buttons = row(self.said, button("Cancel", self.reject), self.save)
         buttons.setStretch(0, 1)
         self.lay_out(self.tabs, buttons, width=620, height=520)
@@ -83,7 +84,10 @@ class SettingsDialog(Dialog):
             ),
         }
 
-    async def _save(self) -> None:
+    def _start_saving(self, *, sure: bool = False) -> None:
+        self._saving.run(self._save(sure=sure), self._failed)
+
+    async def _save(self, *, sure: bool) -> None:
         """Everything is checked before anything is stored, and only what changed is written."""
         changes = {}
         for key, each in self.fields.items():
@@ -95,6 +99,12 @@ class SettingsDialog(Dialog):
         for secret in typed:
             with self._blaming(secret):
                 tidy(secret.secret, secret.editor.text())
+        days = self.fields["history-days"]
+        if not sure and (kept := days.setting.parse(days.value)) < self._before.history_days:
+            doomed = f"Searches older than {counted(kept, 'day')}" if kept else "All past searches"
+            text = f"{doomed} will be deleted. There is no undo."
+            Caution(self, text, "Delete and save", lambda: self._start_saving(sure=True))
+            return
         if changes:
             self._before = await in_thread(self._context.engine.settings_file.change, changes)
         self.said.say("Waiting for the keyring…" if typed else "", "muted")
@@ -117,7 +127,9 @@ class SettingsDialog(Dialog):
             raise
 
     def _failed(self, why: str) -> None:
-        self.said.say(why, "bad")
+        key, _, rest = why.partition(": ")
+        label = self.fields[key].setting.label if key in self.fields else ""
+        self.said.say(f"{label}: {rest}" if label else why, "bad")
 
     def _stop(self) -> None:
         for work in (self._saving, *(each.work for each in self.secrets.values())):

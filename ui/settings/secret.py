@@ -7,11 +7,12 @@ from engine.secrets import Place
 from engine.settings import Settings
 from engine.setup import SEARXNG_URL, Secret
 from ui.context import Context, Latest
+from ui.dialogs import Caution
 from ui.widgets import Label, button, column, field, row
 
 PLACES = {
     Place.KEYRING: "Stored in the system keyring.",
-    Place.FILE: "Stored in the settings file, because no keyring opened. It has no password.",
+    Place.FILE: "Stored in the settings file, because there is no keyring. It has no password.",
     Place.THIS_RUN: "Kept only until Seekpane quits, because no keyring opened. "
     "Set {variable} to keep it.",
     Place.ENVIRONMENT: "The environment variable {variable} overrides what is stored here.",
@@ -28,7 +29,7 @@ class SecretField(QFrame):
         self.editor = field(secret.label)
         self.editor.textChanged.connect(self._conceal)
         self.note = Label(scale=0.9)
-        self.remove = button("Remove", lambda: self.work.run(self._remove(), self._failed))
+        self.remove = button("Remove", self._ask_to_remove)
         self.remove.setAccessibleName(f"Remove the {secret.label}")
         line = row(self.editor, self.remove)
         backend = next((b for b in context.engine.backends.values() if b.needs is secret), None)
@@ -70,6 +71,10 @@ class SecretField(QFrame):
         self._context.engine.vault.ask_again()
         finding = await try_secret(self._context.engine, self.secret, self.editor.text())
         self.note.say(finding.text, "good" if finding.good else "bad")
+
+    def _ask_to_remove(self) -> None:
+        text = f"Remove the stored {self.secret.label} now? There is no undo."
+        Caution(self, text, "Remove", lambda: self.work.run(self._remove(), self._failed))
 
     async def _remove(self) -> None:
         self.note.say("Waiting for the keyring…", "muted")

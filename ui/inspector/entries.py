@@ -15,7 +15,7 @@ class Entries(Table):
     chosen_changed = Signal()
 
     def __init__(self, log: Log) -> None:
-        columns = {"Time": 7, "Asked": 16, "Verdict": 11, "From": 6, "Query": 12}
+        columns = {"Time": 7, "Asked": 16, "Verdict": 13, "From": 6, "Query": 12}
         super().__init__("Attempts", columns, toned=2)
         self._log = log
         self.entries: list[Entry] = []

@@ -84,7 +84,10 @@ class Database:
                 self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
             self._inode = self.path.stat().st_ino
         db = sqlite3.connect(
-            self.path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:",
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
         )
         try:
             self._prepare(db)

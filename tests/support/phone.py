@@ -11,6 +11,7 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.support.desktop import until
 from tests.support.services import free_port, wait_for_port
 
 CHROME, FIREFOX, PLAY = "com.android.chrome", "org.mozilla.firefox", "com.android.vending"
@@ -48,8 +49,12 @@ class AdbServer:
 
     def attach(self, phone=None, **traits):
         phone = phone or self.phone(**traits)
-        # For an unauthorized phone adb answers only after 10 s, and lists it at once.
-        self._ask(f"host:connect:{phone.address}", wait=phone.authorised)
+        request = f"host:connect:{phone.address}"
+        if phone.authorised:
+            self._ask(request)
+        else:  # adb would answer only after 10 s, and lists it long before
+            with self._link(request):
+                until(lambda: f"{phone.address}\tunauthorized" in self._ask("host:devices"))
         return phone
 
     def detach(self, phone):
@@ -60,13 +65,14 @@ class AdbServer:
         for phone in self.phones:
             phone.close()
 
-    def _ask(self, service, wait=True):
-        with socket.create_connection(("127.0.0.1", self.port), 15) as link:
-            link.sendall(b"%04x%b" % (len(service), service.encode()))
-            link.settimeout(15 if wait else 0.3)
-            with contextlib.suppress(*([] if wait else [TimeoutError])):
-                while link.recv(4096):
-                    pass
+    def _ask(self, service):
+        with self._link(service) as link, link.makefile() as answer:
+            return answer.read()
+
+    def _link(self, service):
+        link = socket.create_connection(("127.0.0.1", self.port), 15)
+        link.sendall(b"%04x%b" % (len(service), service.encode()))
+        return link
 
 
 @dataclass(eq=False)

@@ -12,13 +12,13 @@ from engine.folders import Folders
 from engine.log import Log
 from engine.model import Attempt, Outcome, Query
 from engine.search import bangs, plans
-from engine.search.asker import Asker, Options, account_of
+from engine.search.asker import Asker, Options, account_of, needed_by
 from engine.search.outcome import conclude, cursors
 from engine.search.run import SearchRun
 from engine.secrets import Vault
 from engine.settings import Settings
 from engine.settings_file import SettingsFile
-from engine.setup import PROXY_PASSWORD, Setup
+from engine.setup import Setup
 from engine.store.cache import Cache
 from engine.store.database import Database
 from engine.store.health import Health
@@ -156,8 +156,7 @@ class Engine:
         return Setup(settings, self.env, {}, self.vault.configured(settings), time.time())
 
     async def unlocked(self, setup: Setup, backends: Iterable[Backend]) -> Setup:
-        wanted = [each.needs for each in backends if each.needs]
-        wanted += [PROXY_PASSWORD] if setup.settings.proxy else []
+        wanted = needed_by(backends, setup)
         secrets = await self.vault.read(wanted, setup.settings, self._patience.keyring)
         return replace(setup, secrets=secrets)
 

@@ -14,7 +14,8 @@ from engine.model import Verdict
 from engine.phone.fleet import Fleet
 from engine.phone.roster import NO_PHONES
 from engine.search import plans
-from engine.setup import PROXY_PASSWORD, SECRETS, Setup
+from engine.search.asker import needed_by
+from engine.setup import SECRETS, Setup
 
 
 async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
@@ -40,9 +41,8 @@ async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
 
     backends = list(engine.backends.values())
     for backend in backends:
-        if (
-            backend.needs in setup.configured
-        ):  # as its Test button does: credits may have been added
+        # As its Test button does: credits may have been added.
+        if backend.needs in setup.configured:
             await engine.wake(backend.id, setup)
     asking = [asyncio.create_task(engine.ask(b.id, TEST_QUERY, "test", setup)) for b in backends]
     working = []
@@ -60,15 +60,16 @@ async def examine(engine: Engine, fleet: Fleet) -> AsyncIterator[Finding]:
 
 
 def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding:
-    used = [each for each in working if each in asked_by_auto]
-    names = ", ".join(each.name for each in used or working)
-    text = f"Works through {names}." if used else "No web backend works."
-    if working and not used:
-        text = (
-            f"No web backend that Auto asks works. Those that do: {names}. Pick one, or turn on "
-            "`public-fallback` if you have a SearXNG address set."
-        )
-    return Finding("Web search", bool(used), text)
+    if used := [each.name for each in working if each in asked_by_auto]:
+        return Finding("Web search", True, f"Works through {', '.join(used)}.")
+    if not working:
+        return Finding("Web search", False, "No web backend works.")
+    others = ", ".join(each.name for each in working)
+    text = (
+        f"No web backend that Auto asks works. Those that do: {others}. "
+        "Pick one, or turn on `public-fallback` if you have a SearXNG address set."
+    )
+    return Finding("Web search", False, text)
 
 
 async def _database(engine: Engine) -> Finding:
@@ -86,10 +87,7 @@ async def _keyring(engine: Engine, setup: Setup) -> Finding:
     held = "; ".join(f"{each.label}: {place}" for each, place in places.items() if place)
     if not name:
         return Finding("Keyring", None, f"None found. Use environment variables for keys. {held}")
-    wanted = (
-        each for each in SECRETS.values() if each is not PROXY_PASSWORD or setup.settings.proxy
-    )
-    if any(map(setup.is_locked, wanted)):
+    if any(map(setup.is_locked, needed_by(engine.backends.values(), setup))):
         return Finding("Keyring", False, f"{name} did not give up a secret. Unlock it. {held}")
     return Finding("Keyring", True, f"{name}. {held or 'Nothing is stored.'}")
 

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from engine import http
@@ -13,7 +13,7 @@ from engine.errors import UsageError
 from engine.mask import Mask, carried_by, login_secrets, without_masked_links
 from engine.model import Attempt, Exchange, Phase, Query, Reading, Request, Verdict
 from engine.secrets import tidy
-from engine.setup import BRAVE_KEY, PROXY_PASSWORD, SEARXNG_URL, TAVILY_KEY, Setup
+from engine.setup import BRAVE_KEY, PROXY_PASSWORD, SEARXNG_URL, TAVILY_KEY, Secret, Setup
 from engine.store.cache import Cache
 from engine.store.health import Health, Rest
 from engine.threads import in_thread
@@ -92,6 +92,12 @@ def skipped(rule: str, cause: str, remedy: str = "") -> Reading:
     return Reading(Verdict.SKIPPED, rule, cause, remedy)
 
 
+def needed_by(backends: Iterable[Backend], setup: Setup) -> list[Secret]:
+    """Their own secrets, and the password of the proxy that they go through."""
+    own = [each.needs for each in backends if each.needs]
+    return [*own, PROXY_PASSWORD] if setup.settings.proxy else own
+
+
 def account_of(backend: Backend, setup: Setup) -> str:
     """Changes with the key, the address or the proxy, which is how such a change ends a rest."""
     secret = setup.secrets.get(backend.needs, "").strip() if backend.needs else ""
@@ -148,8 +154,8 @@ def _obstacle(backend: Backend, query: Query, setup: Setup) -> Reading | None:
     if needs and needs not in setup.configured:
         remedy = f"Add it in Settings, or set {needs.variable}."
         return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
-    for secret in (needs, PROXY_PASSWORD if setup.settings.proxy else None):
-        if secret and setup.is_locked(secret):
+    for secret in needed_by([backend], setup):
+        if setup.is_locked(secret):
             cause = f"The keyring did not give up the {secret.label}."
             remedy = f"Unlock the keyring, store it again, or set {secret.variable}."
             return Reading(Verdict.LOCKED, "keyring-locked", cause, remedy)

@@ -90,11 +90,10 @@ class ResultsPane(QFrame):
             self.answer.present(outcome.answer)
         self._place(self.banner, outcome.reference_only, held=bool(held))
         self._place(self.answer, outcome.answer is not None, held=bool(held))
-        self._fit_head(held=bool(held))
         notes = plain.notes(outcome, filters=False) if outcome.done else []
         self.notes.setText("\n".join(notes))
-        self._notes.setVisible(bool(notes) and not self._cramped)
         self._notes.updateGeometry()
+        self._share_room(held=bool(held))
 
         if rows.items or outcome.answer:
             self._stack.setCurrentWidget(self.view)
@@ -104,13 +103,7 @@ class ResultsPane(QFrame):
             self.say(title, causes, remedies, "text" if outcome.status is Status.EMPTY else "bad")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_head(held=False)
-        self._notes.setVisible(bool(self.notes.text()) and not self._cramped)
-
-    @property
-    def _cramped(self) -> bool:
-        """Then the rows get the room. The chips and the summary still tell of any failure."""
-        return bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
+        self._share_room(held=False)
 
     def _place(self, card: QWidget, wanted: bool, *, held: bool) -> None:
         """A card that comes while a row is being read goes below the list."""
@@ -119,17 +112,15 @@ class ResultsPane(QFrame):
             home.insertWidget(0 if card is self.banner else -1, card)
         card.setVisible(wanted)
 
-    def _fit_head(self, *, held: bool) -> None:
+    def _share_room(self, *, held: bool) -> None:
+        """In a short pane the rows get it all. The chips and the summary still show failures."""
+        cramped = bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
+        self._notes.setVisible(bool(self.notes.text()) and not cramped)
         if held and self._head.isVisible():
             self._head.setFixedHeight(self._head.height())
         elif not held:
             self._head.setMinimumHeight(0)
             self._head.setMaximumHeight(UNLIMITED)
-            cards = (self.banner, self.answer)
-            self._head.setVisible(
-                not self._cramped
-                and any(
-                    each.isVisibleTo(self._head) and self._above.indexOf(each) >= 0
-                    for each in cards
-                )
-            )
+            above = (each for each in (self.banner, self.answer) if self._above.indexOf(each) >= 0)
+            filled = any(each.isVisibleTo(self._head) for each in above)
+            self._head.setVisible(filled and not cramped)

@@ -4,14 +4,13 @@ import asyncio
 import contextlib
 import signal
 
-import qasync
 from PySide6.QtWidgets import QApplication
 
 from app import garbage
 from app.crashes import Crashes
+from app.loop import Loop
 from engine.core import Engine
 from engine.phone.fleet import Fleet
-from engine.threads import DaemonExecutor
 from ui.context import Context
 from ui.menus import fill_menus
 from ui.window import Window
@@ -29,9 +28,8 @@ def furnish(window: Window, engine: Engine) -> Workspace:
 
 def run(app: QApplication, window: Window) -> None:
     engine = Engine()
-    with qasync.QEventLoop(app) as loop:
+    with Loop(app) as loop:
         asyncio.set_event_loop(loop)
-        loop.set_default_executor(DaemonExecutor())
         Crashes(window, engine.folders.log).install(loop)
         for number in (signal.SIGINT, signal.SIGTERM):
             with contextlib.suppress(NotImplementedError):  # Windows

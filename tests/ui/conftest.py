@@ -2,12 +2,11 @@ import asyncio
 import gc
 
 import pytest
-import qasync
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
 from app import garbage
-from engine.threads import DaemonExecutor
+from app.loop import Loop
 from tests.support.user import User
 
 
@@ -20,10 +19,9 @@ def garbage_stays_on_this_thread():
 
 @pytest.fixture
 def loop(qapp):
-    """qasync's loop, turned by `qtbot.waitUntil`. An exception that reaches it fails the test."""
-    loop = qasync.QEventLoop(qapp)
+    """The loop, turned by `qtbot.waitUntil`. An exception that reaches it fails the test."""
+    loop = Loop(qapp)
     asyncio.set_event_loop(loop)
-    loop.set_default_executor(DaemonExecutor())
     errors = []
     loop.set_exception_handler(lambda _, context: errors.append(context))
     asyncio.events._set_running_loop(loop)

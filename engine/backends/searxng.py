@@ -167,15 +167,16 @@ def _read_html(exchange: Exchange) -> Reading:
 
 
 def _with_failures(reading: Reading, failed: list[str], evidence: str) -> Reading:
-    """When its engines fail, SearXNG still says 200 and "no results"."""
+    """When its engines fail, SearXNG still says 200, often with Wikipedia's infobox."""
     names = shorten(", ".join(failed), 300)
     if not failed:
         return reading
-    if reading.verdict is not Verdict.EMPTY:
+    if reading.results or not reading.verdict.answered:
         return replace(reading, warning=f"Some of its engines failed: {names}.")
     remedy = "Try again later, or look at its /stats page."
     cause = f"SearXNG's engines failed: {names}."
-    return Reading(Verdict.OUTAGE, "unresponsive-engines", cause, remedy, evidence)
+    outage = Reading(Verdict.OUTAGE, "unresponsive-engines", cause, remedy, evidence)
+    return replace(outage, answer=reading.answer, rows=reading.rows)
 
 
 BACKEND = Backend(

@@ -118,3 +118,20 @@ async def test_an_infobox_is_an_answer_and_text_stays_text(services, searxng, se
     outcome = await search()
     assert [result.url for result in outcome.results] == ["https://a.example/"]
     assert (outcome.answer.text, outcome.answer.url) == ("vector<int> grows.", "https://b.example/")
+
+
+@pytest.mark.parametrize(
+    "answered", [{"infoboxes": [{"content": "A cat."}]}, {"answers": ["A cat."]}]
+)
+async def test_an_answer_does_not_hide_that_the_engines_failed(services, searxng, search, answered):
+    failed = [["google", "CAPTCHA"]]
+    services.serve("searxng", links(unresponsive_engines=failed, **answered))
+    outcome = await search()
+    assert (outcome.attempts[0].verdict, outcome.status) == ("outage", "degraded")
+    assert outcome.answer.text == "A cat."
+    assert "google (CAPTCHA)" in outcome.message
+
+    services.serve("searxng", links("https://a.example/", unresponsive_engines=failed, **answered))
+    attempt = (await search()).attempts[0]
+    assert (attempt.verdict, attempt.cached) == ("results", False)
+    assert "google (CAPTCHA)" in attempt.reading.warning

@@ -26,10 +26,11 @@ def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
     Without `filters`, ignored filters and hidden sites are left for the caller to show.
     """
     failures = [] if lead(outcome) else outcome.message.splitlines()[1:]
-    return [*map(clean, failures), *_caveats(outcome, filters=filters)]
+    return [*map(clean, failures), *caveats(outcome, filters=filters)]
 
 
-def _caveats(outcome: Outcome, *, filters: bool) -> list[str]:
+def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
+    """The notes that are not a backend's failure."""
     lines = []
     for attempt in latest(outcome.attempts):
         if attempt.page > 1 and attempt.verdict is Verdict.SKIPPED:
@@ -94,7 +95,7 @@ def numbered(outcome: Outcome) -> str:
     failed = [each for each in latest(outcome.attempts) if each.verdict.failed]
     if failed and not lead(outcome):
         lines.append("Failed: " + "; ".join(f"{a.backend} ({a.verdict.words})" for a in failed))
-    lines += [f"Note: {each}" for each in _caveats(outcome, filters=True)]
+    lines += [f"Note: {each}" for each in caveats(outcome, filters=True)]
     return "\n".join(filter(None, lines)) + "\n"
 
 

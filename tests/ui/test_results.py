@@ -165,3 +165,11 @@ def test_arabic_with_a_latin_word_begins_at_the_right(qapp):
     line = drawing._laid_out(text, theme.font(), 600, 1, "").lineAt(0)
     first, last = (line.cursorToX(at)[0] for at in (1, len(text) - 1))
     assert first > last
+
+
+def test_a_short_pane_keeps_a_warning_that_no_chip_shows(user, services, searxng):
+    user.pane.setFixedHeight(user.pane.fontMetrics().height() * 16)
+    services.serve("searxng", links(site("a"), unresponsive_engines=[["google", "CAPTCHA"]]))
+    user.search("!sx cats")
+    assert user.pane.notes.isVisible()
+    assert "google (CAPTCHA)" in user.pane.notes.text()

@@ -32,6 +32,7 @@ class ResultsPane(QFrame):
         self.notes = Label(tone="warn", scale=0.9)
         self._notes = Scroll(column(self.notes, margins=(12, 6, 12, 7)), lines=4)
         self._notes.setObjectName("notes")
+        self._chips_say_all = True
         self._above, self._below = column(), column()
         self._head = box(self._above)
         self._stack = QStackedWidget()
@@ -93,6 +94,7 @@ class ResultsPane(QFrame):
         notes = plain.notes(outcome, filters=False) if outcome.done else []
         self.notes.setText("\n".join(notes))
         self._notes.updateGeometry()
+        self._chips_say_all = not plain.caveats(outcome, filters=False)
         self._share_room(held=bool(held))
 
         if rows.items or outcome.answer:
@@ -113,9 +115,9 @@ class ResultsPane(QFrame):
         card.setVisible(wanted)
 
     def _share_room(self, *, held: bool) -> None:
-        """In a short pane the rows get it all. The chips and the summary still show failures."""
+        """In a short pane the rows get it all, but for warnings that show nowhere else."""
         cramped = bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
-        self._notes.setVisible(bool(self.notes.text()) and not cramped)
+        self._notes.setVisible(bool(self.notes.text()) and not (cramped and self._chips_say_all))
         if held and self._head.isVisible():
             self._head.setFixedHeight(self._head.height())
         elif not held:

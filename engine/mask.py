@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
@@ -26,9 +27,10 @@ _SECRET_HEADER = re.compile(r"(proxy-)?authorization|(set-)?cookie|.*(token|api-
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
 
 
-def spellings(secret: str) -> set[str]:
+@lru_cache(maxsize=32)  # each request masks the same keys, twice
+def spellings(secret: str) -> frozenset[str]:
     """Two layers deep: an escaped secret may itself be quoted in JSON or in a link."""
-    return {twice for once in _escapes(secret) for twice in _escapes(once)}
+    return frozenset(twice for once in _escapes(secret) for twice in _escapes(once))
 
 
 def _escapes(secret: str) -> set[str]:

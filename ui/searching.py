@@ -124,7 +124,7 @@ class Searching(QObject):
         so_far = self.outcome
         self._clear(self._title)
         self._context.toast.hide()
-        self._pane.say("Searching…", tone="muted")
+        self._pane.await_rows()
         if so_far:
             self._show(so_far)
 
@@ -217,6 +217,7 @@ class Searching(QObject):
 
     def _failed(self, problem: str) -> None:
         self._end_head_start()
+        self._pane.summary.hide()
         self._pane.say("The search was not made", problem, [("Try again", self.search)], "bad")
 
     def _damaged(self, problem: str) -> None:

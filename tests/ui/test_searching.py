@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.errors import SettingsError
 from tests.support.services import Reply, links
 
 FIRST = "https://docs.example.org/python/asyncio/cancel"
@@ -99,6 +100,28 @@ def test_a_cancelled_search_never_shows(tavily, services, user, qtbot, how):
     assert "late.example" not in user.reads()
     assert ("Search cancelled" in user.reads()) == (how == "escape")
     assert "asking" not in " ".join(user.chips)
+    assert "Searching…" not in user.reads()
+
+
+@pytest.mark.parametrize("reply", [links("https://a.example/"), links(), Reply(status=503)])
+def test_it_says_searching_until_the_search_ends(tavily, services, user, reply):
+    gate = threading.Event()
+    services.serve("tavily", reply.but(gate=gate))
+    user.start("!tv cats")
+    user.wait(lambda: "Searching…" in user.reads() and "asking" in " ".join(user.chips))
+    gate.set()
+    user.wait(lambda: not user.space.searching.busy)
+    assert "Searching…" not in user.reads()
+
+
+def test_a_search_that_was_not_made_does_not_say_searching(user, monkeypatch):
+    async def damaged_meanwhile():
+        raise SettingsError("The settings file is damaged.")
+
+    monkeypatch.setattr(user.engine, "setup", damaged_meanwhile)
+    user.start("cats")
+    user.wait(lambda: "The search was not made" in user.reads())
+    assert "Searching…" not in user.reads()
 
 
 @pytest.mark.parametrize(

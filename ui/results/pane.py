@@ -17,6 +17,7 @@ from ui.theme import Tone
 from ui.widgets import Choice, Label, Line, Scroll, box, column
 
 UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
+SEARCHING = "Searching…"
 
 
 class ResultsPane(QFrame):
@@ -57,6 +58,11 @@ class ResultsPane(QFrame):
         for each in (self.summary, self.banner, self.answer, self._head, self._notes):
             each.hide()
 
+    def await_rows(self) -> None:
+        """The list is laid out during the wait, so that the first rows have only to be painted."""
+        self.summary.say(SEARCHING, "muted")
+        self._stack.setCurrentWidget(self.view)
+
     def say(
         self, title: str, text: str = "", choices: Sequence[Choice] = (), tone: Tone = "text"
     ) -> None:
@@ -85,8 +91,10 @@ class ResultsPane(QFrame):
         if outcome.reference_only:
             self.summary.say(f"{title} {note}", "warn")
             self.banner.present(causes, remedies)
+        elif found:
+            self.summary.say(f"{headline(outcome)} {note}", "muted")
         else:
-            self.summary.say(f"{headline(outcome)} {note}" if found else note, "muted")
+            self.summary.say(note if note or outcome.done else SEARCHING, "muted")
         if outcome.answer:
             self.answer.present(outcome.answer)
         self._place(self.banner, outcome.reference_only, held=bool(held))

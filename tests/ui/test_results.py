@@ -173,3 +173,18 @@ def test_a_short_pane_keeps_a_warning_that_no_chip_shows(user, services, searxng
     user.search("!sx cats")
     assert user.pane.notes.isVisible()
     assert "google (CAPTCHA)" in user.pane.notes.text()
+
+
+def test_a_late_answer_gives_way_to_the_rows_in_a_short_pane(searxng, tavily, services, user):
+    user.engine.settings_file.change({"backends-off": "ddg-html,ddg-lite,wikipedia,ddg-instant"})
+    gate = threading.Event()
+    services.serve("searxng", links(site("a")))
+    services.serve("tavily", links(site("b"), answer="A late answer.").but(gate=gate))
+    user.start("!all asyncio")
+    user.wait(lambda: user.urls)
+    user.press("Down")
+    gate.set()
+    user.finished()
+    for lines, shown in ((16, False), (30, True)):
+        user.pane.setFixedHeight(user.pane.fontMetrics().height() * lines)
+        assert user.pane.answer.isVisible() == shown

@@ -34,17 +34,15 @@ class ResultsPane(QFrame):
         self._notes = Scroll(column(self.notes, margins=(12, 6, 12, 7)), lines=4)
         self._notes.setObjectName("notes")
         self._chips_say_all = True
-        self._above, self._below = column(), column()
-        self._head = box(self._above)
+        self._above, self._below = column(), column(margins=(0, 0, 12, 8))
+        self._head, self._foot = box(self._above), box(self._below)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.view)
         self._above.addWidget(self.banner)
         self._above.addWidget(self.answer)
         top = column(self.chips, self.summary, self._head, margins=(0, 0, 12, 0))
-        whole = column(
-            top, self._stack, self._below, self._notes, margins=(14, 12, 2, 0), spacing=6
-        )
+        whole = column(top, self._stack, self._foot, self._notes, margins=(14, 12, 2, 0), spacing=6)
         whole.setStretch(1, 1)
         self.setLayout(whole)
         self.setMinimumHeight(self.fontMetrics().height() * 10)
@@ -55,7 +53,7 @@ class ResultsPane(QFrame):
         self.view.scrollToTop()
         self.notes.clear()
         self.chips.present([], filtered=False, held=False)
-        for each in (self.summary, self.banner, self.answer, self._head, self._notes):
+        for each in (self.summary, self.banner, self.answer, self._head, self._foot, self._notes):
             each.hide()
 
     def await_rows(self) -> None:
@@ -126,11 +124,14 @@ class ResultsPane(QFrame):
         """In a short pane the rows get it all, but for warnings that show nowhere else."""
         cramped = bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
         self._notes.setVisible(bool(self.notes.text()) and not (cramped and self._chips_say_all))
+        self._foot.setVisible(self._has_card(self._foot) and not cramped)
         if held and self._head.isVisible():
             self._head.setFixedHeight(self._head.height())
         elif not held:
             self._head.setMinimumHeight(0)
             self._head.setMaximumHeight(UNLIMITED)
-            above = (each for each in (self.banner, self.answer) if self._above.indexOf(each) >= 0)
-            filled = any(each.isVisibleTo(self._head) for each in above)
-            self._head.setVisible(filled and not cramped)
+            self._head.setVisible(self._has_card(self._head) and not cramped)
+
+    def _has_card(self, home: QWidget) -> bool:
+        cards = (self.banner, self.answer)
+        return any(each.parent() is home and not each.isHidden() for each in cards)

@@ -1,5 +1,6 @@
 """`seekpane`: the window without a command, else the command line."""
 
+import gc
 import os
 import sys
 
@@ -15,7 +16,9 @@ def main() -> int:
         return desktop.run(private=bool(arguments))
     from app import cli
 
-    return cli.run(arguments)
+    code = cli.run(arguments)
+    gc.freeze()  # all is closed and flushed, and collecting at exit takes a sixth of a search
+    return code
 
 
 def _forget_bundle_paths() -> None:

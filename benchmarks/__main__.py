@@ -1,9 +1,11 @@
 """Prints the table in docs/performance.md. Arguments name the benchmarks to run."""
 
+import compileall
 import sys
 
 from benchmarks import launch, parts, window
 from benchmarks.rig import Rig
+from tests.support.services import ROOT
 
 BENCHMARKS = {
     each.__name__: each
@@ -17,6 +19,9 @@ BENCHMARKS = {
 names, missed = sys.argv[1:] or list(BENCHMARKS), 0
 if unknown := set(names) - set(BENCHMARKS):
     sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+# As an installer does. Where Python may not write bytecode, each launch would compile afresh.
+for package in ("app", "engine", "ui"):
+    compileall.compile_dir(ROOT / package, quiet=1)
 print("| what | measured | limit |\n|---|---|---|")
 for name in names:
     with Rig() as rig:

@@ -10,6 +10,7 @@ UNUSED_MODULES = [
     *("app.mcp", "mcp", "httpx._main", "PySide6.QtNetwork", "PySide6.QtDBus"),
     *("tkinter", "unittest", "pydoc", "pdb", "doctest", "readline", "curses", "xmlrpc"),
     *("setuptools", "pkg_resources", "distutils", "pip"),
+    "multiprocessing",  # its run-time hook would also load it before the first paint
 ]
 # Any other plugin is left out. The GTK theme alone would bring in all of GTK.
 _PLUGINS = re.compile(

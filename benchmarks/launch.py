@@ -42,8 +42,9 @@ def _to_first_paint(desktop, *command):
 
 
 def _race(desktop, ours, floor):
+    # Many rounds: over 15, the ratio strays by a tenth, which is more than the limits leave.
     return in_turns(
-        15, lambda: _to_first_paint(desktop, *ours), lambda: _to_first_paint(desktop, *floor)
+        60, lambda: _to_first_paint(desktop, *ours), lambda: _to_first_paint(desktop, *floor)
     )
 
 

@@ -42,7 +42,7 @@ def _to_first_paint(desktop, *command):
 
 
 def _race(desktop, ours, floor):
-    # Many rounds: over 15, the ratio strays by a tenth, which is more than the limits leave.
+    # Many rounds: with only 15, noise moves the ratio by more than the limits leave.
     return in_turns(
         60, lambda: _to_first_paint(desktop, *ours), lambda: _to_first_paint(desktop, *floor)
     )

@@ -110,6 +110,6 @@ def long_history(rig):
     typed = ("e", "et", words[0][:3], words[0], f"{words[1]} {words[2]}", words[-1], "absent", "++")
     slowest = max(in_turns(5, *map(find, typed)))
     yield Figure("slowest of 8 look-ups in 100,000 past searches", slowest, 50)
-    # Many rounds: over nine, two like starts differ by more than the limit.
+    # Many rounds: with only nine, two like starts differ by more than the limit.
     full, none = in_turns(45, lambda: start(rig.home), lambda: start(rig.folder / "empty"))
     yield Figure("launch to a listed history of 100,000, against none", full, 1.1, none)

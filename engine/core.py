@@ -59,12 +59,12 @@ class Engine:
         self.database.close()
 
     async def stream(
-        self, query: Query, plan: str = "auto", options: Options = USUAL
+        self, query: Query, plan: str = "auto", options: Options = USUAL, setup: Setup | None = None
     ) -> AsyncGenerator[Outcome, None]:
         """A snapshot for each change. The last one is `done`."""
         began = time.monotonic()
         check_id(plan, "auto", "all")
-        setup = await self.setup()
+        setup = setup or await self.setup()
         text, target = bangs.resolve(query.text, setup.settings.bangs)
         if target == bangs.PHONE:
             raise UsageError("That bang sends the query to a phone, which a search cannot do.")

@@ -12,6 +12,7 @@ from engine.phone.targets import search_target
 from engine.search import bangs
 from engine.search.asker import Options
 from engine.search.outcome import cancelled
+from engine.setup import Setup
 from engine.text import clean, shorten
 from engine.threads import in_thread
 from ui.context import Context, Latest
@@ -98,21 +99,29 @@ class Searching(QObject):
         """Apart from the search itself, so that a refused query cancels nothing."""
         query = self._pickers.query(text)
         try:
-            settings = await self._engine.settings()
+            setup = await self._engine.setup()
         except SettingsError as error:
             self._damaged(str(error))
             return
-        words, target = bangs.resolve(query.text, settings.bangs)
+        words, target = bangs.resolve(query.text, setup.settings.bangs)
         if target == bangs.PHONE:
             self.for_phone.emit(words)
         else:
-            self._begin(query, self._bar.backend.value, options, Query(words).text)
+            self._begin(query, self._bar.backend.value, options, Query(words).text, setup=setup)
 
-    def _begin(self, query: Query, plan: str, options: Options, title: str, wake: str = "") -> None:
+    def _begin(
+        self,
+        query: Query,
+        plan: str,
+        options: Options,
+        title: str,
+        wake: str = "",
+        setup: Setup | None = None,
+    ) -> None:
         async def run() -> None:
             if wake:
                 await self._engine.wake(wake)
-            await self._follow(self._engine.stream(query, plan, self._options))
+            await self._follow(self._engine.stream(query, plan, self._options, setup))
 
         self._options = replace(options, private=self._context.private)
         self.outcome, self._title = None, title

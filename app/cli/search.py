@@ -39,13 +39,14 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         raise UsageError(f"-n must be from 1 to {MOST_RESULTS}.")
     if arguments.har and (arguments.har.is_dir() or not arguments.har.parent.is_dir()):
         raise UsageError(f"Cannot write {arguments.har}. Name a file in a folder that exists.")
-    text, target = bangs.resolve(query.text, (await engine.settings()).bangs)
+    setup = await engine.setup()
+    text, target = bangs.resolve(query.text, setup.settings.bangs)
     if target == bangs.PHONE:
         from app.cli import push
 
         return await push.send_query(engine, text, as_json=arguments.format == "json")
     options = Options(fresh=arguments.fresh, private=arguments.private)
-    outcome = await _follow(engine.stream(query, arguments.backend, options))
+    outcome = await _follow(engine.stream(query, arguments.backend, options, setup))
     while wants_more(outcome, arguments.n):
         outcome = await _follow(engine.more(outcome, options))
     code = show(cut(outcome, arguments.n), arguments.format)

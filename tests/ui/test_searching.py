@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.errors import SettingsError
 from tests.support.services import Reply, links
 
 FIRST = "https://docs.example.org/python/asyncio/cancel"
@@ -114,12 +113,10 @@ def test_it_says_searching_until_the_search_ends(tavily, services, user, reply):
     assert "Searching…" not in user.reads()
 
 
-def test_a_search_that_was_not_made_does_not_say_searching(user, monkeypatch):
-    async def damaged_meanwhile():
-        raise SettingsError("The settings file is damaged.")
-
-    monkeypatch.setattr(user.engine, "setup", damaged_meanwhile)
-    user.start("cats")
+def test_a_search_that_was_not_made_does_not_say_searching(user):
+    user.search("cats")
+    user.engine.settings_file.path.write_text("proxy = ")
+    user.press("F5")
     user.wait(lambda: "The search was not made" in user.reads())
     assert "Searching…" not in user.reads()
 

@@ -54,12 +54,12 @@ def test_a_second_launch_raises_the_first_and_one_after_a_crash_starts(desktop):
     first = desktop.launch()
     desktop.search("asyncio")
     desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
-    until(lambda: not desktop.title)
+    until(lambda: desktop.title == "Openbox")
     assert desktop.start().wait(30) == 0
     until(lambda: desktop.title == "asyncio – Seekpane")
     first.send_signal(signal.SIGKILL)
     first.wait()
-    until(lambda: not desktop.title)
+    until(lambda: desktop.title == "Openbox")
     again = desktop.launch()
     assert desktop.search("again")["status"] == "ok"
     desktop.quit(again)

@@ -82,7 +82,8 @@ class Desktop:
 
     @property
     def title(self):
-        return self.run("xdotool", "getactivewindow", "getwindowname").strip()
+        """Of the window with the keyboard. A killed one stays "active", and its id is reused."""
+        return self.run("xdotool", "getwindowfocus", "getwindowname").strip()
 
     def middle_is_light(self):
         """Whether a window has been painted there: the empty screen is black."""

@@ -19,6 +19,7 @@ from tests.support.phone import AdbServer
 from tests.support.searx import running_searx
 from tests.support.services import (
     CORPUS,
+    ROOT,
     SEEKPANE,
     Services,
     is_users_own,
@@ -26,7 +27,9 @@ from tests.support.services import (
     sealed_env,
 )
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Qt's own off-screen display is 800 px wide, which is too small for the wide layout.
+SCREEN = os.path.relpath(ROOT / "tests/support/screen.json")
+os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={SCREEN}")
 settings.register_profile(
     "seeded",
     derandomize=True,

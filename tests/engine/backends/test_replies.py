@@ -12,7 +12,7 @@ from engine.model import Exchange, Request, Verdict
 from tests.support.services import CORPUS, FIXTURES
 
 MANIFEST = json.loads((CORPUS / "manifest.json").read_text()) if CORPUS.exists() else [{"file": ""}]
-OURS = sorted(FIXTURES.glob("*/*"))
+OURS = sorted(FIXTURES.glob("*/*.[0-9][0-9][0-9].*"))
 
 
 def exchange(body, status=200, headers=()):

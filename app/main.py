@@ -11,18 +11,18 @@ def main() -> int:
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     arguments = sys.argv[1:]
     if arguments in ([], ["--private"]):
-        from app import desktop
+        from app.desktop import start
 
-        return desktop.run(private=bool(arguments))
+        return start.run(private=bool(arguments))
     from app import cli
 
     code = cli.run(arguments)
-    gc.freeze()  # all is closed and flushed, and collecting at exit takes a sixth of a search
+    gc.freeze()  # skips the collection at exit, which would add a sixth to a search
     return code
 
 
 def _forget_bundle_paths() -> None:
-    """The loader has read this by now, and adb or a browser must not load our libraries."""
+    """PyInstaller points LD_LIBRARY_PATH at the bundle. adb or a browser must not inherit that."""
     if getattr(sys, "frozen", False) and sys.platform == "linux":
         os.environ.pop("LD_LIBRARY_PATH", None)
         if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):

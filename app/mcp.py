@@ -10,34 +10,30 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from engine import __version__
-from engine.backends import BACKENDS
-from engine.core import Engine, last
-from engine.errors import SeekpaneError
+from engine.asking.backends import SearchOptions
+from engine.base.errors import SeekpaneError
+from engine.core import Engine
 from engine.formats import plain, structured
-from engine.model import Query, Status
-from engine.phone.fleet import Fleet
-from engine.phone.push import Fate
-from engine.phone.roster import NO_PHONES
+from engine.model.outcome import Status
+from engine.model.query import Query
+from engine.phone.phones import NO_PHONES
 from engine.phone.targets import search_target
-from engine.search.asker import Options
-from engine.search.paging import MOST_RESULTS, cut, wants_more
+from engine.search.searcher import MOST_RESULTS
 
 P = ParamSpec("P")
 Tool = Callable[P, Awaitable[CallToolResult]]
 
-_OUT_OF_HISTORY = Options(history=False)
-
 
 def build_server(seekpane: Engine) -> MCPServer:
     server = MCPServer("seekpane", version=__version__, log_level="WARNING")  # INFO has the URLs
-    fleet = Fleet(seekpane)
+    fleet, backends = seekpane.fleet, ", ".join(seekpane.catalog)
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True))
     @_errors_as_results
     async def search(
         query: str,
         max_results: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 5,
-        backend: Annotated[str, Field(description=f"auto, all, {', '.join(BACKENDS)}")] = "auto",
+        backend: Annotated[str, Field(description=f"auto, all, {backends}")] = "auto",
         time: Literal["day", "week", "month", "year"] | None = None,
         detail: Literal["compact", "full"] = "compact",
     ) -> CallToolResult:
@@ -45,10 +41,9 @@ def build_server(seekpane: Engine) -> MCPServer:
         something: it needs no browser and costs few tokens. A blocked or failed search is an
         error, so "Nothing matched" can be trusted. detail="full" leaves titles and snippets whole.
         """
-        outcome = await last(seekpane.stream(Query(query, time or ""), backend, _OUT_OF_HISTORY))
-        while wants_more(outcome, max_results):
-            outcome = await last(seekpane.more(outcome, _OUT_OF_HISTORY))
-        outcome = cut(outcome, max_results)
+        resolved, config = await seekpane.searcher.resolve(Query(query, time or ""), backend)
+        options = SearchOptions(history=False)
+        outcome = await seekpane.searcher.collect(resolved, options, config, wanted=max_results)
         if detail == "compact":
             outcome = plain.compacted(outcome)
         failed = outcome.status is Status.UNAVAILABLE
@@ -67,17 +62,21 @@ def build_server(seekpane: Engine) -> MCPServer:
         """
         names = [device] if device.strip() else []
         [delivery] = await fleet.push_named(names, search_target(query, engine))
-        failed = delivery.outcome is not Fate.OPENED
+        failed = not delivery.succeeded
         return _result(delivery.message, asdict(delivery), failed=failed)
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
     @_errors_as_results
     async def list_phones() -> CallToolResult:
         """List the attached Android phones and their state. Use it before `phone_search`."""
-        roster = await fleet.refresh()
-        text = "\n".join(phone.summary for phone in roster.phones) or roster.problem or NO_PHONES
-        data = {"phones": [phone.as_data() for phone in roster.phones]}
-        return _result(text, data, failed=bool(roster.problem))
+        phone_list = await fleet.refresh()
+        text = (
+            "\n".join(phone.summary for phone in phone_list.phones)
+            or phone_list.problem
+            or NO_PHONES
+        )
+        data = {"phones": [phone.as_data() for phone in phone_list.phones]}
+        return _result(text, data, failed=bool(phone_list.problem))
 
     return server
 

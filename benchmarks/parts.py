@@ -9,15 +9,14 @@ import time
 from dataclasses import replace
 
 from benchmarks.figure import Figure, in_turns, milliseconds
-from engine.backends import BACKENDS
 from engine.core import Engine
-from engine.model import Exchange, Query, Request
-from engine.phone import android
-from engine.phone.fleet import Fleet
+from engine.model.query import Query
+from engine.net.exchange import Exchange, Request
+from engine.phone.adb import android
 from engine.phone.targets import link_target
 from engine.store import history
 from tests.support.phone import CHROME
-from tests.support.services import CORPUS, FIXTURES
+from tests.support.services import BACKENDS, CORPUS, FIXTURES
 
 LINK = link_target("https://example.org/?a=1&b=2")
 
@@ -53,7 +52,7 @@ def reader(rig):
 
 def pushes(rig):
     phones = [rig.adb.attach() for _ in range(10)]
-    runner, fleet = rig.enter_context(asyncio.Runner()), Fleet(Engine())
+    runner, fleet = rig.enter_context(asyncio.Runner()), Engine().fleet
     runner.run(fleet.refresh())
 
     async def push(some):
@@ -100,7 +99,7 @@ def long_history(rig):
             history.insert(db, made, time.time())
 
     def find(text):
-        return lambda: milliseconds(lambda: runner.run(engine.past(text)))
+        return lambda: milliseconds(lambda: runner.run(engine.history.find(text)))
 
     def start(home):
         began = time.monotonic()

@@ -47,15 +47,15 @@ async def until(condition):
 
 
 def start(space, text):
-    query = space.context.window.bar.query
+    query = space.frame.bar.query
     query.setText(text)
     query.searched.emit()
 
 
 async def search(space, text):
     start(space, text)
-    await until(lambda: not space.searching.busy)
-    assert space.searching.outcome.status == "ok", space.searching.outcome.message
+    await until(lambda: not space.browsing.busy)
+    assert space.browsing.outcome.status == "ok", space.browsing.outcome.message
 
 
 def resident_mb(pid="self"):

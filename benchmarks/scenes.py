@@ -27,7 +27,7 @@ async def first_of_all(space):
         start(space, f"!all {text}")
         await until(lambda text=text: text in painted)
         delays.append((painted[text] - began) * 1000)
-        space.searching.cancel()
+        space.browsing.cancel()
     return delays
 
 
@@ -44,8 +44,8 @@ async def stalls(space):
     assert not space.phones.sending.failed
     await search(space, "!sx many")
     while len(space.pane.view.rows.results) < 1000:
-        space.searching.more()
-        await until(lambda: not space.searching.busy)
+        space.browsing.more()
+        await until(lambda: not space.browsing.busy)
     await asyncio.sleep(1)
     bar = space.pane.view.verticalScrollBar()
     with Stalls() as scrolling:
@@ -57,7 +57,7 @@ async def stalls(space):
 
 async def large_body(space):
     await search(space, "!sx large")
-    space.inspector.inspect(space.searching.outcome.attempts[0])
+    space.inspector.inspect(space.browsing.outcome.attempts[0])
     await asyncio.sleep(0.5)
     details = space.inspector.panel.details
     with Stalls() as loading:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from benchmarks.rig import Rig
 from benchmarks.window import page
-from engine.settings_file import SettingsFile
+from engine.config.settings_file import SettingsFile
 from tests.support.services import fixture
 
 # What may be gained between the first quarter and the end. Threads are kept for reuse, so their

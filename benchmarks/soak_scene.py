@@ -15,7 +15,7 @@ SEARCHES, PUSHES = 2000, 200
 
 async def play(space):
     chance, counts = random.Random(1), Counter()
-    searching, fleet = space.searching, space.context.fleet
+    browsing, fleet = space.browsing, space.context.engine.fleet
     report = {"counts": counts, "stale": 0, "opened": []}
     push = fleet.push
 
@@ -27,11 +27,11 @@ async def play(space):
         return delivery
 
     def check_rows():
-        rows, title = space.pane.view.rows.results, space.context.window.windowTitle().split()[0]
+        rows, title = space.pane.view.rows.results, space.frame.windowTitle().split()[0]
         report["stale"] += sum(f"/{title}/" not in each.url for each in rows)
 
     fleet.push = push_and_note
-    searching.changed.connect(check_rows)
+    browsing.changed.connect(check_rows)
     space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
     space.inspector.show()
     for number in range(1, SEARCHES + 1):
@@ -42,13 +42,13 @@ async def play(space):
             counts["pushes"] += 1
         if (mood := chance.random()) < 0.4:
             await asyncio.sleep(chance.random() * 0.04)
-            counts["cut short"] += searching.busy
+            counts["cut short"] += browsing.busy
             if mood < 0.2:
-                searching.cancel()
+                browsing.cancel()
         else:
-            await until(lambda: not searching.busy)
-            assert searching.outcome.done and searching.outcome.query.text == f"q{number}"
-            counts[f"ended {searching.outcome.status}"] += 1
+            await until(lambda: not browsing.busy)
+            assert browsing.outcome.done and browsing.outcome.query.text == f"q{number}"
+            counts[f"ended {browsing.outcome.status}"] += 1
         if number == SEARCHES // 4:
             report["early"] = await _at_rest(space)
     return report | {"late": await _at_rest(space)}
@@ -56,18 +56,18 @@ async def play(space):
 
 async def _at_rest(space):
     """On the same screen each time. The least of many looks, since polling comes and goes."""
-    await until(lambda: not space.searching.busy)
-    space.searching.forget(None)
+    await until(lambda: not space.browsing.busy)
+    space.browsing.forget(None)
     looks = []
     for _ in range(80):
         await asyncio.sleep(0.1)
-        if len(space.context.fleet.roster.phones) == 3:
+        if len(space.context.engine.fleet.phone_list.phones) == 3:
             looks.append(
                 {
                     "tasks": len(asyncio.all_tasks()),
                     "open files": len(list(Path("/proc/self/fd").iterdir())),
                     "threads": threading.active_count(),
-                    "Qt objects": len(space.context.window.findChildren(QObject)),
+                    "Qt objects": len(space.frame.findChildren(QObject)),
                     "memory, MB": resident_mb(),
                 }
             )

@@ -2,7 +2,7 @@
 
 import sys
 
-from app import desktop
+from app.desktop import start
 from app.main import main
 
 
@@ -13,25 +13,25 @@ def _direct(scene):
     import pkgutil
     import traceback
 
-    from app import running
+    from app.desktop import running
 
-    furnish = running.furnish
+    build_workspace = running.build_workspace
 
     async def play(space):
         try:
             print(json.dumps(await pkgutil.resolve_name(scene)(space)))
         except Exception:
             traceback.print_exc()
-        space.context.window.close()
+        space.frame.close()
 
-    def furnish_and_play(window, engine):
-        space = furnish(window, engine)
+    def build_and_play(window, engine):
+        space = build_workspace(window, engine)
         space.scene = asyncio.ensure_future(play(space))
 
-    running.furnish = furnish_and_play
+    running.build_workspace = build_and_play
 
 
 if __name__ == "__main__":
-    scene, load = sys.argv.pop(), desktop._load_behind
-    desktop._load_behind = lambda window: (load(window), _direct(scene))
+    scene, load = sys.argv.pop(), start._load_behind
+    start._load_behind = lambda window: (load(window), _direct(scene))
     main()

@@ -4,7 +4,7 @@ import time
 from statistics import median
 
 from benchmarks.figure import Figure
-from engine.settings_file import SettingsFile
+from engine.config.settings_file import SettingsFile
 from tests.support.services import Services, as_json, fixture, make_certificate
 
 SNIPPET = "Tasks can be cancelled, and a query word is set in bold wherever it stands. " * 3

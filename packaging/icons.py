@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-SVG = Path(__file__).parents[1] / "ui/icons/seekpane.svg"
+SVG = Path(__file__).parents[1] / "ui/kit/icons/seekpane.svg"
 
 
 def draw(target: Path, size: int) -> Path:

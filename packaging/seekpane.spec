@@ -9,6 +9,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 import icons
 import notices
 import trim
+from PyInstaller.utils.hooks import collect_submodules
 
 from app.cli import COMMANDS
 from engine import __version__
@@ -16,8 +17,8 @@ from engine import __version__
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "ui/style.qss"), "ui"), (str(ROOT / "ui/icons"), "ui/icons")],
-    hiddenimports=[f"app.cli.{name}" for name in COMMANDS],
+    datas=[(str(ROOT / "ui/kit/style.qss"), "ui/kit"), (str(ROOT / "ui/kit/icons"), "ui/kit/icons")],
+    hiddenimports=[f"app.cli.{name}" for name in COMMANDS] + collect_submodules("engine"),
     excludes=trim.UNUSED_MODULES,
 )
 binaries, datas = trim.used(found.binaries, found.datas)

@@ -8,14 +8,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.backends import BACKENDS
-from engine.core import Engine, last
-from engine.model import Query
-from engine.search.asker import Options
-from engine.search.plans import Patience
+from engine.core import Engine
+from engine.search.plans import Timeouts
+from engine.search.searcher import last
+from engine.sources.catalog import built_in_backends
 from tests.support.desktop import Desktop
 from tests.support.keyring import running_keyring
 from tests.support.phone import AdbServer
+from tests.support.searching import stream
 from tests.support.searx import running_searx
 from tests.support.services import (
     CORPUS,
@@ -85,12 +85,13 @@ def make_engine():
     """Engines on the same home, as separate processes would be. Pace is off unless asked for."""
     made = []
 
-    def make(pace=0, deadline=10, **patience):
-        backends = {
-            name: replace(each, pace=each.pace and pace, deadline=deadline)
-            for name, each in BACKENDS.items()
-        }
-        made.append(Engine(backends=backends, patience=Patience(**patience)))
+    def make(pace=0, deadline=10, changes=None, **timeouts):
+        changes = changes or {}
+        backends = [
+            replace(each, pace=each.pace and pace, deadline=deadline, **changes.get(each.id, {}))
+            for each in built_in_backends()
+        ]
+        made.append(Engine(backends=backends, timeouts=Timeouts(**timeouts)))
         return made[-1]
 
     yield make
@@ -106,8 +107,7 @@ def engine(make_engine):
 @pytest.fixture
 def search(engine):
     async def run(text="asyncio", plan="auto", *, on=None, filters=None, **options):
-        query = Query(text, **(filters or {}))
-        return await last((on or engine).stream(query, plan, Options(**options)))
+        return await last(stream(on or engine, text, plan, filters, **options))
 
     return run
 

@@ -1,4 +1,4 @@
-"""What every part of the window is handed: the engine, and the way to run work and report it."""
+"""What every feature is handed: the engine, and ways to run work and to report it."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -7,14 +7,12 @@ from typing import Any
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
+from engine.base.errors import SeekpaneError
+from engine.base.links import is_web_link
 from engine.core import Engine
-from engine.errors import SeekpaneError
-from engine.links import is_web_link
-from engine.phone.fleet import Fleet
-from ui.theme import Tone
-from ui.toast import Toast
-from ui.widgets import Choice
-from ui.window import Window
+from ui.kit.memory import Memory
+from ui.kit.theme import Tone
+from ui.kit.widgets import Choice
 
 Work = Coroutine[Any, Any, object]
 
@@ -22,18 +20,15 @@ Work = Coroutine[Any, Any, object]
 class Context(QObject):
     settings_changed = Signal()
     history_changed = Signal()
+    closing = Signal()  # the last moment to put something in `memory`
+    told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
 
-    def __init__(self, window: Window, engine: Engine, fleet: Fleet) -> None:
-        super().__init__(window)
-        self.window = window
+    def __init__(self, engine: Engine, memory: Memory, parent: QObject | None = None) -> None:
+        super().__init__(parent)
         self.engine = engine
-        self.fleet = fleet
-        self.toast = Toast(window)
-        self._tasks: set[asyncio.Task[object]] = set()
-
-    @property
-    def private(self) -> bool:
-        return self.window.bar.private.isChecked()
+        self.memory = memory
+        self.private = False
+        self.tasks: set[asyncio.Task[object]] = set()
 
     def run(
         self, work: Work, failed: Callable[[str], object] | None = None
@@ -41,19 +36,19 @@ class Context(QObject):
         """A SeekpaneError is told to the user. Any other is a bug, and goes to the crash dialog."""
 
         def ended(task: asyncio.Task[object]) -> None:
-            self._tasks.discard(task)
+            self.tasks.discard(task)
             try:
                 task.cancelled() or task.result()
             except SeekpaneError as error:
                 (failed or self.complain)(str(error))
 
         task = asyncio.get_event_loop().create_task(work)
-        self._tasks.add(task)
+        self.tasks.add(task)
         task.add_done_callback(ended)
         return task
 
     def tell(self, text: str, tone: Tone = "text", choice: Choice | None = None) -> None:
-        self.toast.pop(text, tone, choice)
+        self.told.emit(text, tone, choice)
 
     def complain(self, text: str) -> None:
         self.tell(text, "bad")

@@ -10,9 +10,9 @@ from importlib import import_module
 
 from app.cli.terminal import UNAVAILABLE, WRONG_USAGE, warn
 from engine import __version__
+from engine.base.errors import SeekpaneError, UsageError
+from engine.base.threads import DaemonExecutor
 from engine.core import Engine
-from engine.errors import SeekpaneError, UsageError
-from engine.threads import DaemonExecutor
 
 COMMANDS = {
     "search": "search the web",
@@ -53,7 +53,7 @@ def run(argv: list[str]) -> int:
 
 
 def _discard_output() -> None:
-    """Or the flush at exit would fail again."""
+    """Send standard output to the null device, so that Python's flush at exit does not fail too."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -86,8 +86,11 @@ def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
 
 
 def _intermixed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
-    """Options may stand between the words of a query. argparse then loses "--", so the words after
-    it go through behind a NUL, which no argument can hold."""
+    """Lets options stand between the words of a query.
+
+    In that mode argparse forgets that "--" ends the options. So each word after it is marked with
+    a NUL, which no real argument can hold, and the mark is taken off afterwards.
+    """
 
     def unmarked(value: object) -> object:
         if isinstance(value, list):

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 
 from app.cli.terminal import WRONG_USAGE, warn
+from engine.base.errors import UsageError
+from engine.base.text import clean, shorten
 from engine.core import Engine
-from engine.errors import UsageError
+from engine.diagnosis.classify import classify_file
 from engine.formats import plain, structured
-from engine.formats.saved import classify_file
-from engine.model import Attempt
-from engine.text import clean, shorten
+from engine.model.outcome import Attempt
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,9 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     code = 0
     for file in arguments.files:  # one bad file does not cost the others
         try:
-            imported = classify_file(Path(file), arguments.backend, arguments.status)
+            imported = classify_file(
+                Path(file), engine.catalog, arguments.backend, arguments.status
+            )
         except UsageError as error:
             warn(str(error))
             code = WRONG_USAGE
@@ -49,7 +51,7 @@ def _describe(file: str, attempt: Attempt) -> str:
         f"{clean(file)}: {reading.verdict} ({attempt.backend}, rule {reading.rule})",
         reading.message,
         f"Evidence: {shorten(clean(reading.evidence), 200)}" if reading.evidence else "",
-        *plain.listing(reading.answer, reading.results),
+        *plain.listing(reading.answer, reading.results, {attempt.backend: attempt.name}),
         *(
             f"Dropped ({row.dropped}): {shorten(row.url, 120)}"
             for row in reading.rows

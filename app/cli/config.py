@@ -4,19 +4,15 @@ import argparse
 import getpass
 import signal
 import sys
-from collections.abc import Mapping
 
 from app.cli.terminal import warn
-from engine.addresses import parse_searxng
+from engine.base.errors import UsageError
+from engine.base.text import clean, decode
+from engine.config.secret import LONGEST_SECRET, Secret
+from engine.config.setting import Setting
+from engine.config.settings import PUBLIC_SETTINGS
+from engine.config.vault import Place
 from engine.core import Engine
-from engine.errors import UsageError
-from engine.folders import expanded
-from engine.secrets import LONGEST_SECRET, Place
-from engine.settings import SETTINGS, Setting
-from engine.setup import SEARXNG_URL, SECRETS, Secret
-from engine.text import clean, decode
-
-_PUBLIC = {key: setting for key, setting in SETTINGS.items() if setting.label}
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -31,43 +27,39 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if (action in ("list", "reset")) != (key is None) or (value is not None and action != "set"):
         raise UsageError("Use config list, get KEY, set KEY [VALUE], unset KEY or reset.")
     if action == "reset":
-        kept = engine.settings_file.reset()
+        kept = await engine.editor.reset()
         warn(f"The old settings are kept as {kept}." if kept else "There were no settings.")
     elif action == "list":
-        settings = await engine.settings()
-        for secret in SECRETS.values():
-            place = engine.vault.place(secret, settings)
-            print(f"{secret.key} = {_whereabouts(secret, place)}")
-        for setting in _PUBLIC.values():
-            print(f"{setting.key} = {clean(setting.show(settings))}")
-    elif key in SECRETS:
-        await _secret(engine, action, SECRETS[key], value)
+        await _list(engine)
+    elif secret := engine.catalog.secrets.get(key):
+        await _secret(engine, action, secret, value)
     else:
-        key, _, name = key.partition(".")
-        if key not in _PUBLIC or (name and not isinstance(_PUBLIC[key].default, Mapping)):
-            known = ", ".join([*SECRETS, *_PUBLIC])
-            raise UsageError(f"There is no setting “{arguments.key}”. Choose from: {known}.")
-        await _setting(engine, action, _PUBLIC[key], name, value)
+        await _setting(engine, action, *engine.editor.find(key), value)
+    for warning in (await engine.config.load()).warnings:
+        warn(warning)
     return 0
 
 
+async def _list(engine: Engine) -> None:
+    settings = await engine.config.settings()
+    for secret in engine.catalog.secrets.values():
+        print(f"{secret.key} = {_whereabouts(secret, engine.vault.place(secret, settings))}")
+    for key, setting in PUBLIC_SETTINGS.items():
+        print(f"{key} = {clean(setting.show(engine.editor.value(key, settings)))}")
+
+
 async def _setting(
-    engine: Engine, action: str, setting: Setting, name: str, value: str | None
+    engine: Engine, action: str, setting: Setting, entry: str, value: str | None
 ) -> None:
     if action == "get":
-        settings = await engine.settings()
-        table = getattr(settings, setting.attribute)
-        print(clean(table.get(setting.check_name(name)) if name else setting.show(settings)))
+        held = engine.editor.value(setting.key, await engine.config.settings())
+        print(clean(held.get(entry) if entry else setting.show(held)))
     elif action == "set" and value is None:
         raise UsageError(f"Give a value for {setting.key}. {setting.about}")
-    elif setting.key == "ca-file" and value:
-        if not (file := expanded(value).absolute()).is_file():
-            raise UsageError(f"There is no file {file}. Name a PEM certificate.")
-        engine.settings_file.change({setting.key: str(file)})  # the window runs in another folder
-    elif name:
-        engine.settings_file.set_entry(setting.key, name, value)
+    elif entry:
+        await engine.editor.change_entry(setting.key, entry, value)
     else:
-        engine.settings_file.change({setting.key: value})
+        await engine.editor.change({setting.key: value})
 
 
 async def _secret(engine: Engine, action: str, secret: Secret, value: str | None) -> None:
@@ -81,12 +73,12 @@ async def _secret(engine: Engine, action: str, secret: Secret, value: str | None
         warn(f"The {secret.label} is stored in the {stored}.")
     elif action == "unset":
         await engine.vault.remove(secret)
-    settings = await engine.settings()
+    settings = await engine.config.settings()
     place = engine.vault.place(secret, settings)
     if action == "get":
-        wanted = [secret] if secret is SEARXNG_URL else []  # only its host is no secret
-        address = (await engine.vault.read(wanted, settings, 30)).get(SEARXNG_URL)
-        print(parse_searxng(address).base if wanted and address else _whereabouts(secret, place))
+        wanted = [secret] if secret.is_address else []  # an address is shown, without its login
+        address = (await engine.vault.read(wanted, settings, 30)).get(secret)
+        print(secret.address(address).base if address else _whereabouts(secret, place))
     elif place is Place.ENVIRONMENT:
         warn(f"{secret.variable} is set, and overrides it.")
 

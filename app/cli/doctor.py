@@ -4,8 +4,6 @@ import argparse
 
 from app.cli.terminal import UNAVAILABLE
 from engine.core import Engine
-from engine.doctor import examine
-from engine.phone.fleet import Fleet
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +11,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    async for finding in examine(engine, Fleet(engine)):
+    async for finding in engine.doctor.examine():
         print(finding.line, flush=True)
     return 0 if finding.good else UNAVAILABLE  # the last finding is the conclusion

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from app.cli.search import show
 from app.cli.terminal import warn
+from engine.base.errors import UsageError
+from engine.base.text import clean, counted
 from engine.core import Engine
-from engine.errors import UsageError
 from engine.formats import FORMATS, structured
-from engine.text import clean, counted
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +24,14 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if sum(map(bool, (arguments.words, arguments.open, arguments.delete, arguments.clear))) > 1:
         raise UsageError("Give only one of WORDS, --open, --delete and --clear.")
     if arguments.open:
-        return show(await engine.reopen(arguments.open), arguments.format)
+        return show(await engine.history.reopen(arguments.open), arguments.format)
     if arguments.delete or arguments.clear:
-        await engine.forget(arguments.delete)
+        await engine.history.forget(arguments.delete)
         warn("History and the cache are cleared." if arguments.clear else "The search is deleted.")
         return 0
     if arguments.format not in ("text", "json"):
         raise UsageError("A list of searches is text or json. Other formats go with --open.")
-    found = await engine.past(" ".join(arguments.words))
+    found = await engine.history.find(" ".join(arguments.words))
     times = [datetime.fromtimestamp(each.time).astimezone() for each in found]
     if arguments.format == "json":
         searches = [

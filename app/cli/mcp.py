@@ -4,8 +4,8 @@ import argparse
 import signal
 from importlib.util import find_spec
 
+from engine.base.errors import SeekpaneError
 from engine.core import Engine
-from engine.errors import SeekpaneError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

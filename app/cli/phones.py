@@ -5,8 +5,7 @@ import argparse
 from app.cli.terminal import UNAVAILABLE, warn
 from engine.core import Engine
 from engine.formats import structured
-from engine.phone.fleet import Fleet
-from engine.phone.roster import NO_PHONES
+from engine.phone.phones import NO_PHONES
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -14,13 +13,13 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    roster = await Fleet(engine).refresh()
+    phone_list = await engine.fleet.refresh()
     if arguments.format == "json":
-        phones = [phone.as_data() for phone in roster.phones]
-        print(structured.document(phones=phones, problem=roster.problem or None), end="")
+        phones = [phone.as_data() for phone in phone_list.phones]
+        print(structured.document(phones=phones, problem=phone_list.problem or None), end="")
     else:
-        for phone in roster.phones:
+        for phone in phone_list.phones:
             print(phone.summary)
-    if not roster.phones:
-        warn(roster.problem or NO_PHONES)
-    return UNAVAILABLE if roster.problem else 0
+    if not phone_list.phones:
+        warn(phone_list.problem or NO_PHONES)
+    return UNAVAILABLE if phone_list.problem else 0

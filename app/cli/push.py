@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from app.cli.terminal import UNAVAILABLE
+from engine.base.errors import UsageError
+from engine.base.text import clean
 from engine.core import Engine
-from engine.errors import UsageError
 from engine.formats import structured
-from engine.phone.fleet import Fleet
-from engine.phone.push import Fate
 from engine.phone.targets import Target, link_target, typed_target
-from engine.text import clean
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +28,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if arguments.all and arguments.device:
         raise UsageError("Give --device or --all, not both.")
     if arguments.url is None:
-        name = arguments.engine or (await engine.settings()).phone_engine
+        name = arguments.engine or (await engine.config.settings()).phone_engine
         target = typed_target(" ".join(arguments.query), name)
     else:
         target = link_target(arguments.url)
@@ -39,17 +37,17 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
 
 
 async def send_query(engine: Engine, text: str, *, as_json: bool) -> int:
-    target = typed_target(text, (await engine.settings()).phone_engine)
+    target = typed_target(text, (await engine.config.settings()).phone_engine)
     return await _send(engine, target, [], everyone=False, as_json=as_json)
 
 
 async def _send(
     engine: Engine, target: Target, names: Sequence[str], *, everyone: bool, as_json: bool
 ) -> int:
-    deliveries = await Fleet(engine).push_named(names, target, everyone=everyone)
+    deliveries = await engine.fleet.push_named(names, target, everyone=everyone)
     if as_json:
         print(structured.document(deliveries=list(map(asdict, deliveries))), end="")
     else:
         for each in deliveries:
             print(clean(f"{each.id}: {each.message}" if len(deliveries) > 1 else each.message))
-    return 0 if all(each.outcome is Fate.OPENED for each in deliveries) else UNAVAILABLE
+    return 0 if all(each.succeeded for each in deliveries) else UNAVAILABLE

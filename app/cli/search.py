@@ -1,28 +1,28 @@
 """seekpane search"""
 
 import argparse
-import contextlib
 import sys
-from collections.abc import AsyncGenerator
 from pathlib import Path
 
 from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, warn
-from engine.backends import BACKENDS, name_of
+from engine.asking.backends import SearchOptions
+from engine.base.errors import UsageError
+from engine.base.files import write_file
+from engine.config.settings import PHONE
 from engine.core import Engine
-from engine.errors import UsageError
-from engine.formats import FORMATS, plain, write_file
-from engine.model import SAFE_LEVELS, TIMES, Outcome, Phase, Query, Status
-from engine.search import bangs
-from engine.search.asker import Options
-from engine.search.paging import MOST_RESULTS, cut, wants_more
+from engine.formats import FORMATS, plain
+from engine.model.outcome import Outcome, Phase, Status
+from engine.model.query import SAFE_LEVELS, TIMES, Query
+from engine.search.searcher import MOST_RESULTS
+from engine.sources.catalog import Catalog, built_in_backends
 
 _EXIT = {Status.EMPTY: NOTHING_MATCHED, Status.UNAVAILABLE: UNAVAILABLE}
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add, backends = parser.add_argument, ", ".join(Catalog(built_in_backends()))
     add("query", nargs="+", metavar="QUERY", help="put -- before a word that begins with -")
-    add("--backend", default="auto", metavar="ID", help=f"auto, all, {', '.join(BACKENDS)}")
+    add("--backend", default="auto", metavar="ID", help=f"auto, all, {backends}")
     add("-n", type=int, default=10, help=f"how many results; above 10 it pages, to {MOST_RESULTS}")
     add("--format", choices=FORMATS, default="text")
     add("--time", choices=TIMES, default="")
@@ -39,17 +39,20 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         raise UsageError(f"-n must be from 1 to {MOST_RESULTS}.")
     if arguments.har and (arguments.har.is_dir() or not arguments.har.parent.is_dir()):
         raise UsageError(f"Cannot write {arguments.har}. Name a file in a folder that exists.")
-    setup = await engine.setup()
-    text, target = bangs.resolve(query.text, setup.settings.bangs)
-    if target == bangs.PHONE:
+    search, config = await engine.searcher.resolve(query, arguments.backend)
+    if search.plan == PHONE:
         from app.cli import push
 
-        return await push.send_query(engine, text, as_json=arguments.format == "json")
-    options = Options(fresh=arguments.fresh, private=arguments.private)
-    outcome = await _follow(engine.stream(query, arguments.backend, options, setup))
-    while wants_more(outcome, arguments.n):
-        outcome = await _follow(engine.more(outcome, options))
-    code = show(cut(outcome, arguments.n), arguments.format)
+        return await push.send_query(engine, search.query.text, as_json=arguments.format == "json")
+    options = SearchOptions(fresh=arguments.fresh, private=arguments.private)
+    try:
+        progress("Starting the search…")
+        outcome = await engine.searcher.collect(
+            search, options, config, wanted=arguments.n, watch=_show_progress
+        )
+    finally:
+        progress("")
+    code = show(outcome, arguments.format)
     if arguments.har:
         _write_har(outcome, arguments.har)
     return code
@@ -60,7 +63,7 @@ def show(outcome: Outcome, form: str) -> int:
     # Where a format has no place to say why it lists nothing, standard error does.
     if form in (("text", "csv") if nothing else ("csv", "citations")) and not outcome.results:
         answer = outcome.answer if form == "csv" else None
-        for line in (*plain.lead(outcome), *plain.listing(answer, ())):
+        for line in (*plain.lead(outcome), *plain.listing(answer, (), outcome.names)):
             print(line, file=sys.stderr)
     if not (nothing and form == "text"):
         sys.stdout.write(FORMATS[form](outcome))
@@ -70,16 +73,9 @@ def show(outcome: Outcome, form: str) -> int:
     return _EXIT.get(outcome.status, 0)
 
 
-async def _follow(stream: AsyncGenerator[Outcome, None]) -> Outcome:
-    try:
-        progress("Starting the search…")
-        async with contextlib.aclosing(stream):
-            async for outcome in stream:
-                busy = (each for each in outcome.attempts if each.phase is not Phase.DONE)
-                progress(", ".join(f"{name_of(each.backend)}: {each.phase}…" for each in busy))
-        return outcome
-    finally:
-        progress("")
+def _show_progress(outcome: Outcome) -> None:
+    busy = (each for each in outcome.attempts if each.phase is not Phase.DONE)
+    progress(", ".join(f"{each.name}: {each.phase}…" for each in busy))
 
 
 def _write_har(outcome: Outcome, path: Path) -> None:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from engine.text import clean
+from engine.base.text import clean
 
 NOTHING_MATCHED, WRONG_USAGE, UNAVAILABLE = 1, 2, 3
 

@@ -6,11 +6,13 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from engine import __version__
-from engine.backends.parsing import dig, listed, number
+from engine.base.text import clean
+from engine.base.version import VERSION
 from engine.formats.structured import dumps, reading_data
-from engine.model import Attempt, Exchange, Fault, Pairs, Reading, Request, Verdict, header
-from engine.text import clean
+from engine.model.outcome import Attempt
+from engine.model.reading import Reading, Verdict
+from engine.net.exchange import Exchange, Fault, Pairs, Request, header
+from engine.sources.parsing import dig, listed, number
 
 PRIVACY = "This file holds the queries and their replies. Keys, passwords and cookies are hidden."
 
@@ -31,7 +33,7 @@ def export(attempts: Iterable[Attempt]) -> str:
             attempt.exchanges or [Exchange(Request("GET", "about:blank"))]
         )
     ]
-    creator = {"name": "Seekpane", "version": __version__}
+    creator = {"name": "Seekpane", "version": VERSION}
     return dumps(
         {"log": {"version": "1.2", "creator": creator, "comment": PRIVACY, "entries": entries}}
     )

@@ -1,14 +1,14 @@
 """The formats that people and language models read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from engine.backends import name_of
-from engine.model import Answer, Outcome, Result, Status, Verdict
-from engine.search.outcome import latest
-from engine.text import clean, shorten
+from engine.base.text import clean, shorten
+from engine.model.outcome import Outcome, Status
+from engine.model.reading import Verdict
+from engine.model.result import Answer, Result
 
 COMPACT_TITLE, COMPACT_SNIPPET = 30, 125
 
@@ -32,41 +32,47 @@ def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
 def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
     """The notes that are not a backend's failure."""
     lines = []
-    for attempt in latest(outcome.attempts):
+    for attempt in outcome.latest:
         if attempt.page > 1 and attempt.verdict is Verdict.SKIPPED:
             why = attempt.reading.message
-            lines.append(f"{name_of(attempt.backend)}: Its next page was not fetched. {why}")
+            lines.append(f"{attempt.name}: Its next page was not fetched. {why}")
         elif attempt.verdict.answered:
             caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
-            lines += [f"{name_of(attempt.backend)}: {each}" for each in said]
+            lines += [f"{attempt.name}: {each}" for each in said]
     if filters and outcome.hidden and not lead(outcome):
         lines.append(f"{outcome.hidden} hidden by your site rules.")
     return [clean(line) for line in (*lines, *outcome.warnings)]
 
 
-def sources(result: Result) -> str:
-    names = ", ".join(map(name_of, result.sources))
-    return f"{names}, related topic" if result.related else names
+def sources(result: Result, names: Mapping[str, str]) -> str:
+    """Who found it. `names` gives each backend's name by its id."""
+    found_by = ", ".join(names.get(each, each) for each in result.sources)
+    return f"{found_by}, related topic" if result.related else found_by
 
 
 def text(outcome: Outcome) -> str:
     cached = {attempt.backend for attempt in outcome.attempts if attempt.cached}
-    blocks = ["\n".join(lead(outcome)), *listing(outcome.answer, outcome.results, cached)]
+    blocks = [
+        "\n".join(lead(outcome)),
+        *listing(outcome.answer, outcome.results, outcome.names, cached),
+    ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def listing(
-    answer: Answer | None, results: Sequence[Result], cached: set[str] | None = None
+    answer: Answer | None,
+    results: Sequence[Result],
+    names: Mapping[str, str],
+    cached: set[str] | None = None,
 ) -> list[str]:
     blocks = []
     if answer:
-        blocks.append(
-            f"Answer ({name_of(answer.source)}): {answer.text}\n{answer.url or ''}".strip()
-        )
+        source = names.get(answer.source, answer.source)
+        blocks.append(f"Answer ({source}): {answer.text}\n{answer.url or ''}".strip())
     for number, result in enumerate(results, 1):
         from_cache = "cached" if cached and cached.issuperset(result.sources) else ""
-        details = " · ".join(filter(None, (sources(result), result.published, from_cache)))
+        details = " · ".join(filter(None, (sources(result, names), result.published, from_cache)))
         lines = (result.title, result.url, result.snippet, f"[{details}]")
         blocks.append(f"{number:2}. " + "\n    ".join(filter(None, lines)))
     return blocks
@@ -92,7 +98,7 @@ def numbered(outcome: Outcome) -> str:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
         lines += [f"{number}. {result.title}", result.url, result.snippet]
-    failed = [each for each in latest(outcome.attempts) if each.verdict.failed]
+    failed = [each for each in outcome.latest if each.verdict.failed]
     if failed and not lead(outcome):
         lines.append("Failed: " + "; ".join(f"{a.backend} ({a.verdict.words})" for a in failed))
     lines += [f"Note: {each}" for each in caveats(outcome, filters=True)]
@@ -100,12 +106,13 @@ def numbered(outcome: Outcome) -> str:
 
 
 def markdown(outcome: Outcome) -> str:
+    names = outcome.names
     blocks = [
         f"**{_escaped(line)}**" if not n else _escaped(line) for n, line in enumerate(lead(outcome))
     ]
     blocks.append(f"# {_escaped(clean(outcome.query.text))}")
     if answer := outcome.answer:
-        source = _escaped(name_of(answer.source))
+        source = _escaped(names.get(answer.source, answer.source))
         blocks.append(
             f"> {_escaped(answer.text)} ({_link(source, answer.url) if answer.url else source})"
         )
@@ -115,7 +122,9 @@ def markdown(outcome: Outcome) -> str:
             if result.snippet
             else ""
         )
-        blocks.append(f"{number}. {markdown_link(result)} · {_escaped(sources(result))}{snippet}")
+        blocks.append(
+            f"{number}. {markdown_link(result)} · {_escaped(sources(result, names))}{snippet}"
+        )
     blocks += [f"*{_escaped(line)}*" for line in notes(outcome)]
     return "\n\n".join(blocks) + "\n"
 

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from engine.links import is_on
-from engine.model import Answer, Attempt, Outcome, Result, Status
+from engine.base.links import is_on
+from engine.model.outcome import Attempt, Outcome, Status
+from engine.model.result import Answer, Result
 
 SCHEMA = 1
 

@@ -5,7 +5,7 @@ import io
 import re
 
 from engine.formats.plain import lead
-from engine.model import Outcome
+from engine.model.outcome import Outcome
 
 COLUMNS = ("position", "title", "url", "snippet", "published", "sources", "note")
 # Also after a semicolon, where a spreadsheet in much of Europe would start a new cell.

@@ -1,1 +1,1 @@
-"""Android phones, through the adb server's socket."""
+"""Sending a search or a link to phones, and reporting what happened on each."""

@@ -3,50 +3,58 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from engine.core import Engine
-from engine.errors import SeekpaneError, UsageError
-from engine.phone import android, program
-from engine.phone.adb import Adb, AdbError, NoServer
-from engine.phone.devices import Device
-from engine.phone.push import Deadlines, Delivery, Fate, Known, Push
-from engine.phone.roster import NO_PHONES, Roster, group
+from engine.asking.log import Log
+from engine.base.errors import SeekpaneError, UsageError
+from engine.base.threads import in_thread
+from engine.config.loader import ConfigLoader
+from engine.config.settings import Settings
+from engine.phone.adb import android, program
+from engine.phone.adb.client import Adb, AdbError, NoServer
+from engine.phone.adb.devices import Device
+from engine.phone.delivery import Delivery, DeliveryOutcome
+from engine.phone.phones import NO_PHONES, PhoneList, group
+from engine.phone.push import ConnectionFacts, Deadlines, Push
 from engine.phone.targets import Target
-from engine.settings import Settings
-from engine.threads import in_thread
 
-POLL = 2  # seconds. adb 29 announces neither "unauthorized" nor a Wi-Fi phone going offline.
+# Seconds between looks at the list. adb 29 does not announce that a phone has become
+# "unauthorized", or that a Wi-Fi phone has gone offline.
+POLL = 2
 SERVER_DEADLINE = 3
 IDENTITY_WAIT = 1  # how long a new Wi-Fi phone may hold up the list while it gives its serial
 
 
 class Fleet:
-    def __init__(self, engine: Engine, deadlines: Deadlines | None = None) -> None:
-        self.adb = Adb(engine.env)
-        self.roster = Roster()
+    def __init__(self, loader: ConfigLoader, log: Log, env: Mapping[str, str]) -> None:
+        self.adb = Adb(env)
+        self.phone_list = PhoneList()
         self.listeners: list[Callable[[], None]] = []
-        self._engine = engine
-        self._deadlines = deadlines or Deadlines()
+        self.deadlines = Deadlines()
+        self._loader = loader
+        self._log = log
+        self._env = env
         self._settings = Settings()
         self._devices: list[Device] = []
-        self._known: dict[Device, Known] = {}
+        self._facts: dict[Device, ConnectionFacts] = {}
         self._identifying: set[asyncio.Task[None]] = set()
         self._hardware: dict[str, str] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._why_no_server = ""
 
-    async def refresh(self, *, start: bool = True) -> Roster:
+    async def refresh(self, *, start: bool = True) -> PhoneList:
         """With `start`, a server is started if none answers."""
-        self._settings = await self._engine.settings()
+        self._settings = await self._loader.settings()
         try:
             devices = await self._list(start=start)
         except SeekpaneError as error:
-            self._devices, self._known = [], {}  # a new server gives out the same ids again
-            return self._publish(Roster(problem=str(error)))
-        fresh = [each for each in devices if each.ready and each not in self._known]
+            self._devices, self._facts = [], {}  # a new server gives out the same ids again
+            return self._publish(PhoneList(problem=str(error)))
+        fresh = [each for each in devices if each.ready and each not in self._facts]
         self._devices = devices
-        self._known = {each: self._known.get(each) or Known() for each in devices if each.ready}
+        self._facts = {
+            each: self._facts.get(each) or ConnectionFacts() for each in devices if each.ready
+        }
         if fresh:
             tasks = {each: asyncio.create_task(self._identify(each)) for each in fresh}
             for task in tasks.values():
@@ -69,7 +77,7 @@ class Fleet:
                     await self.refresh(start=start)
                     start = False
                 except SeekpaneError as error:
-                    self._publish(Roster(problem=str(error)))
+                    self._publish(PhoneList(problem=str(error)))
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(POLL):
                         await changed.wait()
@@ -82,36 +90,34 @@ class Fleet:
     ) -> Delivery:
         """`name` is a phone's id. Each phone takes one push at a time."""
         async with self._turns[name]:
-            roster = await self.refresh()  # a stale transport id could be another phone's by now
-            phone = next((each for each in roster.phones if each.id == name), None)
-            phone = phone or roster.named(name)
+            listed = await self.refresh()  # or a stale transport id could lead to another phone
+            phone = next((each for each in listed.phones if each.id == name), None)
+            phone = phone or listed.named(name)
             if phone is None:
-                ids = ", ".join(each.id for each in roster.phones)
+                ids = ", ".join(each.id for each in listed.phones)
                 absent = f"“{name}” is not attached. Plug it in, or check its name."
                 absent += ids and f" Attached: {ids}."
-                return _unreachable(name, name, target, roster.problem or absent)
+                return _unreachable(name, name, target, listed.problem or absent)
             if not phone.ready:
                 why = phone.hint.replace("It ", f"{phone.name} ", 1)
                 return _unreachable(phone.id, phone.device.serial, target, why)
-            known = self._known.setdefault(phone.device, Known())
-            push = Push(
-                self.adb, self._engine.log, phone, known, target, self._settings, self._deadlines
-            )
+            facts = self._facts.setdefault(phone.device, ConnectionFacts())
+            push = Push(self.adb, self._log, phone, facts, target, self._settings, self.deadlines)
             return await push.run(report)
 
     async def push_named(
         self, names: Sequence[str], target: Target, *, everyone: bool = False
     ) -> list[Delivery]:
         """With no names it goes to the only phone."""
-        roster = await self.refresh()
+        listed = await self.refresh()
         if names:
-            ids = [phone.id if (phone := roster.named(name)) else name for name in names]
+            ids = [phone.id if (phone := listed.named(name)) else name for name in names]
         else:
-            ids = [phone.id for phone in roster.phones]
+            ids = [phone.id for phone in listed.phones]
             if len(ids) > 1 and not everyone:
                 raise UsageError(f"Several phones are attached. Name one of: {', '.join(ids)}.")
         if not ids:
-            return [_unreachable("", "", target, roster.problem or NO_PHONES)]
+            return [_unreachable("", "", target, listed.problem or NO_PHONES)]
         return await asyncio.gather(*(self.push(each, target) for each in dict.fromkeys(ids)))
 
     async def _list(self, *, start: bool) -> list[Device]:
@@ -124,9 +130,7 @@ class Fleet:
                 stopped = f"The adb server is not running: {error}. Start it, or choose Retry."
                 raise SeekpaneError(self._why_no_server or stopped) from None
             try:
-                await in_thread(
-                    program.start_server, self._settings.adb_path, self._engine.env, port
-                )
+                await in_thread(program.start_server, self._settings.adb_path, self._env, port)
             except SeekpaneError as failure:
                 self._why_no_server = str(failure)
                 raise
@@ -138,11 +142,11 @@ class Fleet:
         return devices
 
     async def _identify(self, device: Device) -> None:
-        known = self._known.get(device) or Known()
+        facts = self._facts.get(device) or ConnectionFacts()
         with contextlib.suppress(AdbError, TimeoutError):
-            async with asyncio.timeout(self._deadlines.listing):
-                known.shell_v2 = await self.adb.has_shell_v2(device)
-                output = await self.adb.shell(device, android.SERIAL_NUMBER, v2=known.shell_v2)
+            async with asyncio.timeout(self.deadlines.listing):
+                facts.shell_v2 = await self.adb.has_shell_v2(device)
+                output = await self.adb.shell(device, android.SERIAL_NUMBER, v2=facts.shell_v2)
             self._hardware[device.serial] = android.read_serial_number(output)
             if device in self._devices:
                 self._regroup()
@@ -157,17 +161,17 @@ class Fleet:
                 changed.set()
             await asyncio.sleep(POLL)
 
-    def _regroup(self) -> Roster:
+    def _regroup(self) -> PhoneList:
         phones = group(self._devices, self._hardware, self._settings.phone_nicknames)
-        return self._publish(Roster(phones))
+        return self._publish(PhoneList(phones))
 
-    def _publish(self, roster: Roster) -> Roster:
-        if roster != self.roster:
-            self.roster = roster
+    def _publish(self, listed: PhoneList) -> PhoneList:
+        if listed != self.phone_list:
+            self.phone_list = listed
             for listener in self.listeners:
                 listener()
-        return roster
+        return listed
 
 
 def _unreachable(phone: str, serial: str, target: Target, why: str) -> Delivery:
-    return Delivery(phone, serial, Fate.UNREACHABLE, None, target.url, why)
+    return Delivery(phone, serial, DeliveryOutcome.UNREACHABLE, None, target.url, why)

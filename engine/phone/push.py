@@ -1,40 +1,27 @@
-"""One link to one phone: down the chain of browsers, on definite refusals only."""
+"""Opens one link on one phone, trying its browsers in turn.
+
+The next browser is tried only after a definite refusal. After anything unclear the link may
+already be open, and a second try would open it twice.
+"""
 
 import asyncio
 import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 
-from engine.log import AdbCommand, Log
-from engine.phone import android
-from engine.phone.adb import Adb, AdbError, LinkDropped, Output, fits
-from engine.phone.android import BROWSERS, DEFAULT, Start
-from engine.phone.roster import Phone
+from engine.asking.log import AdbCommand, Log
+from engine.base.text import shorten
+from engine.config.browsers import BROWSERS, DEFAULT
+from engine.config.settings import Settings
+from engine.phone.adb import android
+from engine.phone.adb.android import StartResult
+from engine.phone.adb.client import Adb, AdbError, LinkDropped, Output, fits
+from engine.phone.delivery import Delivery, DeliveryOutcome
+from engine.phone.phones import Phone
 from engine.phone.targets import Target
-from engine.settings import Settings
-from engine.text import shorten
 
 LOGGED_OUTPUT = 20_000
-
-
-class Fate(StrEnum):
-    OPENED = "opened"
-    NO_BROWSER = "no_browser"
-    REFUSED = "refused"
-    UNREACHABLE = "unreachable"
-    UNKNOWN = "unknown"
-
-
-@dataclass(frozen=True)
-class Delivery:
-    id: str
-    serial: str
-    outcome: Fate
-    browser: str | None
-    url: str
-    message: str
 
 
 @dataclass(frozen=True)
@@ -47,7 +34,7 @@ class Deadlines:
 
 
 @dataclass
-class Known:
+class ConnectionFacts:
     """What a connection has told us, kept so that a repeated push is one command."""
 
     shell_v2: bool | None = None
@@ -55,7 +42,7 @@ class Known:
 
 
 class _Unclear(Exception):
-    pass
+    """The phone's output shows neither that the link opened nor that it was refused."""
 
 
 @dataclass
@@ -63,7 +50,7 @@ class Push:
     adb: Adb
     log: Log
     phone: Phone
-    known: Known
+    facts: ConnectionFacts
     target: Target
     settings: Settings
     deadlines: Deadlines
@@ -75,34 +62,40 @@ class Push:
         """`report` hears of an opened link at once, before the slower look at the screen."""
         name = self.phone.name
         try:
-            delivery = await self._walk_chain()
+            delivery = await self._try_browsers()
         except (TimeoutError, LinkDropped, _Unclear) as error:
             why = str(error) or "no answer in time"
             if self._starting:
                 what = f"It is not known whether {name} opened it ({why}). Nothing was sent again."
-                return self._ended(Fate.UNKNOWN, f"{what} Look at the phone.")
+                return self._ended(DeliveryOutcome.UNKNOWN, f"{what} Look at the phone.")
             what = f"{name} did not list its browsers ({why}), so nothing was opened."
-            fate = Fate.UNKNOWN if isinstance(error, TimeoutError) else Fate.UNREACHABLE
-            return self._ended(fate, f"{what} Unlock or replug it.")
+            outcome = (
+                DeliveryOutcome.UNKNOWN
+                if isinstance(error, TimeoutError)
+                else DeliveryOutcome.UNREACHABLE
+            )
+            return self._ended(outcome, f"{what} Unlock or replug it.")
         except AdbError as error:
-            return self._ended(Fate.UNREACHABLE, f"{name} cannot be reached: {error}. Replug it.")
-        if delivery.outcome is not Fate.OPENED:
+            return self._ended(
+                DeliveryOutcome.UNREACHABLE, f"{name} cannot be reached: {error}. Replug it."
+            )
+        if delivery.outcome is not DeliveryOutcome.OPENED:
             return delivery
         report(delivery)
         notes = await self._look_at_screen(unscoped=self._tried[-1] == DEFAULT)
         return replace(delivery, message=" ".join([delivery.message, *notes]))
 
-    async def _walk_chain(self) -> Delivery:
-        if self.known.shell_v2 is None:
+    async def _try_browsers(self) -> Delivery:
+        if self.facts.shell_v2 is None:
             async with asyncio.timeout(self.deadlines.listing):
-                self.known.shell_v2 = await self.adb.has_shell_v2(self.phone.device)
+                self.facts.shell_v2 = await self.adb.has_shell_v2(self.phone.device)
         preferred = self.settings.phone_browsers.get(self.phone.id, "")
         chain = list(dict.fromkeys(filter(None, (preferred, *BROWSERS))))
         longest = android.start_command(self.target.url, max(chain, key=len))
-        if not fits(longest, v2=self.known.shell_v2):
+        if not fits(longest, v2=self.facts.shell_v2):
             what = f"The link is too long for {self.phone.name}, so it was not sent."
-            return self._ended(Fate.REFUSED, f"{what} Shorten it.")
-        if self.known.packages is None:
+            return self._ended(DeliveryOutcome.REFUSED, f"{what} Shorten it.")
+        if self.facts.packages is None:
             await self._list_packages()
         said = ""
         while package := next(filter(self._is_worth_trying, chain), None):
@@ -113,13 +106,15 @@ class Push:
             opened, said = await self._start(self.target.url, package)
             if opened:
                 browser = BROWSERS.get(package, package)
-                return self._ended(Fate.OPENED, f"Opened {browser} → {self.target.label}", browser)
+                return self._ended(
+                    DeliveryOutcome.OPENED, f"Opened {browser} → {self.target.label}", browser
+                )
             await self._list_packages()
         return await self._give_up(said)
 
     def _is_worth_trying(self, package: str) -> bool:
         # If the listing failed, each browser is tried: a missing one refuses plainly.
-        installed = self.known.packages is None or package in self.known.packages
+        installed = self.facts.packages is None or package in self.facts.packages
         return package not in self._tried and (installed or package == DEFAULT)
 
     async def _list_packages(self) -> None:
@@ -130,17 +125,17 @@ class Push:
         async with asyncio.timeout(self.deadlines.listing):
             user = await self._shell(android.CURRENT_USER)
             listing = await self._shell(android.list_command(user))
-        self.known.packages = android.read_packages(listing)
+        self.facts.packages = android.read_packages(listing)
 
     async def _start(self, url: str, package: str) -> tuple[bool, str]:
         self._starting = True
         async with asyncio.timeout(self.deadlines.start):
             output = await self._shell(android.start_command(url, package))
         start, said = android.read_start(output)
-        if start is Start.UNCLEAR:
+        if start is StartResult.UNCLEAR:
             raise _Unclear(f"it said: {shorten(said, 120)}")
         self._starting = False
-        return start is Start.OPENED, said
+        return start is StartResult.OPENED, said
 
     async def _give_up(self, said: str) -> Delivery:
         store = "Install a browser on the phone."
@@ -156,11 +151,10 @@ class Push:
                 store = f"It is not known whether the Play Store opened. {store}"
         tried = ", ".join(BROWSERS.get(package, package) for package in self._tried)
         message = f"No browser handled the VIEW intent. {store} (Tried: {tried})"
-        if (
-            "unable to resolve" not in said
-        ):  # a kiosk or a policy, which a new browser will not mend
+        # Any other refusal comes from a kiosk or a policy, which a new browser will not mend.
+        if "unable to resolve" not in said:
             message += f" The phone said: {shorten(said, 160)}"
-        return self._ended(Fate.NO_BROWSER, message)
+        return self._ended(DeliveryOutcome.NO_BROWSER, message)
 
     async def _look_at_screen(self, *, unscoped: bool) -> list[str]:
         """Best effort: the link is open whatever happens here."""
@@ -184,7 +178,7 @@ class Push:
         began = time.perf_counter()
         record = AdbCommand(self.phone.name, command, error="No answer in time.")
         try:
-            output = await self.adb.shell(self.phone.device, command, v2=bool(self.known.shell_v2))
+            output = await self.adb.shell(self.phone.device, command, v2=bool(self.facts.shell_v2))
         except AdbError as error:
             record = replace(record, error=str(error))
             raise
@@ -196,7 +190,9 @@ class Push:
             elapsed = round((time.perf_counter() - began) * 1000)
             self.log.add(replace(record, elapsed_ms=elapsed), "push")
 
-    def _ended(self, fate: Fate, message: str, browser: str | None = None) -> Delivery:
+    def _ended(
+        self, outcome: DeliveryOutcome, message: str, browser: str | None = None
+    ) -> Delivery:
         return Delivery(
-            self.phone.id, self.phone.device.serial, fate, browser, self.target.url, message
+            self.phone.id, self.phone.device.serial, outcome, browser, self.target.url, message
         )

@@ -2,7 +2,7 @@
 
 import segno
 
-from engine.errors import UsageError
+from engine.base.errors import UsageError
 
 
 def qr_modules(url: str) -> list[bytes]:

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from engine.errors import UsageError
-from engine.links import is_web_link
-from engine.model import checked_query
-from engine.text import shorten
+from engine.base.errors import UsageError
+from engine.base.links import is_web_link
+from engine.base.text import shorten
+from engine.model.query import checked_query
 
 ENGINES = {
     "google": "https://www.google.com/search?q=",

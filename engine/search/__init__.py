@@ -1,1 +1,1 @@
-"""From a query to an Outcome: whom to ask, asking, and putting the answers together."""
+"""From a query to an Outcome: whom to ask, when, and how their answers become one list."""

@@ -1,34 +1,34 @@
 """Many backends' rows as one list."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.backends import Backend, Kind
-from engine.links import identity, is_on
-from engine.model import Attempt, Result, Vote
+from engine.base.links import identity
+from engine.model.outcome import Attempt
+from engine.model.result import Result, Vote
 from engine.search.plans import ENOUGH
-from engine.settings import Settings
+from engine.sources.backend import Backend, Kind
+from engine.sources.catalog import Catalog
 
-TOP_UP = 5
+TOP_UP = 5  # how many rows Auto takes from each reference backend for the first page
 FUSION_K = 60  # the usual constant of reciprocal rank fusion: it flattens the lead of rank 1
 WEIGHTS = {Kind.WEB: 1.0, Kind.REFERENCE: 0.5, Kind.SPECIALIST: 0.5}
 
 _Ranking = tuple[Backend, Sequence[Result]]
 
 
-def web_links(attempts: Iterable[Attempt], backends: Mapping[str, Backend]) -> int:
-    first = (a for a in attempts if a.page == 1 and backends[a.backend].kind is Kind.WEB)
+def web_links(attempts: Iterable[Attempt], catalog: Catalog) -> int:
+    """How many different links the web backends gave for the first page."""
+    first = (a for a in attempts if a.page == 1 and catalog.lookup(a.backend).kind is Kind.WEB)
     return len({identity(result.url) for attempt in first for result in attempt.reading.results})
 
 
-def listed(
-    plan: str, attempts: Sequence[Attempt], backends: Mapping[str, Backend]
-) -> list[Attempt]:
-    """The attempts whose rows are shown, in the order of the backends' table."""
-    order = list(backends)
-    found = sorted((a for a in attempts if a.reading.results), key=lambda a: order.index(a.backend))
-    if plan == "auto" and web_links(attempts, backends) >= ENOUGH:
-        return [each for each in found if backends[each.backend].kind is Kind.WEB]
+def listed(plan: str, attempts: Sequence[Attempt], catalog: Catalog) -> list[Attempt]:
+    """The attempts whose rows are shown, in the catalog's order."""
+    found = [each for each in attempts if each.reading.results]
+    found.sort(key=lambda each: catalog.lookup(each.backend).order)
+    if plan == "auto" and web_links(attempts, catalog) >= ENOUGH:
+        return [each for each in found if catalog.lookup(each.backend).kind is Kind.WEB]
     return found
 
 
@@ -38,45 +38,32 @@ def holds_back(plan: str, attempt: Attempt, backend: Backend) -> bool:
     return topping_up and len(attempt.reading.results) > TOP_UP
 
 
-def merge(
-    plan: str, attempts: Sequence[Attempt], backends: Mapping[str, Backend], pages: int
-) -> list[Result]:
+def merge(plan: str, attempts: Sequence[Attempt], catalog: Catalog, pages: int) -> list[Result]:
     """Each page is ranked by itself and goes below the last, so that paging moves no row."""
     rounds: list[list[_Ranking]] = [[] for _ in range(pages + 1)]
-    for attempt in listed(plan, attempts, backends):
-        backend, rows = backends[attempt.backend], attempt.reading.results
+    for attempt in listed(plan, attempts, catalog):
+        backend, rows = catalog.lookup(attempt.backend), attempt.reading.results
         if holds_back(plan, attempt, backend):
             rounds[1].append((backend, rows[TOP_UP:]))
             rows = rows[:TOP_UP]
         rounds[attempt.page - 1].append((backend, rows))
     merged: dict[str, Result] = {}
     for rankings in rounds[:pages]:
-        rankings.sort(key=lambda ranking: list(backends).index(ranking[0].id))
+        rankings.sort(key=lambda ranking: ranking[0].order)
         rows_in_order = (row for _, ranking in rankings for row in ranking)
         for row in _fuse(rankings) if plan == "all" else rows_in_order:
             _join(merged, row)
     return list(merged.values())
 
 
-def apply_site_rules(results: Sequence[Result], settings: Settings) -> tuple[Result, ...]:
-    if not (settings.blocked_sites or settings.raised_sites):
-        return tuple(results)
-    kept = (
-        replace(each, raised=True) if is_on(each.url, settings.raised_sites) else each
-        for each in results
-        if not is_on(each.url, settings.blocked_sites)
-    )
-    return tuple(sorted(kept, key=lambda each: not each.raised))
-
-
-def explain(result: Result, backends: Mapping[str, Backend]) -> str:
+def explain(result: Result, catalog: Catalog) -> str:
     """Why a result stands where it does."""
     raised = "Raised by your site rule. " * result.raised
     if not result.votes:
-        return f"{raised}In the order that {backends[result.sources[0]].name} gave."
+        return f"{raised}In the order that {catalog.lookup(result.sources[0]).name} gave."
     terms = (
-        f"{WEIGHTS[backends[vote.backend].kind]:g}/({FUSION_K}+{vote.position}) "
-        f"from {backends[vote.backend].name}"
+        f"{WEIGHTS[catalog.lookup(vote.backend).kind]:g}/({FUSION_K}+{vote.position}) "
+        f"from {catalog.lookup(vote.backend).name}"
         for vote in result.votes
     )
     return f"{raised}{sum(vote.score for vote in result.votes):.4f} = {' + '.join(terms)}"

@@ -1,28 +1,29 @@
 """Whom a plan asks, and when."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.backends import Backend, Kind
-from engine.model import Attempt, Phase, Verdict
-from engine.setup import PROXY_PASSWORD, SEARXNG_URL, Setup
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Phase
+from engine.model.reading import Verdict
+from engine.sources.backend import Backend, Kind
+from engine.sources.catalog import Catalog
 
 ENOUGH = 3  # with fewer results from the web, Auto tops up from the reference backends
-INSTANT = "ddg-instant"
 
 
 @dataclass(frozen=True)
-class Patience:
-    """In seconds."""
+class Timeouts:
+    """How long a search waits, in seconds."""
 
-    hedge: float = 4  # before the next backend is started beside a silent one
+    hedge: float = 4  # for a silent backend, before the next is started beside it
     turn: float = 7  # for a turn at a paced provider
-    keyring: float = 5
-    straggler: float = 1.5  # for an instant answer once the web has given enough
-    top_up_at: float = 14  # so that the reference backends still have their 5 s
-    whole: float = 19.5
+    keyring: float = 5  # for the keyring to give up a secret
+    straggler: float = 1.5  # for an instant answer, once the web has given enough
+    top_up_at: float = 14  # for the web, before the reference backends are started beside it
+    whole: float = 19.5  # for the whole search
 
 
 class Run(Protocol):
@@ -39,29 +40,31 @@ class Run(Protocol):
     async def settled(self) -> None: ...
 
 
-def withholds_public(setup: Setup, *, public: bool) -> bool:
-    """People run SearXNG for privacy: with one set, Auto asks only what they have set up."""
-    return SEARXNG_URL in setup.configured and not (setup.settings.public_fallback or public)
+def withholds_public(catalog: Catalog, config: Config, *, public: bool) -> bool:
+    """People run a server such as SearXNG for privacy, so Auto then asks only what they set up."""
+    has_own = any(
+        each.replaces_public and each.needs in config.configured for each in catalog.values()
+    )
+    return has_own and not (config.settings.public_fallback or public)
 
 
 def candidates(
-    plan: str, backends: Iterable[Backend], setup: Setup, *, public: bool = False
+    plan: str, catalog: Catalog, config: Config, *, public: bool = False
 ) -> list[Backend]:
     """Everyone whom the plan may ask, in order."""
     if plan not in ("auto", "all"):
-        return [backend for backend in backends if backend.id == plan]
-    backends = list(backends)
-    keyed = {each.provider for each in backends if each.needs in setup.configured}
+        return [catalog[catalog.check_id(plan)]]
+    keyed = {each.id for each in catalog.values() if each.needs in config.configured}
     usable = [
         each
-        for each in backends
+        for each in catalog.values()
         if each.kind is not Kind.SPECIALIST
-        and each.id not in setup.settings.backends_off
-        and (each.needs in setup.configured if each.needs else each.provider not in keyed)
+        and each.id not in config.settings.backends_off
+        and (each.id in keyed if each.needs else each.stands_in_for not in keyed)
     ]
     if plan == "all":
-        return [each for each in usable if not _elder(each, usable)]
-    private = withholds_public(setup, public=public)
+        return [each for each in usable if not _stood_in_for(each, usable)]
+    private = withholds_public(catalog, config, public=public)
     return [each for each in usable if each.needs or not private]
 
 
@@ -71,7 +74,8 @@ async def at_once(run: Run, backends: Sequence[Backend]) -> None:
     await run.settled()
 
 
-async def auto(run: Run, backends: Sequence[Backend], setup: Setup, patience: Patience) -> None:
+async def auto(run: Run, backends: Sequence[Backend], timeouts: Timeouts) -> None:
+    """The web backends in turn, and then the reference ones if the web gave little."""
     web = [each for each in backends if each.kind is Kind.WEB]
     reference = [each for each in backends if each.kind is Kind.REFERENCE]
 
@@ -80,36 +84,36 @@ async def auto(run: Run, backends: Sequence[Backend], setup: Setup, patience: Pa
             if not run.attempt(backend):
                 run.start(backend)
 
-    _advance(run, web, patience)
-    if not setup.configured - {PROXY_PASSWORD}:
+    _advance(run, web, timeouts)
+    if not any(each.needs for each in backends):  # those with a key give answers of their own
         for backend in reference:
-            if backend.id == INSTANT:
+            if backend.instant_answer:
                 run.start(backend)
-    await _walk(run, web, patience, top_up)
+    await _ask_in_turn(run, web, timeouts, top_up)
     if run.web_links() < ENOUGH:
         top_up()
         await run.settled()
         return
     try:
-        await asyncio.wait_for(run.settled(), patience.straggler)
+        await asyncio.wait_for(run.settled(), timeouts.straggler)
     except TimeoutError:
         for backend in reference:
             run.stop(backend)
 
 
-async def _walk(
-    run: Run, web: Sequence[Backend], patience: Patience, running_late: Callable[[], None]
+async def _ask_in_turn(
+    run: Run, web: Sequence[Backend], timeouts: Timeouts, running_late: Callable[[], None]
 ) -> None:
-    while (pause := _advance(run, web, patience)) is not None:
-        if run.elapsed >= patience.top_up_at:
+    while (pause := _advance(run, web, timeouts)) is not None:
+        if run.elapsed >= timeouts.top_up_at:
             running_late()
         else:
-            pause = min(pause, patience.top_up_at - run.elapsed)
+            pause = min(pause, timeouts.top_up_at - run.elapsed)
         await run.changed(pause)
 
 
-def _advance(run: Run, web: Sequence[Backend], patience: Patience) -> float | None:
-    """Start or stop what is due. Returns the longest pause, or None when the walk is over."""
+def _advance(run: Run, web: Sequence[Backend], timeouts: Timeouts) -> float | None:
+    """Start or stop what is due. Returns the longest pause, or None when no more is to be done."""
     asked = {each: attempt for each in web if (attempt := run.attempt(each))}
     running = [each for each, attempt in asked.items() if attempt.phase is not Phase.DONE]
     ended = {each: attempt for each, attempt in asked.items() if each not in running}
@@ -121,29 +125,27 @@ def _advance(run: Run, web: Sequence[Backend], patience: Patience) -> float | No
         for backend in running:
             if backend not in awaited:
                 run.stop(backend)
-        return patience.whole if awaited else None
+        return timeouts.whole if awaited else None
     following = next((each for each in web if each not in asked and _is_due(each, web, run)), None)
     if following is None:
-        return patience.whole if running else None
+        return timeouts.whole if running else None
     pause = 0.0
     for backend in running:
         sent = run.sent_at(backend)
-        pause = max(pause, patience.whole if sent is None else sent + patience.hedge - run.elapsed)
+        pause = max(pause, timeouts.whole if sent is None else sent + timeouts.hedge - run.elapsed)
     if pause > 0:
         return pause
     run.start(following)
-    return patience.whole
+    return timeouts.whole
 
 
-def _elder(backend: Backend, backends: Sequence[Backend]) -> Backend | None:
-    """The provider's first backend, if this is not it."""
-    first = next(each for each in backends if each.provider == backend.provider)
-    return None if first is backend else first
+def _stood_in_for(backend: Backend, backends: Sequence[Backend]) -> Backend | None:
+    return next((each for each in backends if each.id == backend.stands_in_for), None)
 
 
 def _is_due(backend: Backend, web: Sequence[Backend], run: Run) -> bool:
-    """A block covers both of a provider's pages, so the second helps only with a changed layout."""
-    if not (elder := _elder(backend, web)):
+    """A stand-in shares any block with its original, so it helps only if that was unreadable."""
+    if not (original := _stood_in_for(backend, web)):
         return True
-    attempt = run.attempt(elder)
+    attempt = run.attempt(original)
     return attempt is not None and attempt.verdict is Verdict.UNREADABLE

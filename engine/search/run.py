@@ -5,13 +5,16 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from dataclasses import replace
 
-from engine.backends import Backend
-from engine.log import Log
-from engine.model import Attempt, Outcome, Pairs, Phase, Reading, Verdict
+from engine.asking.backends import BackendAsker, SearchOptions, pending
+from engine.asking.log import Log
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Outcome, Phase
+from engine.model.reading import Reading, Verdict, skipped
+from engine.net.exchange import Pairs
 from engine.search import merge
-from engine.search.asker import Asker, Options, skipped
 from engine.search.outcome import CANCELLED, conclude
-from engine.setup import Setup
+from engine.sources.backend import Backend
+from engine.sources.catalog import Catalog
 
 
 class SearchRun:
@@ -20,17 +23,17 @@ class SearchRun:
     def __init__(
         self,
         outcome: Outcome,
-        setup: Setup,
-        options: Options,
-        backends: Mapping[str, Backend],
-        asker: Asker,
+        config: Config,
+        options: SearchOptions,
+        catalog: Catalog,
+        asker: BackendAsker,
         log: Log,
         cursors: Mapping[str, Pairs],
     ) -> None:
         self._outcome = outcome
-        self._setup = setup
+        self._config = config
         self._options = options
-        self._backends = backends
+        self._catalog = catalog
         self._asker = asker
         self._log = log
         self._cursors = cursors
@@ -45,21 +48,21 @@ class SearchRun:
         self, plan: Callable[[], Awaitable[None]], limit: float
     ) -> AsyncGenerator[Outcome, None]:
         """Closing the stream cancels whatever is still running."""
-        conductor = asyncio.create_task(self._conduct(plan, limit))
-        conductor.add_done_callback(lambda _: self._for_stream.set())
+        planner = asyncio.create_task(self._follow_plan(plan, limit))
+        planner.add_done_callback(lambda _: self._for_stream.set())
         try:
             while True:
                 await self._for_stream.wait()
                 self._for_stream.clear()
-                if conductor.done():
+                if planner.done():
                     break
                 yield self._snapshot(done=False)
-            conductor.result()
+            planner.result()
             yield self._snapshot(done=True)
         finally:
-            conductor.cancel()
+            planner.cancel()
             self._end_all(CANCELLED)
-            await asyncio.gather(conductor, *self._tasks.values(), return_exceptions=True)
+            await asyncio.gather(planner, *self._tasks.values(), return_exceptions=True)
 
     @property
     def elapsed(self) -> float:
@@ -67,10 +70,10 @@ class SearchRun:
 
     def start(self, backend: Backend) -> None:
         query = replace(self._outcome.query, cursor=self._cursors.get(backend.id, ()))
-        self._report(Attempt(backend.id, query, skipped("pending", ""), phase=Phase.ASKING))
-        asking = self._asker.ask(backend, query, self._setup, self._options, self._report)
+        self._report(pending(backend, query))
+        asking = self._asker.ask(backend, query, self._config, self._options, self._report)
         self._tasks[backend.id] = asyncio.create_task(asking)
-        self._tasks[backend.id].add_done_callback(lambda task: self._check(backend.id, task))
+        self._tasks[backend.id].add_done_callback(lambda task: self._report_crash(backend.id, task))
 
     def stop(self, backend: Backend) -> None:
         self._end(backend.id, skipped("not-needed", "Another backend answered first."))
@@ -82,7 +85,7 @@ class SearchRun:
         return self._sent.get(backend.id)
 
     def web_links(self) -> int:
-        return merge.web_links(self._attempts.values(), self._backends)
+        return merge.web_links(self._attempts.values(), self._catalog)
 
     async def changed(self, timeout: float | None = None) -> None:
         self._for_plan.clear()
@@ -96,11 +99,12 @@ class SearchRun:
         while any(each.phase is not Phase.DONE for each in self._attempts.values()):
             await self.changed()
 
-    async def _conduct(self, plan: Callable[[], Awaitable[None]], limit: float) -> None:
+    async def _follow_plan(self, plan: Callable[[], Awaitable[None]], limit: float) -> None:
         try:
             async with asyncio.timeout(limit):
                 await plan()
-                await asyncio.gather(*self._tasks.values(), return_exceptions=True)  # the cache
+                # An attempt that has answered may still be writing to the cache.
+                await asyncio.gather(*self._tasks.values(), return_exceptions=True)
         except TimeoutError:
             cause = "It had not answered when the search's time ran out."
             self._end_all(Reading(Verdict.TIMEOUT, "search-deadline", cause, "Try again."))
@@ -117,7 +121,7 @@ class SearchRun:
             self._for_plan.set()
             self._for_stream.set()
 
-    def _check(self, backend: str, task: asyncio.Task[Attempt]) -> None:
+    def _report_crash(self, backend: str, task: asyncio.Task[Attempt]) -> None:
         if not task.cancelled() and (error := task.exception()):
             cause = f"Seekpane failed while asking ({type(error).__name__})."
             self._end(backend, Reading(Verdict.UNREADABLE, "internal", cause, "Report a bug."))
@@ -137,4 +141,4 @@ class SearchRun:
     def _snapshot(self, *, done: bool) -> Outcome:
         attempts = (*self._outcome.attempts, *self._attempts.values())
         outcome = replace(self._outcome, attempts=attempts, done=done)
-        return conclude(outcome, self._backends, self._setup)
+        return conclude(outcome, self._catalog, self._config)

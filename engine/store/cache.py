@@ -5,10 +5,11 @@ import sqlite3
 import time
 from collections.abc import Callable
 
-from engine.errors import StoreError
-from engine.model import Exchange
-from engine.store.codec import pack, unpack
+from engine.base.errors import StoreError
+from engine.net.exchange import Exchange
+from engine.store import facts
 from engine.store.database import Database
+from engine.store.packing import pack_exchanges, unpack_exchanges
 
 LIFE = 600
 
@@ -25,18 +26,24 @@ class Cache:
                 "SELECT exchanges FROM cache WHERE key = ? AND stored BETWEEN ? AND ?",
                 (key, now - LIFE, now),
             ).fetchone()
-            return unpack(tuple[Exchange, ...], row[0]) if row else ()
+            return unpack_exchanges(row[0]) if row else ()
 
         try:
             return await self._database.read(look)
         except StoreError:
             return ()
 
-    async def put(self, key: str, query: str, exchanges: tuple[Exchange, ...]) -> None:
+    async def put(
+        self, key: str, query: str, exchanges: tuple[Exchange, ...], began: float
+    ) -> None:
+        """`began` is when the search that asked began."""
+
         def store(db: sqlite3.Connection) -> None:
             now = self._clock()
             db.execute("DELETE FROM cache WHERE stored < ? OR stored > ?", (now - LIFE, now))
-            db.execute("REPLACE INTO cache VALUES (?, ?, ?, ?)", (key, query, now, pack(exchanges)))
+            if not facts.cleared_between(db, began, now):
+                row = (key, query, now, pack_exchanges(exchanges))
+                db.execute("REPLACE INTO cache VALUES (?, ?, ?, ?)", row)
 
         with contextlib.suppress(StoreError):
             await self._database.write(store)

@@ -7,15 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from engine.errors import StoreError
-from engine.folders import make_private
+from engine.base.errors import StoreError
+from engine.base.files import make_private
+from engine.base.threads import in_thread
 from engine.store import schema
-from engine.threads import in_thread
 
 T = TypeVar("T")
 
 BUSY_SECONDS = 3
-IMPATIENT_SECONDS = 30  # after one wait in vain; or each write of a search would wait again
+# After one wait in vain, writes give up quickly for this long. Otherwise each of a search's
+# several writes would wait again.
+IMPATIENT_SECONDS = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -79,7 +81,7 @@ class Database:
         self._drop()
         if self.path:
             make_private(self.path.parent)
-            # Not otherwise: closing any handle on a file drops this process's locks on it.
+            # Touch only a new file: closing any handle on a file drops this process's locks on it.
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
             self._inode = self.path.stat().st_ino

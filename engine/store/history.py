@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.errors import StoreError, UsageError
-from engine.model import Attempt, Exchange, Outcome, Status
+from engine.base.errors import StoreError, UsageError
+from engine.base.text import clean
+from engine.model.outcome import Outcome, Status
+from engine.store import facts
 from engine.store.cache import LIFE as CACHE_LIFE
-from engine.store.codec import pack, unpack
 from engine.store.database import Database
-from engine.text import clean
+from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
 
 WITH_REPLIES = 200  # only this many of the latest searches keep their raw replies
 
@@ -22,7 +23,7 @@ _PURGE_INDEX = "INSERT INTO words (words) VALUES ('optimize')"
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
 
-class Past(NamedTuple):
+class PastSearch(NamedTuple):
     id: int
     query: str
     time: float
@@ -35,9 +36,24 @@ class History:
         self._database = database
         self._clock = clock
 
-    async def save(self, outcome: Outcome) -> int:
-        """Store a search, or update the one that it grew from by paging."""
-        return await self._database.write(lambda db: insert(db, outcome, self._clock()))
+    async def save(self, outcome: Outcome, began: float | None = None) -> int | None:
+        """Store a search, or update the one that it grew from by paging. Returns its id.
+
+        Nothing is stored, and None is returned, if the user has deleted it since `began`.
+        """
+
+        def store(db: sqlite3.Connection) -> int | None:
+            now = self._clock()
+            if began is not None and facts.cleared_between(db, began, now):
+                return None
+            if outcome.history_id and not _exists(db, outcome.history_id):
+                return None
+            return insert(db, outcome, now)
+
+        return await self._database.write(store)
+
+    async def has(self, search: int) -> bool:
+        return await self._database.read(lambda db: _exists(db, search))
 
     async def expire(self, days: int) -> None:
         def remove(db: sqlite3.Connection) -> None:
@@ -50,7 +66,7 @@ class History:
 
         await self._database.write(remove)
 
-    async def find(self, text: str = "", limit: int = 200) -> list[Past]:
+    async def find(self, text: str = "", limit: int = 200) -> list[PastSearch]:
         """The latest searches whose query or titles have all these words, or their beginnings."""
         return await self._find(text, "{query titles}", limit)
 
@@ -67,10 +83,10 @@ class History:
             ).fetchone()
             if row is None:
                 raise _missing(search)
-            outcome = replace(unpack(Outcome, row[0]), history_id=search)
+            outcome = replace(unpack_outcome(row[0]), history_id=search)
             if row[1] is None:
                 return outcome
-            replies = unpack(tuple[tuple[Exchange, ...], ...], row[1])
+            replies = unpack_replies(row[1])
             attempts = zip(outcome.attempts, replies, strict=True)
             return replace(outcome, attempts=tuple(replace(a, exchanges=e) for a, e in attempts))
 
@@ -89,7 +105,7 @@ class History:
             return str(row[0])
 
         query = await self._database.write(remove)
-        await self._database.read(_empty_the_log)
+        await self._database.read(_empty_write_ahead_log)
         return query
 
     async def clear(self) -> None:
@@ -97,12 +113,13 @@ class History:
             db.execute("DELETE FROM searches")
             db.execute("DELETE FROM cache")
             db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+            facts.remember(db, facts.CLEARED, self._clock())
 
         await self._database.write(remove)
         await self._database.read(lambda db: db.execute("VACUUM").close())
-        await self._database.read(_empty_the_log)
+        await self._database.read(_empty_write_ahead_log)
 
-    async def _find(self, text: str, columns: str, limit: int) -> list[Past]:
+    async def _find(self, text: str, columns: str, limit: int) -> list[PastSearch]:
         # Each word becomes a quoted phrase, so nothing typed is read as FTS syntax.
         typed = (word.replace('"', " ") for word in clean(text[:500]).split())
         phrases = " ".join(f'"{_spaced(word)}"*' for word in typed if re.search(r"[^\W_]", word))
@@ -118,11 +135,10 @@ class History:
         )
         values = {"wanted": wanted, "limit": limit}
         rows = await self._database.read(lambda db: db.execute(sql, values).fetchall())
-        return [Past(key, query, at, Status(status), n) for key, query, at, status, n in rows]
+        return [PastSearch(key, query, at, Status(status), n) for key, query, at, status, n in rows]
 
 
 def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
-    light = replace(outcome, attempts=tuple(map(_without_bodies, outcome.attempts)), warnings=())
     db.execute("DELETE FROM searches WHERE id = ?", (outcome.history_id,))
     search = db.execute(
         "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?)",
@@ -132,7 +148,7 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
             now,
             outcome.status,
             len(outcome.results),
-            pack(light),
+            pack_outcome(outcome),
         ),
     ).lastrowid
     assert search is not None
@@ -141,16 +157,14 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
         "INSERT INTO words (rowid, query, titles) VALUES (?, ?, ?)",
         (search, _spaced(outcome.query.text), _spaced(titles)),
     )
-    replies = pack([attempt.exchanges for attempt in outcome.attempts])
+    replies = pack_replies(outcome.attempts)
     db.execute("INSERT INTO replies VALUES (?, ?)", (search, replies))
     db.execute("DELETE FROM replies WHERE search <= ?", (search - WITH_REPLIES,))
     return search
 
 
-def _without_bodies(attempt: Attempt) -> Attempt:
-    exchanges = tuple(replace(each, headers=(), body=b"") for each in attempt.exchanges)
-    reading = replace(attempt.reading, rows=())
-    return replace(attempt, exchanges=exchanges, reading=reading, rest_until=None)
+def _exists(db: sqlite3.Connection, search: int) -> bool:
+    return db.execute("SELECT 1 FROM searches WHERE id = ?", (search,)).fetchone() is not None
 
 
 def _spaced(text: str) -> str:
@@ -161,7 +175,7 @@ def _missing(search: int) -> UsageError:
     return UsageError(f"History has no search {search}. `seekpane history` lists them.")
 
 
-def _empty_the_log(db: sqlite3.Connection) -> None:
+def _empty_write_ahead_log(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise StoreError(
             "It is deleted, but another program is reading the database, so traces remain in its "

@@ -33,6 +33,9 @@ STEPS = (
     CREATE TRIGGER unindex AFTER DELETE ON searches
         BEGIN DELETE FROM words WHERE rowid = old.id; END
     """,
+    """
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value REAL NOT NULL)
+    """,
 )
 VERSION = len(STEPS)
 

@@ -155,7 +155,8 @@ def test_classify_reads_a_har_from_search_and_goes_on_past_a_bad_file(cli, servi
 def test_config_round_trip(cli):
     cli("config", "set", "bangs.gh", "hackernews")
     cli("config", "unset", "bangs.w")
-    assert cli("config", "get", "bangs").stdout.startswith("so=stackexchange")
+    bangs = cli("config", "get", "bangs").stdout.replace(",", "").split()
+    assert {"so=stackexchange", "gh=hackernews"} <= set(bangs) and "w=wikipedia" not in bangs
     assert cli("config", "get", "bangs.gh").stdout == "hackernews\n"
     cli("config", "unset", "bangs")
     assert "bangs = w=wikipedia" in cli("config", "list").stdout

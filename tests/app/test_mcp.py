@@ -42,7 +42,7 @@ async def test_search_is_truthful_shares_the_cache_and_stays_out_of_history(
     assert [each.is_error for each in (compact, full, failed, wrong)] == [False, False, True, True]
     assert failed.content[0].text.startswith("Search unavailable. Wikipedia: Too many requests")
     assert "query is empty" in wrong.content[0].text
-    assert await engine.past() == []
+    assert await engine.history.find() == []
     assert (await search("a")).attempts[0].cached
 
 

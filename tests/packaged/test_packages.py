@@ -123,7 +123,7 @@ def test_an_installed_copy_searches_and_has_its_icons(install, desktop, tmp_path
     app = desktop.launch(folder / "bin/seekpane")
     assert desktop.search("asyncio")["status"] == "ok"
     desktop.quit(app)
-    [icons] = folder.glob("**/site-packages/ui/icons")
+    [icons] = folder.glob("**/site-packages/ui/kit/icons")
     assert {each.name for each in icons.iterdir()} == {
-        each.name for each in (ROOT / "ui/icons").iterdir()
+        each.name for each in (ROOT / "ui/kit/icons").iterdir()
     }

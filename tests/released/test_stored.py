@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from engine.model import Query
+from engine.model.query import Query
 from engine.store.cache import Cache
 from tests.support.released import RELEASE, covers, install, shared_sample
 
@@ -23,12 +23,12 @@ def test_history_is_listed_found_and_reopened(cli, expected, services):
 
 
 async def test_raw_replies_and_filters_are_whole(engine, expected):
-    paged = await engine.reopen(2)
+    paged = await engine.history.reopen(2)
     bodies = [attempt.exchanges[-1].body for attempt in paged.attempts]
     assert [b"Cancelling tasks in" in bodies[0], b"second.example.org" in bodies[1]] == [True] * 2
     assert all(attempt.reading.rows for attempt in paged.attempts)
     assert paged.query == Query("two pages", time="week")
-    assert all(result.votes for result in (await engine.reopen(1)).results)
+    assert all(result.votes for result in (await engine.history.reopen(1)).results)
 
 
 async def test_a_rest_still_holds(engine, search, expected, services):

@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from app import desktop
-from engine.backends import BACKENDS
+from app.desktop import start
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
+    BACKENDS,
     FIXTURES,
     HANG,
     Reply,
@@ -66,4 +66,4 @@ if __name__ == "__main__":
         for variable in filter(is_users_own, list(os.environ)):
             del os.environ[variable]
         os.environ.update(variables)
-        desktop.run(label=LABEL)
+        start.run(label=LABEL)

@@ -13,9 +13,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from engine.backends import BACKENDS
+from engine.sources.catalog import Catalog, built_in_backends
 
 ROOT = Path(__file__).parents[2]
+BACKENDS = Catalog(built_in_backends())
 FIXTURES = ROOT / "fixtures"
 CORPUS = ROOT.parent / "shared" / "corpus"
 SEEKPANE = str(Path(sys.executable).with_name("seekpane"))

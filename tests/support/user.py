@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.running import furnish
-from ui.window import Window
+from app.desktop.running import build_workspace
+from ui.shell.window import Window
 
 
 class User:
@@ -27,7 +27,7 @@ class User:
         self.engine = engine
         self.window = Window(engine.folders.window)
         self.window.show()
-        self.space = furnish(self.window, engine)
+        self.space = build_workspace(self.window, engine)
         self.bar, self.pane = self.window.bar, self.space.pane
         self.context = self.space.context
         self.activate()
@@ -36,7 +36,7 @@ class User:
     def quit(self):
         if self.window:
             self.window.close()
-            tasks = set(self.context._tasks)
+            tasks = set(self.context.tasks)
             for task in tasks:
                 task.cancel()
             self.wait(lambda: all(task.done() for task in tasks))
@@ -82,9 +82,9 @@ class User:
         return self.finished()
 
     def finished(self):
-        self.wait(lambda: not self.space.searching.busy)
+        self.wait(lambda: not self.space.browsing.busy)
         QApplication.processEvents()
-        return self.space.searching.outcome
+        return self.space.browsing.outcome
 
     def buttons(self, inside=None):
         found = (inside or self.window).findChildren(QAbstractButton)
@@ -119,7 +119,7 @@ class User:
         dialog = self.dialog("Save")
         assert isinstance(dialog, QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        self.context.toast.hide()
+        self.space.toast.hide()
         dialog.accept()
         self.activate()
         return self.told()
@@ -128,11 +128,11 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(file))]) if file else data.setText(text)
         nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-        self.context.toast.hide()
+        self.space.toast.hide()
         self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
 
     def told(self, words=""):
-        toast = self.context.toast
+        toast = self.space.toast
         self.wait(lambda: toast.isVisible() and words in toast.label.text())
         return toast.label.text()
 

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from app import garbage
-from app.loop import Loop
+from app.desktop import garbage
+from app.desktop.loop import Loop
 from tests.support.user import User
 
 

@@ -123,7 +123,7 @@ def test_probe_asks_all_three(user, services):
     dialog = user.dialog("Probe DuckDuckGo")
     user.type("asyncio")
     user.press("Return")
-    wanted = ["results", "unreadable reply", "nothing matched"]
+    wanted = ["unreadable reply", "results", "nothing matched"]
     user.wait(lambda: [each.text() for each in dialog.verdicts.values()] == wanted)
     assert "1. Cancelling tasks in asyncio" in user.reads(dialog)
 

@@ -9,7 +9,7 @@ def test_enter_on_cancel_cancels_and_clearing_history_begins_there(user):
     dialog = user.dialog("Clear history")
     with user.qtbot.waitSignal(dialog.rejected):
         user.press("Return")
-    assert len(user.result_of(user.engine.past())) == 1
+    assert len(user.result_of(user.engine.history.find())) == 1
 
 
 def test_escape_closes_the_completions_and_puts_back_what_was_typed(user):

@@ -4,7 +4,7 @@ import asyncio
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from app.loop import Loop
+from app.desktop.loop import Loop
 
 
 def test_callbacks_run_in_order_past_a_cancelled_and_a_failing_one(qtbot, loop):

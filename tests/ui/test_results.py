@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from engine.model import Result
+from engine.model.result import Result
 from tests.support.services import links
-from ui import drawing, theme
+from ui.kit import drawing, theme
 from ui.results.delegate import address
 from ui.results.model import More, ResultsModel
 

@@ -109,7 +109,7 @@ def test_it_says_searching_until_the_search_ends(tavily, services, user, reply):
     user.start("!tv cats")
     user.wait(lambda: "Searching…" in user.reads() and "asking" in " ".join(user.chips))
     gate.set()
-    user.wait(lambda: not user.space.searching.busy)
+    user.wait(lambda: not user.space.browsing.busy)
     assert "Searching…" not in user.reads()
 
 

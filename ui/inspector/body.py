@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from ui import theme
-from ui.dialogs import make_code_box
+from ui.kit import theme
+from ui.kit.dialogs import make_code_box
 
 FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as several
 PIECE_CHARACTERS, PIECE_LINES = 8000, 100

@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QMouseEvent
 from PySide6.QtWidgets import QTabWidget
 
-from engine.backends import name_of
-from engine.model import Attempt, Exchange, Outcome, header
+from engine.base.text import clean, shorten
+from engine.model.outcome import Attempt, Outcome
+from engine.net.exchange import Exchange, header
 from engine.search.merge import explain
-from engine.text import clean, shorten
 from ui.context import Context
-from ui.dialogs import code_box
-from ui.drawing import tone_of
 from ui.inspector.raw import RawTab
-from ui.lists import Table, TableRow
-from ui.widgets import Label, Scroll, box, button, column, heading, row
+from ui.kit.dialogs import code_box
+from ui.kit.lists import Table, TableRow
+from ui.kit.widgets import Label, Scroll, box, button, column, heading, row
+from ui.verdicts import tone_of
 
 
 class Quotation(Label):
@@ -47,9 +47,7 @@ class VerdictTab(Scroll):
 
     def present(self, attempt: Attempt) -> None:
         reading = attempt.reading
-        self.title.say(
-            f"{name_of(attempt.backend)}: {reading.verdict.words}", tone_of(reading.verdict)
-        )
+        self.title.say(f"{attempt.name}: {reading.verdict.words}", tone_of(reading.verdict))
         facts = (
             attempt.query and f"“{shorten(clean(attempt.query.text), 60)}”",
             f"Verdict {reading.verdict}, by the rule {reading.rule}",
@@ -68,7 +66,7 @@ class Details(QTabWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setAccessibleName("Details of the attempt")
-        self._backends = context.engine.backends
+        self._catalog = context.engine.catalog
         self._attempt: Attempt | None = None
         self._raw_is_stale = False
         self.verdict = VerdictTab()
@@ -108,7 +106,7 @@ class Details(QTabWidget):
     def rank(self, outcome: Outcome | None) -> None:
         results = enumerate(outcome.results if outcome else (), 1)
         self.ranking.fill(
-            [TableRow((str(n), each.title, explain(each, self._backends))) for n, each in results]
+            [TableRow((str(n), each.title, explain(each, self._catalog))) for n, each in results]
         )
 
     def _load_raw(self) -> None:

@@ -1,30 +1,32 @@
 """The inspector's dock, and its commands. The content is built when it is first shown."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDockWidget
 
+from engine.base.text import clean, counted
+from engine.base.threads import in_thread
+from engine.diagnosis.classify import UnknownBackend, classify_file
 from engine.formats import har
-from engine.formats.saved import UnknownBackend, classify_file
-from engine.model import Attempt, Outcome, Result
-from engine.text import clean, counted
-from engine.threads import in_thread
-from ui.commands import command
+from engine.model.outcome import Attempt, Outcome
+from engine.model.result import Result
 from ui.context import Context
-from ui.dialogs import Question, pick_file
 from ui.inspector.panel import InspectorPanel
 from ui.inspector.probe import ProbeDialog
+from ui.kit.commands import command
+from ui.kit.dialogs import Question, pick_file
+from ui.kit.picker import Picker
+from ui.kit.widgets import box, button, column, heading, row
 from ui.saving import save
-from ui.search_bar import Picker
-from ui.widgets import box, button, column, heading, row
 
 
 class Inspector(QDockWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__("Inspector", context.window)
+    def __init__(self, context: Context, typed: Callable[[], str]) -> None:
+        """`typed` gives the query to begin a probe with."""
+        super().__init__("Inspector")
         self._context = context
         self._outcome: Outcome | None = None
         self.setObjectName("inspector")
@@ -32,7 +34,9 @@ class Inspector(QDockWidget):
         self.toggle = self.toggleViewAction()
         self.toggle.setText("&Inspector")
         self.toggle.setShortcut("F12")
-        self.probe = command(self, "Probe &DuckDuckGo…", lambda: ProbeDialog(context).open())
+        self.probe = command(
+            self, "Probe &DuckDuckGo…", lambda: ProbeDialog(context, self.window(), typed()).open()
+        )
         self.open_reply = command(
             self, "&Open a saved reply…", self._pick, QKeySequence.StandardKey.Open
         )
@@ -48,11 +52,6 @@ class Inspector(QDockWidget):
         self._content = column()
         self.setWidget(box(self._content))
         self.widget().setMinimumHeight(150)
-        context.window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
-        context.window.resizeDocks(
-            [self], [context.window.height() * 2 // 5], Qt.Orientation.Vertical
-        )
-        self.hide()
 
     @cached_property
     def panel(self) -> InspectorPanel:
@@ -82,11 +81,11 @@ class Inspector(QDockWidget):
         self.panel.follow(self._outcome)
 
     def _pick(self) -> None:
-        pick_file(self._context.window, "Open a saved reply", self.classify)
+        pick_file(self.window(), "Open a saved reply", self.classify)
 
     async def _classify(self, path: Path, backend: str) -> None:
         try:
-            imported = await in_thread(classify_file, path, backend)
+            imported = await in_thread(classify_file, path, self._context.engine.catalog, backend)
         except UnknownBackend:
             self._ask_whose(path)
             return
@@ -101,13 +100,13 @@ class Inspector(QDockWidget):
 
     def _ask_whose(self, path: Path) -> None:
         picker = Picker("Backend", "")
-        picker.offer({each.id: each.name for each in self._context.engine.backends.values()}, "")
+        picker.offer({each.id: each.name for each in self._context.engine.catalog.values()}, "")
         text = (
             f"{clean(path.name)} does not look like a reply from any search service that Seekpane "
             "knows. If it is one, whose is it?"
         )
         Question(
-            self._context.window,
+            self.window(),
             text,
             "Classify",
             lambda: self.classify(path, picker.value),
@@ -117,6 +116,12 @@ class Inspector(QDockWidget):
     def _export(self) -> None:
         subjects = (each.subject for each in self._context.engine.log.entries)
         if attempts := [each for each in subjects if isinstance(each, Attempt)]:
-            save(self._context, "seekpane.har", lambda: har.export(attempts).encode(), har.PRIVACY)
+            save(
+                self._context,
+                self.window(),
+                "seekpane.har",
+                lambda: har.export(attempts).encode(),
+                har.PRIVACY,
+            )
         else:
             self._context.tell("There is nothing to export yet. Search first.")

@@ -4,11 +4,10 @@ import time
 
 from PySide6.QtCore import Signal
 
-from engine.backends import name_of
-from engine.log import AdbCommand, Entry, Log
-from engine.text import clean
-from ui.drawing import tone_of
-from ui.lists import Table, TableRow
+from engine.asking.log import AdbCommand, Entry, Log
+from engine.base.text import clean
+from ui.kit.lists import Table, TableRow
+from ui.verdicts import tone_of
 
 
 class Entries(Table):
@@ -61,5 +60,5 @@ def _row(entry: Entry) -> TableRow:
         cells = (at, subject.phone, said, entry.origin, clean(subject.command))
         return TableRow(cells, "bad" if subject.error else "muted")
     query = clean(subject.query.text) if subject.query else ""
-    cells = (at, name_of(subject.backend), subject.verdict.words, entry.origin, query)
+    cells = (at, subject.name, subject.verdict.words, entry.origin, query)
     return TableRow(cells, tone_of(subject.verdict))

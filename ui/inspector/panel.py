@@ -3,15 +3,15 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from engine.asking.log import AdbCommand
 from engine.formats.curl import as_curl
-from engine.log import AdbCommand
-from engine.model import Attempt, Outcome, Query
-from engine.search.outcome import latest
+from engine.model.outcome import Attempt, Outcome
+from engine.model.query import Query
 from ui.context import Context
-from ui.dialogs import code_box
 from ui.inspector.details import Details
 from ui.inspector.entries import Entries
-from ui.widgets import Label, box, button, column, row
+from ui.kit.dialogs import code_box
+from ui.kit.widgets import Label, box, button, column, row
 
 NOTHING = (
     "Nothing has been asked yet. Search, or open or drop a saved reply to classify it offline."
@@ -58,7 +58,7 @@ class InspectorPanel(QSplitter):
         seen = self._outcome.attempts if self._outcome and self._outcome.done else None
         self._outcome = outcome
         if outcome and outcome.done and outcome.attempts and outcome.attempts is not seen:
-            attempts = latest(outcome.attempts)
+            attempts = outcome.latest
             self._select(min(attempts, key=lambda a: (not a.verdict.failed, not a.reading.results)))
         self._rank()
 
@@ -102,7 +102,7 @@ class InspectorPanel(QSplitter):
             self.command.setPlainText(_transcript(entry.subject))
         page = self.details if attempt else self._command if entry else self._nothing
         self._stack.setCurrentWidget(page)
-        costly = attempt and self._context.engine.backends[attempt.backend].costs_credits
+        costly = attempt and self._context.engine.catalog.lookup(attempt.backend).costs_credits
         self.resend.setText("Resend (costs credits)" if costly else "Resend")
         self.resend.setEnabled(bool(attempt and attempt.query))
         self.curl.setEnabled(
@@ -110,8 +110,12 @@ class InspectorPanel(QSplitter):
         )
 
     def _resend(self) -> None:
+        engine = self._context.engine
+
         async def resend(backend: str, query: Query) -> None:
-            self.choose(await self._context.engine.ask(backend, query, "resend"))
+            self.choose(
+                await engine.asker.ask_once(engine.catalog.lookup(backend), query, "resend")
+            )
 
         if (attempt := self.attempt) and attempt.query:
             self._context.run(resend(attempt.backend, attempt.query))
@@ -119,7 +123,8 @@ class InspectorPanel(QSplitter):
     def _copy_curl(self) -> None:
         if attempt := self.attempt:
             note = "Copied as curl, with environment variables in place of any secret."
-            self._context.copy(as_curl(attempt.exchanges[-1]), note)
+            backend = self._context.engine.catalog.lookup(attempt.backend)
+            self._context.copy(as_curl(attempt.exchanges[-1], backend), note)
 
 
 def _transcript(command: AdbCommand) -> str:

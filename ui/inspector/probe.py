@@ -2,30 +2,33 @@
 
 import asyncio
 
-from engine.backends import name_of
-from engine.model import Query
-from ui.context import Context, Latest
-from ui.dialogs import Dialog
-from ui.drawing import tone_of
-from ui.widgets import Label, Scroll, box, button, column, field, heading, row
+from PySide6.QtWidgets import QWidget
 
-PROBED = ("ddg-lite", "ddg-html", "ddg-instant")
+from engine.model.query import Query
+from engine.sources.backend import Backend
+from ui.context import Context, Latest
+from ui.kit.dialogs import Dialog
+from ui.kit.widgets import Label, Scroll, box, button, column, field, heading, row
+from ui.verdicts import tone_of
+
+GROUP = "DuckDuckGo"
 
 
 class ProbeDialog(Dialog):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Probe DuckDuckGo")
+    def __init__(self, context: Context, parent: QWidget, query: str) -> None:
+        super().__init__(parent, f"Probe {GROUP}")
+        self._backends = [b for b in context.engine.catalog.values() if b.probe_group == GROUP]
         self._engine = context.engine
         self._probing = Latest(context)
         self.query = field("Query to probe with", "A query")
-        self.query.setText(context.window.bar.query.text())
+        self.query.setText(query)
         self.said = Label("The two pages are asked at DuckDuckGo's usual pace.", "muted")
-        self.verdicts = {each: Label(scale=1.15, bold=True) for each in PROBED}
-        self.findings = {each: Label() for each in PROBED}
+        self.verdicts = {each: Label(scale=1.15, bold=True) for each in self._backends}
+        self.findings = {each: Label() for each in self._backends}
         cards = row()
-        for each in PROBED:
+        for each in self._backends:
             found = Scroll(column(self.findings[each], None))
-            card = column(heading(name_of(each)), self.verdicts[each], found, margins=12)
+            card = column(heading(each.name), self.verdicts[each], found, margins=12)
             cards.addWidget(box(card, "card"), 1)
         go = self.main_button("Probe", self.probe)
         close = row(self.said, button("Close", self.reject))
@@ -40,12 +43,12 @@ class ProbeDialog(Dialog):
     async def _probe(self) -> None:
         query = Query(self.query.text())
         self.said.say("The inspector has each reply.", "muted")
-        await asyncio.gather(*(self._ask(each, query) for each in PROBED))
+        await asyncio.gather(*(self._ask(each, query) for each in self._backends))
 
-    async def _ask(self, backend: str, query: Query) -> None:
+    async def _ask(self, backend: Backend, query: Query) -> None:
         self.verdicts[backend].say("asking…", "muted")
         self.findings[backend].clear()
-        reading = (await self._engine.ask(backend, query, "probe")).reading
+        reading = (await self._engine.asker.ask_once(backend, query, "probe")).reading
         self.verdicts[backend].say(reading.verdict.words, tone_of(reading.verdict))
         answer = f"Answer: {reading.answer.text[:300]}" if reading.answer else ""
         titles = (f"{n}. {each.title}" for n, each in enumerate(reading.results[:30], 1))

@@ -4,13 +4,13 @@ import json
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from engine.model import Exchange
-from engine.text import counted
-from engine.threads import in_thread
+from engine.base.text import counted
+from engine.base.threads import in_thread
+from engine.net.exchange import Exchange
 from ui.context import Context, Latest
 from ui.inspector.body import BodyView
+from ui.kit.widgets import Line, button, column, field, row, tip
 from ui.saving import save
-from ui.widgets import Line, button, column, field, row, tip
 
 
 class RawTab(QFrame):
@@ -81,7 +81,7 @@ class RawTab(QFrame):
         if exchange := self._exchange:
             # Never .html: opened by a double click, the page would run and load what it names.
             kind = "json" if self.pretty.isEnabled() else "txt"
-            save(self._context, f"reply.{kind}", lambda: exchange.body)
+            save(self._context, self, f"reply.{kind}", lambda: exchange.body)
 
 
 def _lower(text: str) -> str:

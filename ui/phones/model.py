@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.phone.push import Delivery, Fate
-from engine.phone.roster import Phone
-from ui import theme
-from ui.drawing import lines_needed, row_background, step, write
-from ui.lists import Index, ListModel, Role
-from ui.theme import Tone
+from engine.phone.delivery import Delivery, DeliveryOutcome
+from engine.phone.phones import Phone
+from ui.kit import theme
+from ui.kit.drawing import lines_needed, row_background, step, write
+from ui.kit.lists import Index, ListModel, Role
+from ui.kit.theme import Tone
 
 MOST_LINES = 7
 INDENT, PAD = 30, 6
@@ -27,7 +27,7 @@ class PhonesModel(ListModel[Phone]):
     def report(self, phone: Phone) -> tuple[str, Tone]:
         if not phone.ready:
             delivery = self.news.get(phone.id)
-            missed = delivery and delivery.outcome is Fate.UNREACHABLE
+            missed = delivery and delivery.outcome is DeliveryOutcome.UNREACHABLE
             return (f"Not sent. {phone.hint}", "bad") if missed else (phone.hint, "warn")
         if phone.id not in self.news:
             return "Ready", "muted"
@@ -68,7 +68,10 @@ class PhonesModel(ListModel[Phone]):
 
 
 def tone_of(delivery: Delivery) -> Tone:
-    tones: dict[Fate, Tone] = {Fate.OPENED: "good", Fate.UNKNOWN: "warn"}
+    tones: dict[DeliveryOutcome, Tone] = {
+        DeliveryOutcome.OPENED: "good",
+        DeliveryOutcome.UNKNOWN: "warn",
+    }
     return tones.get(delivery.outcome, "bad")
 
 

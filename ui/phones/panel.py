@@ -3,17 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from engine.phone.android import BROWSERS
-from engine.phone.roster import NO_PHONES, Phone
-from engine.threads import in_thread
-from ui.commands import OneOf, command
-from ui.context import Context
-from ui.dialogs import Question
-from ui.lists import ListView
+from engine.config.browsers import BROWSERS
+from engine.phone.phones import NO_PHONES, Phone
+from ui.context import Context, Latest
+from ui.kit.commands import OneOf, command
+from ui.kit.dialogs import Question
+from ui.kit.lists import ListView
+from ui.kit.widgets import Label, Scroll, button, column, field, heading, row
 from ui.phones.model import PhoneDelegate, PhonesModel
 from ui.phones.sender import Sender
 from ui.phones.wireless import WirelessDialog
-from ui.widgets import Label, Scroll, button, column, field, heading, row
 
 ENGINES = {"google": "&Google", "ddg": "&DuckDuckGo", "bing": "&Bing", "brave": "B&rave"}
 
@@ -23,15 +22,17 @@ class PhonesPanel(QFrame):
         super().__init__()
         self._context = context
         self.model = PhonesModel()
-        self.model.ticked = set(context.window.recall("ticked").split("\t")) - {""}
-        self.sending = Sender(context, self.model)
+        self.model.ticked = set(context.memory.text("ticked").split("\t")) - {""}
+        self.sending = Sender(context, self.model, self)
         self.view = ListView("Phones", self.model, PhoneDelegate(self.model))
         self.view.clicked.connect(self.model.toggle)
         self.hint = Label("Looking for phones…", "muted", 0.9)
         self._hint = Scroll(column(self.hint, None, margins=(7, 2, 4, 0)))
         self.again = button("Retry", self._retry, "link")
         self.wireless = command(
-            self, "Connect over &Wi-Fi…", lambda: WirelessDialog(context).open()
+            self,
+            "Connect over &Wi-Fi…",
+            lambda: WirelessDialog(context.engine.fleet, Latest(context), self.window()).open(),
         )
         wifi = button("Wi-Fi…", self.wireless.trigger, "link")
         wifi.setAccessibleName("Connect a phone over Wi-Fi")
@@ -46,30 +47,30 @@ class PhonesPanel(QFrame):
 
         self.sending.changed.connect(self._refresh)
         self.view.selectionModel().selectionChanged.connect(self._selected)
-        context.fleet.listeners.append(self._refresh)
+        context.engine.fleet.listeners.append(self._refresh)
         context.settings_changed.connect(self._selected)
-        context.window.closing.connect(self._remember)
+        context.closing.connect(self._remember)
         self._refresh()
         self._selected()
-        context.run(context.fleet.watch())
+        context.run(context.engine.fleet.watch())
 
     def _refresh(self) -> None:
-        roster, chosen = self._context.fleet.roster, self.view.chosen
-        self.model.fill(roster.phones)
-        ids = [each.id for each in roster.phones]
+        phone_list, chosen = self._context.engine.fleet.phone_list, self.view.chosen
+        self.model.fill(phone_list.phones)
+        ids = [each.id for each in phone_list.phones]
         if chosen and chosen.id in ids:
             self.view.choose(ids.index(chosen.id))
         self.view.doItemsLayout()  # a longer message needs a taller row
         self.view.setVisible(bool(ids))
         self._hint.setVisible(not ids)
-        self.hint.setText(roster.problem or NO_PHONES)
+        self.hint.setText(phone_list.problem or NO_PHONES)
         failed = len(self.sending.failed)
         self.again.setText(f"Retry {failed} failed" if failed and ids else "Retry")
-        self.again.setVisible(bool(roster.problem or (failed and ids)))
+        self.again.setVisible(bool(phone_list.problem or (failed and ids)))
 
     def _retry(self) -> None:
-        if self._context.fleet.roster.problem:
-            self._context.run(self._context.fleet.refresh())
+        if self._context.engine.fleet.phone_list.problem:
+            self._context.run(self._context.engine.fleet.refresh())
         else:
             self.sending.retry()
 
@@ -79,7 +80,7 @@ class PhonesPanel(QFrame):
         self._context.run(self._tick_menus(), failed=lambda _: None)  # the pane reports it
 
     async def _tick_menus(self) -> None:
-        settings, phone = await self._context.engine.settings(), self.view.chosen
+        settings, phone = await self._context.engine.config.settings(), self.view.chosen
         engine = settings.phone_engine.replace("duckduckgo", "ddg")
         self.engines.tick(engine if engine in ENGINES else "google")
         self.browsers.tick(settings.phone_browsers.get(phone.id, "") if phone else "")
@@ -102,13 +103,11 @@ class PhonesPanel(QFrame):
             self._context.run(self._store("phone-browsers", phone, package))
 
     def _use_engine(self, name: str) -> None:
-        change = self._context.engine.settings_file.change
-        self._context.run(in_thread(change, {"phone-engine": name}))
+        self._context.run(self._context.engine.editor.change({"phone-engine": name}))
 
     async def _store(self, key: str, phone: Phone, value: str) -> None:
-        file = self._context.engine.settings_file
-        await in_thread(file.set_entry, key, phone.id, value.strip() or None)
-        await self._context.fleet.refresh(start=False)
+        await self._context.engine.editor.change_entry(key, phone.id, value.strip() or None)
+        await self._context.engine.fleet.refresh(start=False)
 
     def _remember(self) -> None:
-        self._context.window.memory.setValue("ticked", "\t".join(sorted(self.model.ticked)))
+        self._context.memory.keep("ticked", "\t".join(sorted(self.model.ticked)))

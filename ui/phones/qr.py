@@ -4,11 +4,10 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.text import shorten
-from engine.threads import in_thread
-from ui.context import Context
-from ui.dialogs import Dialog
-from ui.widgets import Label, Line, row
+from engine.base.text import shorten
+from engine.base.threads import in_thread
+from ui.kit.dialogs import Dialog
+from ui.kit.widgets import Label, Line, row
 
 
 class Code(QWidget):
@@ -29,14 +28,14 @@ class Code(QWidget):
             painter.drawImage(area, self.image)
 
 
-async def show_qr(context: Context, url: str) -> None:
+async def show_qr(parent: QWidget, url: str) -> None:
     def encode() -> list[bytes]:
         from engine.phone.qr import qr_modules  # segno takes 50 ms and 4 MB, and is seldom wanted
 
         return qr_modules(url)
 
     code = Code(await in_thread(encode))
-    dialog = Dialog(context.window, "QR code")
+    dialog = Dialog(parent, "QR code")
     close = row(Line(shorten(url, 200)), dialog.main_button("Close", dialog.accept))
     close.setStretch(0, 1)
     dialog.lay_out(Label("Point the phone's camera at this."), code, close, width=400)

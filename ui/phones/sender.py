@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.phone.push import Delivery, Fate
-from engine.phone.roster import NO_PHONES, Phone
+from engine.phone.delivery import Delivery
+from engine.phone.phones import NO_PHONES, Phone
 from engine.phone.targets import Target, link_target, typed_target
-from engine.search import bangs
+from engine.search.bangs import split_bang
 from ui.context import Context
-from ui.dialogs import Question
+from ui.kit.dialogs import Question
 from ui.phones.model import PhonesModel, tone_of
 from ui.phones.qr import show_qr
 
@@ -19,10 +19,12 @@ from ui.phones.qr import show_qr
 class Sender(QObject):
     changed = Signal()
 
-    def __init__(self, context: Context, model: PhonesModel) -> None:
+    def __init__(self, context: Context, model: PhonesModel, widget: QWidget) -> None:
+        """Questions are put in the window that holds `widget`."""
         super().__init__(context)
         self._context = context
         self._model = model
+        self._widget = widget
         self._latest: dict[str, Target] = {}
         self._turns: dict[str, object] = {}
 
@@ -33,7 +35,7 @@ class Sender(QObject):
         return {
             phone: self._latest[phone]
             for phone, delivery in news
-            if delivery and delivery.outcome is not Fate.OPENED
+            if delivery and not delivery.succeeded
         }
 
     def send(self, target: Target) -> None:
@@ -41,6 +43,15 @@ class Sender(QObject):
 
     def send_typed(self, text: str) -> None:
         self._context.run(self._with_typed(text, self.send))
+
+    def send_words(self, text: str) -> None:
+        """For a query whose bang has already been taken out."""
+
+        async def send() -> None:
+            settings = await self._context.engine.config.settings()
+            await self._send(typed_target(text, settings.phone_engine))
+
+        self._context.run(send())
 
     def send_link(self, text: str) -> None:
         async def send() -> None:
@@ -52,23 +63,25 @@ class Sender(QObject):
         self._context.run(self._deliver(self.failed))
 
     def show_qr(self, url: str) -> None:
-        self._context.run(show_qr(self._context, url))
+        self._context.run(show_qr(self._widget.window(), url))
 
     def show_typed_qr(self, text: str) -> None:
         self._context.run(self._with_typed(text, lambda target: self.show_qr(target.url)))
 
     async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
-        settings = await self._context.engine.settings()
-        words, bang = bangs.resolve(text, settings.bangs)
-        use(typed_target(words if bang else text, settings.phone_engine))
+        settings = await self._context.engine.config.settings()
+        *_, words = split_bang(text, self._context.engine.catalog, settings)
+        use(typed_target(words, settings.phone_engine))
 
     async def _send(self, target: Target) -> None:
-        fleet = self._context.fleet
-        roster = fleet.roster if fleet.roster.phones else await fleet.refresh()
-        phones = [each for each in roster.phones if each.id in self._model.ticked] or roster.phones
+        fleet = self._context.engine.fleet
+        phone_list = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
+        phones = [
+            each for each in phone_list.phones if each.id in self._model.ticked
+        ] or phone_list.phones
         if not phones:
             qr = ("QR code", lambda: self.show_qr(target.url))
-            self._context.tell(f"Nothing was sent. {roster.problem or NO_PHONES}", "bad", qr)
+            self._context.tell(f"Nothing was sent. {phone_list.problem or NO_PHONES}", "bad", qr)
         elif len(phones) > 1 and phones[0].id not in self._model.ticked:
             self._ask_which(phones, target)
         else:
@@ -81,7 +94,7 @@ class Sender(QObject):
             return {phone: target for phone, each in boxes.items() if each.isChecked()}
 
         question = Question(
-            self._context.window,
+            self._widget.window(),
             "Which phones? Tick them in the list of phones to skip this question.",
             "Send",
             lambda: self._context.run(self._deliver(chosen())),
@@ -93,7 +106,7 @@ class Sender(QObject):
 
     async def _deliver(self, wanted: dict[str, Target]) -> None:
         deliveries = await asyncio.gather(*(self._push(*each) for each in wanted.items()))
-        failed = [each for each in deliveries if each.outcome is not Fate.OPENED]
+        failed = [each for each in deliveries if not each.succeeded]
         qr = ("QR code", lambda: self.show_qr(failed[0].url)) if failed else None
         if len(deliveries) == 1:
             self._context.tell(deliveries[0].message, tone_of(deliveries[0]), qr)
@@ -114,7 +127,7 @@ class Sender(QObject):
 
         note(None)
         try:
-            delivery = await self._context.fleet.push(phone, target, note)
+            delivery = await self._context.engine.fleet.push(phone, target, note)
         except BaseException:
             self._model.news.pop(phone, None)
             self.changed.emit()

@@ -1,9 +1,12 @@
 """Connecting and pairing a phone over Wi-Fi."""
 
-from engine.phone import wireless
-from ui.context import Context, Latest
-from ui.dialogs import Dialog
-from ui.widgets import Label, button, column, field, row
+from PySide6.QtWidgets import QWidget
+
+from engine.phone.adb import wireless
+from engine.phone.fleet import Fleet
+from ui.context import Latest
+from ui.kit.dialogs import Dialog
+from ui.kit.widgets import Label, button, column, field, row
 
 HOW = (
     "On the phone, open Developer options → Wireless debugging. The first time, choose “Pair "
@@ -13,10 +16,10 @@ HOW = (
 
 
 class WirelessDialog(Dialog):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.window, "Connect over Wi-Fi")
-        self._fleet = context.fleet
-        self._asking = Latest(context)
+    def __init__(self, fleet: Fleet, asking: Latest, parent: QWidget) -> None:
+        super().__init__(parent, "Connect over Wi-Fi")
+        self._fleet = fleet
+        self._asking = asking
         self.address = field("Address and port", "192.168.1.20:37099")
         self.code = field("Pairing code", "Only to pair")
         self.said = Label()

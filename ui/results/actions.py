@@ -5,15 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
+from engine.base.links import site_of
+from engine.config.settings import Settings
 from engine.formats.plain import markdown_link
-from engine.links import site_of
-from engine.model import Result
-from engine.phone.targets import link_target
-from engine.settings import Settings
-from engine.threads import in_thread
-from ui.commands import command, separator
+from engine.model.result import Result
 from ui.context import Context
-from ui.phones.sender import Sender
+from ui.kit.commands import command, separator
 from ui.results.view import ResultsView
 
 Rules = dict[str, tuple[str, ...]]
@@ -21,8 +18,10 @@ Rules = dict[str, tuple[str, ...]]
 
 class ResultActions(QObject):
     explained = Signal(object)
+    sent = Signal(str)
+    qr_wanted = Signal(str)
 
-    def __init__(self, context: Context, view: ResultsView, sender: Sender) -> None:
+    def __init__(self, context: Context, view: ResultsView) -> None:
         super().__init__(view)
         self._context = context
         self._view = view
@@ -40,9 +39,9 @@ class ResultActions(QObject):
             lambda result: context.copy(markdown_link(result), "Copied the link as Markdown."),
         )
         self.send = self._add(
-            "&Send result to phone\tCtrl+Enter", "", lambda r: sender.send(link_target(r.url))
+            "&Send result to phone\tCtrl+Enter", "", lambda r: self.sent.emit(r.url)
         )
-        self.qr = self._add("&QR code of result", "Ctrl+G", lambda r: sender.show_qr(r.url))
+        self.qr = self._add("&QR code of result", "Ctrl+G", lambda r: self.qr_wanted.emit(r.url))
         view.addAction(separator(view))
         self.raise_site = self._add("&Raise this site", "Ctrl+U", self._raise)
         self.block = self._add("&Block this site", "Ctrl+B", self._block)
@@ -96,7 +95,7 @@ class ResultActions(QObject):
     async def _rule(
         self, site: str, blocked: bool, raised: bool, said: str, *, undoing: bool = False
     ) -> None:
-        before = await self._context.engine.settings()
+        before = await self._context.engine.config.settings()
 
         def changes(now: Settings) -> Rules:
             return {
@@ -104,7 +103,7 @@ class ResultActions(QObject):
                 "raised-sites": _with(now.raised_sites, site, raised),
             }
 
-        after = await in_thread(self._context.engine.settings_file.edit, changes)
+        after = await self._context.engine.editor.edit(changes)
         if after == before:
             self._context.tell(f"A wider rule covers {site}. Change it in Settings.", "warn")
             return

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from engine.backends import name_of
-from engine.links import site_of
-from engine.model import Answer
-from engine.text import shorten
+from engine.base.links import site_of
+from engine.base.text import shorten
+from engine.model.result import Answer
 from ui.context import Context
-from ui.theme import Tone
-from ui.widgets import Choice, Label, Scroll, button, column, heading, refill, row, tip
+from ui.kit.theme import Tone
+from ui.kit.widgets import Choice, Label, Scroll, button, column, heading, refill, row, tip
 
 
 class Notice(Scroll):
@@ -71,9 +70,9 @@ class AnswerCard(QFrame):
         top = row(self._source, None, self._open, copy, spacing=2)
         self.setLayout(column(top, self._scroll, margins=(12, 5, 8, 10), spacing=0))
 
-    def present(self, answer: Answer) -> None:
+    def present(self, answer: Answer, source: str) -> None:
         self._answer = answer
-        self._source.setText(f"Answer · {name_of(answer.source)}".upper())
+        self._source.setText(f"Answer · {source}".upper())
         self.text.setText(shorten(answer.text, 4000))
         self._scroll.updateGeometry()
         self._open.setText(shorten(site_of(answer.url or ""), 32).replace("&", "&&"))

@@ -8,11 +8,12 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from engine.backends import name_of
-from engine.model import Attempt, Phase, Verdict
-from ui import theme
-from ui.drawing import rounded, step, tone_of, write
-from ui.widgets import button, tip
+from engine.model.outcome import Attempt, Phase
+from engine.model.reading import Verdict
+from ui.kit import theme
+from ui.kit.drawing import rounded, step, write
+from ui.kit.widgets import button, tip
+from ui.verdicts import tone_of
 
 GAP = 6
 MARKS = {"good": "✓", "bad": "✕", "warn": "!", "muted": "–"}
@@ -64,7 +65,7 @@ class Chip(QAbstractButton):
         attempt = self.attempt
         done = attempt.phase is Phase.DONE
         caveat = attempt.caveat and f"; {attempt.caveat}"
-        self.setText(f"{name_of(attempt.backend)}: {status(attempt)}{caveat}")
+        self.setText(f"{attempt.name}: {status(attempt)}{caveat}")
         self.setToolTip(tip(f"{self.text()}\n{attempt.reading.message}") if done else "")
         locked = done and attempt.verdict is Verdict.LOCKED
         self.remedy.setText("Unlock" if locked else "Try now")
@@ -86,7 +87,7 @@ class Chip(QAbstractButton):
             write(painter, QRect(9, 7, line, line), mark, bold, colours.of(tone))
             area = self.rect().adjusted(line + 9, 7, -4, 0)
             name = area.adjusted(0, 0, -self.remedy.width() * self.remedy.isVisible(), 0)
-            write(painter, name, name_of(attempt.backend), bold, colours.of("text"))
+            write(painter, name, attempt.name, bold, colours.of("text"))
             write(painter, area.translated(0, line), status(attempt), small, colours.of(tone))
             if attempt.ignored:
                 ignores = f"ignores {', '.join(attempt.ignored)}"

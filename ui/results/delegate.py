@@ -7,13 +7,13 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.base.links import site_of
+from engine.base.text import clean
 from engine.formats.plain import sources
-from engine.links import site_of
-from engine.model import Result
-from engine.text import clean
-from ui import theme
-from ui.drawing import rounded, row_background, step, write
-from ui.lists import Index
+from engine.model.result import Result
+from ui.kit import theme
+from ui.kit.drawing import rounded, row_background, step, write
+from ui.kit.lists import Index
 from ui.results.model import More, ResultsModel
 
 VERBS = ("Open", "Copy", "Send", "QR")
@@ -53,7 +53,7 @@ class ResultDelegate(QStyledItemDelegate):
         colours = theme.colours()
         muted, link = colours.of("muted"), QColor(colours.link)
         top = rect.adjusted(PAD_X, PAD_Y, -PAD_X, 0)
-        named = "Raised · " * result.raised + sources(result)
+        named = "Raised · " * result.raised + sources(result, self._model.names)
         width = min(QFontMetrics(self._small).horizontalAdvance(named) + 2, top.width() * 3 // 5)
         write(painter, top.adjusted(top.width() - width, 0, 0, 0), named, self._small, muted)
         write(painter, top.adjusted(0, 0, -width - 16, 0), address(result.url), self._small, muted)

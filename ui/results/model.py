@@ -1,12 +1,12 @@
 """The rows of a search, arranged so that the one being read stays put."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 
+from engine.base.links import identity
 from engine.formats.plain import sources
-from engine.links import identity
-from engine.model import Result
-from ui.lists import ListModel
+from engine.model.result import Result
+from ui.kit.lists import ListModel
 
 
 class More(Enum):
@@ -20,6 +20,7 @@ class ResultsModel(ListModel[Result | More]):
     def __init__(self) -> None:
         super().__init__()
         self.words = ""  # the query, for the words in bold
+        self.names: Mapping[str, str] = {}  # of the backends, by id
 
     @property
     def results(self) -> list[Result]:
@@ -28,7 +29,9 @@ class ResultsModel(ListModel[Result | More]):
     def describe(self, item: Result | More) -> str:
         if isinstance(item, More):
             return item.value
-        return "\n".join(filter(None, (item.title, item.url, item.snippet, sources(item))))
+        return "\n".join(
+            filter(None, (item.title, item.url, item.snippet, sources(item, self.names)))
+        )
 
     def arrange(self, results: Sequence[Result], more: More | None, held: Collection[int]) -> None:
         """The rows at the positions `held` keep them, and the rest go around them in rank order."""

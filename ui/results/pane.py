@@ -6,15 +6,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.formats import plain
-from engine.model import Outcome, Query, Status
-from engine.search.outcome import headline, latest
+from engine.model.outcome import Outcome, Status
+from engine.model.query import Query
+from engine.search.message import headline
 from ui.context import Context
+from ui.kit.theme import Tone
+from ui.kit.widgets import Choice, Label, Line, Scroll, box, column
 from ui.results.cards import AnswerCard, Banner, Notice
 from ui.results.chips import Chips
 from ui.results.model import More
 from ui.results.view import ResultsView
-from ui.theme import Tone
-from ui.widgets import Choice, Label, Line, Scroll, box, column
 
 UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
 SEARCHING = "Searching…"
@@ -76,13 +77,13 @@ class ResultsPane(QFrame):
         paging = outcome.pages > 1
         more = More.OFFERED if outcome.done and outcome.has_more else None
         more = More.LOADING if paging and not outcome.done and not note else more
-        rows.words = outcome.query.text
+        rows.words, rows.names = outcome.query.text, outcome.names
         chosen = self.view.chosen
         rows.arrange(outcome.results, more, range(len(rows.items)) if paging and hold else held)
         if not hold:
             self.view.follow(chosen)
         filtered = outcome.query != Query(outcome.query.text)
-        self.chips.present(latest(outcome.attempts), filtered=filtered, held=bool(held))
+        self.chips.present(outcome.latest, filtered=filtered, held=bool(held))
 
         title, _, causes = outcome.message.partition("\n")
         found = bool(outcome.results or outcome.answer or outcome.hidden)
@@ -94,7 +95,7 @@ class ResultsPane(QFrame):
         else:
             self.summary.say(note if note or outcome.done else SEARCHING, "muted")
         if outcome.answer:
-            self.answer.present(outcome.answer)
+            self.answer.present(outcome.answer, outcome.names.get(outcome.answer.source, ""))
         self._place(self.banner, outcome.reference_only, held=bool(held))
         self._place(self.answer, outcome.answer is not None, held=bool(held))
         notes = plain.notes(outcome, filters=False) if outcome.done else []

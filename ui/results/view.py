@@ -3,11 +3,11 @@
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from engine.model import Result
-from ui.lists import ListView
+from engine.model.result import Result
+from ui.kit.lists import ListView
+from ui.kit.widgets import ENTER
 from ui.results.delegate import ResultDelegate
 from ui.results.model import More, ResultsModel
-from ui.widgets import ENTER
 
 MORE = "More"  # the last row's only verb
 

@@ -1,1 +1,1 @@
-"""The Settings dialog, drawn from the table in `engine.settings`."""
+"""The Settings dialog, drawn from the declarations in `engine.config.settings` and the catalog."""

@@ -5,29 +5,29 @@ from contextlib import contextmanager
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from engine.addresses import proxies_in
-from engine.errors import UsageError
-from engine.secrets import tidy
-from engine.settings import Settings
-from engine.setup import BRAVE_KEY, PROXY_PASSWORD, SEARXNG_URL, TAVILY_KEY, Secret
-from engine.text import counted
-from engine.threads import in_thread
+from engine.base.errors import UsageError
+from engine.base.text import counted
+from engine.config.secret import PROXY_PASSWORD
+from engine.config.settings import PUBLIC_SETTINGS, Settings
 from ui.context import Context, Latest
-from ui.dialogs import Caution, Dialog
-from ui.settings.fields import BackendSwitches, Field, Lines, Switch, Text
+from ui.kit.dialogs import Caution, Dialog
+from ui.kit.widgets import Label, Part, Scroll, button, column, row
+from ui.settings.fields import Field, Lines, field_for
 from ui.settings.secret import SecretField
-from ui.widgets import Label, Part, Scroll, button, column, row
+
+# Each setting names its page. This gives the pages their order and their Alt keys.
+PAGES = ("&Keys", "&Backends", "S&ites", "Ban&gs", "P&rivacy", "&Network", "&Phones")
 
 
-async def open_settings(context: Context) -> None:
-    settings = await context.engine.settings()
-    if not any(each.isVisible() for each in context.window.findChildren(SettingsDialog)):
-        SettingsDialog(context, settings).open()
+async def open_settings(context: Context, parent: QWidget) -> None:
+    settings = await context.engine.config.settings()
+    if not any(each.isVisible() for each in parent.findChildren(SettingsDialog)):
+        SettingsDialog(context, parent, settings).open()
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, context: Context, settings: Settings) -> None:
-        super().__init__(context.window, "Settings")
+    def __init__(self, context: Context, parent: QWidget, settings: Settings) -> None:
+        super().__init__(parent, "Settings")
         self._context = context
         self._before = settings
         self._saving = Latest(context)
@@ -43,62 +43,40 @@ class SettingsDialog(Dialog):
         buttons.setStretch(0, 1)
         self.lay_out(self.tabs, buttons, width=620, height=520)
         self.finished.connect(self._stop)
-        self.secrets[TAVILY_KEY.key].setFocus()
+        self.secrets[next(iter(context.engine.catalog.secrets))].setFocus()
 
-    def _pages(self, settings: Settings) -> dict[str, tuple[Part, ...]]:
-        def secret(which: Secret, about: str) -> SecretField:
-            return SecretField(self._context, which, settings, about)
-
+    def _pages(self, settings: Settings) -> dict[str, list[Part]]:
         engine = self._context.engine
-        inherited = ", ".join({each.base for each in proxies_in(engine.env)})
-        proxy = inherited and f"While this is empty, the environment's is used: {inherited}."
-        adb = "The environment variable ADB is set too." if engine.env.get("ADB") else ""
-        targets = ", ".join(("auto", "all", "phone", *engine.backends))
-        return {
-            "&Keys": (
-                secret(TAVILY_KEY, "From tavily.com. Optional: Seekpane works with no key."),
-                secret(SEARXNG_URL, "Your own instance, such as https://search.example.org."),
-                Switch("public-fallback", settings),
-                secret(BRAVE_KEY, "From the Brave Search API."),
-                None,
-            ),
-            "&Backends": (
-                BackendSwitches(settings, engine.backends),
-                Text("user-agent", settings),
-                Text("wikipedia-contact", settings),
-                None,
-            ),
-            "S&ites": (Lines("blocked-sites", settings), Lines("raised-sites", settings)),
-            "Ban&gs": (Lines("bangs", settings, f"Write word = place. The places: {targets}."),),
-            "P&rivacy": (Text("history-days", settings), Switch("suggestions", settings), None),
-            "&Network": (
-                Text("proxy", settings, proxy),
-                secret(PROXY_PASSWORD, "For the user named in the proxy's address."),
-                Text("ca-file", settings, "Save before you press Test.", file=True),
-                None,
-            ),
-            "&Phones": (
-                Text("adb-path", settings, adb, file=True),
-                Switch("play-store", settings),
-                None,
-            ),
-        }
+        pages: dict[str, list[Part]] = {title.replace("&", ""): [] for title in PAGES}
+        for secret in engine.catalog.secrets.values():
+            if secret is not PROXY_PASSWORD:
+                pages["Keys"].append(SecretField(self._context, secret, settings))
+        for key, setting in PUBLIC_SETTINGS.items():
+            if setting.page:
+                value = engine.editor.value(key, settings)
+                pages[setting.page].append(field_for(setting, value, engine.catalog, engine.env))
+            if key == "proxy":
+                pages[setting.page].append(SecretField(self._context, PROXY_PASSWORD, settings))
+        for parts in pages.values():
+            if not any(isinstance(each, Lines) for each in parts):  # those take all the room
+                parts.append(None)
+        return dict(zip(PAGES, pages.values(), strict=True))
 
     def _start_saving(self, *, sure: bool = False) -> None:
         self._saving.run(self._save(sure=sure), self._failed)
 
     async def _save(self, *, sure: bool) -> None:
         """Everything is checked before anything is stored, and only what changed is written."""
-        changes = {}
+        changes, editor = {}, self._context.engine.editor
         for key, each in self.fields.items():
-            with self._blaming(each):
-                value = each.setting.parse(each.value)
-            if value != getattr(self._before, each.setting.attribute):
-                changes[key] = None if value == each.setting.default else value
+            with self._showing_errors_at(each):
+                value = editor.check(key, each.value, self._before)
+            if value != editor.value(key, self._before):
+                changes[key] = None if value == each.setting.default and key != "bangs" else value
         typed = [each for each in self.secrets.values() if each.editor.text()]
         for secret in typed:
-            with self._blaming(secret):
-                tidy(secret.secret, secret.editor.text())
+            with self._showing_errors_at(secret):
+                secret.secret.tidy(secret.editor.text())
         days = self.fields["history-days"]
         if not sure and (kept := days.setting.parse(days.value)) < self._before.history_days:
             doomed = f"Searches older than {counted(kept, 'day')}" if kept else "All past searches"
@@ -106,7 +84,7 @@ class SettingsDialog(Dialog):
             Caution(self, text, "Delete and save", lambda: self._start_saving(sure=True))
             return
         if changes:
-            self._before = await in_thread(self._context.engine.settings_file.change, changes)
+            self._before = await editor.change(changes)
         self.said.say("Waiting for the keyring…" if typed else "", "muted")
         try:
             notes = [await secret.store() for secret in typed]
@@ -117,7 +95,8 @@ class SettingsDialog(Dialog):
         self.accept()
 
     @contextmanager
-    def _blaming(self, editor: QWidget) -> Iterator[None]:
+    def _showing_errors_at(self, editor: QWidget) -> Iterator[None]:
+        """Turns to the editor whose value is refused."""
         try:
             yield
         except UsageError:

@@ -1,21 +1,23 @@
 """An editor for each kind of setting."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QPlainTextEdit, QSizePolicy
 
-from engine.backends import Backend
-from engine.settings import SETTINGS, Settings
-from ui.dialogs import pick_file
-from ui.widgets import Label, Part, button, column, field, row
+from engine.config.setting import Setting
+from engine.net.proxies import proxies_in
+from engine.sources.catalog import Catalog
+from ui.kit.dialogs import pick_file
+from ui.kit.widgets import Label, Part, button, column, field, row
 
 
 class Field(QFrame):
     """`value` is what `Setting.parse` takes."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, setting: Setting) -> None:
         super().__init__()
-        self.setting = SETTINGS[key]
+        self.setting = setting
 
     @property
     def value(self) -> object:
@@ -32,10 +34,10 @@ class Field(QFrame):
 
 
 class Switch(Field):
-    def __init__(self, key: str, settings: Settings) -> None:
-        super().__init__(key)
+    def __init__(self, setting: Setting, value: bool) -> None:
+        super().__init__(setting)
         self.editor = QCheckBox(self.setting.label)
-        self.editor.setChecked(getattr(settings, self.setting.attribute))
+        self.editor.setChecked(value)
         self._lay_out(self.editor)
         self.setFocusProxy(self.editor)
 
@@ -45,14 +47,12 @@ class Switch(Field):
 
 
 class Text(Field):
-    def __init__(
-        self, key: str, settings: Settings, about: str = "", *, file: bool = False
-    ) -> None:
-        super().__init__(key)
+    def __init__(self, setting: Setting, value: object, about: str) -> None:
+        super().__init__(setting)
         self.editor = field(self.setting.label)
-        self.editor.setText(self.setting.show(settings))
+        self.editor.setText(self.setting.show(value))
         line = row(self.editor)
-        if file:
+        if setting.is_path:
             browse = button("Browse…", self._browse)
             browse.setAccessibleName(f"Browse for the {self.setting.label}")
             line.addWidget(browse)
@@ -70,10 +70,11 @@ class Text(Field):
 class Lines(Field):
     """A list or a table, one entry a line."""
 
-    def __init__(self, key: str, settings: Settings, about: str = "One a line.") -> None:
-        super().__init__(key)
-        entries = getattr(settings, self.setting.attribute)
+    def __init__(self, setting: Setting, entries: Iterable[str]) -> None:
+        super().__init__(setting)
+        about = "One a line."
         if isinstance(entries, Mapping):
+            about = "One a line, as name = value."
             entries = [f"{name} = {target}" for name, target in entries.items()]
         self.editor = QPlainTextEdit("\n".join(entries))
         self.editor.setAccessibleName(self.setting.label)
@@ -88,18 +89,40 @@ class Lines(Field):
 
 
 class BackendSwitches(Field):
-    def __init__(self, settings: Settings, backends: Mapping[str, Backend]) -> None:
-        super().__init__("backends-off")
-        self._was_off = settings.backends_off
-        self.switches = {name: QCheckBox(each.name) for name, each in backends.items()}
+    """A list of the backends that are off, shown as a tick for each one that is on."""
+
+    def __init__(self, setting: Setting, off: tuple[str, ...], catalog: Catalog) -> None:
+        super().__init__(setting)
+        self._was_off = off
+        self.switches = {name: QCheckBox(each.name) for name, each in catalog.items()}
         grid = QGridLayout()
         for number, (name, switch) in enumerate(self.switches.items()):
-            switch.setChecked(name not in settings.backends_off)
+            switch.setChecked(name not in off)
             grid.addWidget(switch, *divmod(number, 2))
-        note = Label("One that is off is never contacted, whatever else fails.", "muted", 0.9)
-        self.setLayout(column(Label("Backends", bold=True), grid, note, spacing=6))
+        self._lay_out(self._title(), grid)
 
     @property
     def value(self) -> list[str]:
+        """An id that is no longer known stays off, in case its backend comes back."""
         off = [name for name, switch in self.switches.items() if not switch.isChecked()]
-        return list(self._was_off) if set(off) == set(self._was_off) else off
+        kept = [name for name in self._was_off if name in off or name not in self.switches]
+        return list(dict.fromkeys(kept + off))
+
+
+def field_for(setting: Setting, value: Any, catalog: Catalog, env: Mapping[str, str]) -> Field:
+    if setting.key == "backends-off":
+        return BackendSwitches(setting, value, catalog)
+    if isinstance(value, bool):
+        return Switch(setting, value)
+    if isinstance(value, tuple | Mapping):
+        return Lines(setting, value)
+    return Text(setting, value, _overrides(setting, env))
+
+
+def _overrides(setting: Setting, env: Mapping[str, str]) -> str:
+    """What the environment does for this setting while it is empty."""
+    if setting.key == "proxy" and (proxies := dict.fromkeys(each.base for each in proxies_in(env))):
+        return f"While this is empty, the environment's is used: {', '.join(proxies)}."
+    if setting.key == "adb-path" and env.get("ADB"):
+        return "While this is empty, the environment variable ADB is used."
+    return ""

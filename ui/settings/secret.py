@@ -2,13 +2,12 @@
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from engine.checks import try_secret
-from engine.secrets import Place
-from engine.settings import Settings
-from engine.setup import SEARXNG_URL, Secret
+from engine.config.secret import Secret
+from engine.config.settings import Settings
+from engine.config.vault import Place
 from ui.context import Context, Latest
-from ui.dialogs import Caution
-from ui.widgets import Label, button, column, field, row
+from ui.kit.dialogs import Caution
+from ui.kit.widgets import Label, button, column, field, row
 
 PLACES = {
     Place.KEYRING: "Stored in the system keyring.",
@@ -20,19 +19,18 @@ PLACES = {
 
 
 class SecretField(QFrame):
-    def __init__(self, context: Context, secret: Secret, settings: Settings, about: str) -> None:
+    def __init__(self, context: Context, secret: Secret, settings: Settings) -> None:
         super().__init__()
         self.secret = secret
         self.work = Latest(context)
         self._context = context
-        self._about = about
         self.editor = field(secret.label)
         self.editor.textChanged.connect(self._conceal)
         self.note = Label(scale=0.9)
         self.remove = button("Remove", self._ask_to_remove)
         self.remove.setAccessibleName(f"Remove the {secret.label}")
         line = row(self.editor, self.remove)
-        backend = next((b for b in context.engine.backends.values() if b.needs is secret), None)
+        backend = context.engine.catalog.needing(secret)
         if backend:
             self.test = button("Test", lambda: self.work.run(self._test(), self._failed))
             self.test.setAccessibleName(f"Test the {secret.label}")
@@ -50,17 +48,17 @@ class SecretField(QFrame):
         vault = self._context.engine.vault
         place = await vault.store(self.secret, self.editor.text(), or_this_run=True)
         self.editor.clear()
-        self._describe(await self._context.engine.settings())
+        self._describe(await self._context.engine.config.settings())
         said = PLACES[place].format(variable=self.secret.variable)
         return "" if place is Place.KEYRING else f"{self.secret.label}: {said}"
 
     def _conceal(self, text: str) -> None:
-        plain = self.secret is SEARXNG_URL and "@" not in text
+        plain = self.secret.is_address and "@" not in text
         self.editor.setEchoMode(QLineEdit.EchoMode.Normal if plain else QLineEdit.EchoMode.Password)
 
     def _describe(self, settings: Settings) -> None:
         place = self._context.engine.vault.place(self.secret, settings)
-        said = PLACES[place].format(variable=self.secret.variable) if place else self._about
+        said = PLACES[place].format(variable=self.secret.variable) if place else self.secret.about
         self.note.say(said, "warn" if place in (Place.ENVIRONMENT, Place.THIS_RUN) else "muted")
         self.editor.setPlaceholderText("Set. Type here to replace it." if place else "Not set")
         overridden = place is Place.ENVIRONMENT and self.secret.key not in settings.stored_secrets
@@ -69,7 +67,7 @@ class SecretField(QFrame):
     async def _test(self) -> None:
         self.note.say("Testing…", "muted")
         self._context.engine.vault.ask_again()
-        finding = await try_secret(self._context.engine, self.secret, self.editor.text())
+        finding = await self._context.engine.doctor.try_secret(self.secret, self.editor.text())
         self.note.say(finding.text, "good" if finding.good else "bad")
 
     def _ask_to_remove(self) -> None:
@@ -79,7 +77,7 @@ class SecretField(QFrame):
     async def _remove(self) -> None:
         self.note.say("Waiting for the keyring…", "muted")
         await self._context.engine.vault.remove(self.secret)
-        self._describe(await self._context.engine.settings())
+        self._describe(await self._context.engine.config.settings())
         self._context.settings_changed.emit()
 
     def _failed(self, why: str) -> None:

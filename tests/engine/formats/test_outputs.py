@@ -12,12 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from engine.base.text import clean
 from engine.formats import FORMATS, plain
 from engine.formats.curl import as_curl
-from engine.model import Result
-from engine.text import clean
+from engine.model.result import Result
 from tests.conftest import need
-from tests.support.services import as_json
+from tests.support.services import BACKENDS, as_json
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ async def test_the_curl_line_makes_the_same_request(search, services, setenv, ta
     address = services.url.replace("//", "//ann:s3cr3t-pw@") + "/searxng"
     setenv(BRAVE_API_KEY="brave-key-0001", SEARXNG_URL=address, SEARXNG_LOGIN="ann:s3cr3t-pw")
     outcome = await search('it\'s "$(x)" `y` @z [1-3] é!', backend)
-    line = as_curl(outcome.attempts[0].exchanges[0])
+    line = as_curl(outcome.attempts[0].exchanges[0], BACKENDS[outcome.attempts[0].backend])
     assert not re.search("key-0001|s3cr3t", line)
     subprocess.run(["sh", "-c", line], env=os.environ, check=True, capture_output=True)
     ours, curls = ((s.method, s.path, dict(s.headers), s.body) for s in services.seen)

@@ -1,11 +1,11 @@
 import pytest
 
-from engine.errors import SeekpaneError, UsageError
-from engine.phone.adb import Adb, AdbError
-from engine.phone.devices import Device, parse_devices
-from engine.phone.program import find_adb
+from engine.base.errors import SeekpaneError, UsageError
+from engine.phone.adb.client import Adb, AdbError
+from engine.phone.adb.devices import Device, parse_devices
+from engine.phone.adb.program import find_adb
+from engine.phone.phones import PhoneList, group
 from engine.phone.qr import qr_modules
-from engine.phone.roster import Roster, group
 from engine.phone.targets import link_target, search_target, typed_target
 
 MDNS = "adb-R5C-ab (2)._adb-tls-connect._tcp"
@@ -71,10 +71,12 @@ def test_one_phone_on_three_connections_is_one_row():
 
 
 def test_two_cables_with_one_serial_are_two_phones_and_the_serial_is_refused():
-    roster = Roster(group([Device("X", "device", usb=port) for port in ("1-1", "1-2")], {}, {}))
-    assert roster.named("x@1-2").device.usb == "1-2"
+    phone_list = PhoneList(
+        group([Device("X", "device", usb=port) for port in ("1-1", "1-2")], {}, {})
+    )
+    assert phone_list.named("x@1-2").device.usb == "1-2"
     with pytest.raises(UsageError, match="X@1-1, X@1-2"):
-        roster.named("X")
+        phone_list.named("X")
 
 
 @pytest.mark.parametrize(

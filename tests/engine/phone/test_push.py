@@ -9,11 +9,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.errors import SeekpaneError, UsageError
-from engine.phone import wireless
-from engine.phone.adb import Output
-from engine.phone.android import PLAY_STORE, Start, read_start
-from engine.phone.fleet import Fleet
+from engine.base.errors import SeekpaneError, UsageError
+from engine.phone.adb import wireless
+from engine.phone.adb.android import PLAY_STORE, StartResult, read_start
+from engine.phone.adb.client import Output
 from engine.phone.push import Deadlines
 from engine.phone.targets import link_target, search_target
 from tests.support.phone import CHROME, FIREFOX, PLAY, PRIVATE_ADB
@@ -24,7 +23,7 @@ CATS = search_target("cats", "google")
 
 @pytest.fixture
 def fleet(adb, engine):
-    return Fleet(engine)
+    return engine.fleet
 
 
 @pytest.fixture
@@ -106,13 +105,13 @@ async def test_the_play_store_is_claimed_only_if_it_opened(adb, push, engine):
             "",
             "Warning: Activity not started, its current task has been brought to the front",
             0,
-            Start.OPENED,
+            StartResult.OPENED,
         ),
-        ("", "Error type 3\nError: Activity class {a/b} does not exist.", 0, Start.REFUSED),
-        ("Error: Activity not started, unknown error code 101", "", 0, Start.REFUSED),
-        ("", "\nException occurred while executing 'start':", 255, Start.REFUSED),
-        ("", "Security exception: no", 255, Start.REFUSED),
-        ("", "Killed", 137, Start.UNCLEAR),
+        ("", "Error type 3\nError: Activity class {a/b} does not exist.", 0, StartResult.REFUSED),
+        ("Error: Activity not started, unknown error code 101", "", 0, StartResult.REFUSED),
+        ("", "\nException occurred while executing 'start':", 255, StartResult.REFUSED),
+        ("", "Security exception: no", 255, StartResult.REFUSED),
+        ("", "Killed", 137, StartResult.UNCLEAR),
     ],
 )
 def test_what_am_prints(stdout, stderr, code, start):
@@ -121,7 +120,7 @@ def test_what_am_prints(stdout, stderr, code, start):
 
 
 def test_silence_is_not_success():
-    assert read_start(Output("", "", 0))[0] is Start.UNCLEAR
+    assert read_start(Output("", "", 0))[0] is StartResult.UNCLEAR
 
 
 @pytest.mark.parametrize(
@@ -130,7 +129,8 @@ def test_silence_is_not_success():
 )
 async def test_after_a_timeout_or_a_drop_nothing_is_sent_again(adb, engine, traits):
     phone = adb.attach(packages=(CHROME, FIREFOX), **traits)
-    [delivery] = await Fleet(engine, Deadlines(start=0.5)).push_named([], CATS)
+    engine.fleet.deadlines = Deadlines(start=0.5)
+    [delivery] = await engine.fleet.push_named([], CATS)
     assert delivery.outcome == "unknown"
     assert sum("am start" in command for command in phone.commands) == 1
 
@@ -152,7 +152,7 @@ async def test_a_failed_listing_does_not_skip_the_chain(adb, push):
 @pytest.mark.parametrize(("preferred", "package"), [(FIREFOX, FIREFOX), ("default", None)])
 async def test_a_preferred_browser_comes_first(adb, push, engine, preferred, package):
     phone = adb.attach(packages=(CHROME, FIREFOX))
-    engine.settings_file.set_entry("phone-browsers", "SIM1", preferred)
+    await engine.editor.change_entry("phone-browsers", "SIM1", preferred)
     await push()
     assert packages(phone) == [package]
 
@@ -198,7 +198,7 @@ async def test_one_phone_on_two_connections_gets_one_push(adb, fleet):
 
 async def test_the_list_is_live_and_finds_a_restarted_server(adb, fleet, monkeypatch):
     def states():
-        return [phone.device.state for phone in fleet.roster.phones]
+        return [phone.device.state for phone in fleet.phone_list.phones]
 
     monkeypatch.setattr("engine.phone.fleet.POLL", 0.1)
     watching = asyncio.create_task(fleet.watch())
@@ -207,7 +207,7 @@ async def test_the_list_is_live_and_finds_a_restarted_server(adb, fleet, monkeyp
     phone.tap_allow()
     await until(lambda: states() == ["device"])
     adb.stop()
-    await until(lambda: fleet.roster.problem)
+    await until(lambda: fleet.phone_list.problem)
     adb.start()
     adb.attach(phone)
     await until(lambda: states() == ["device"])
@@ -220,7 +220,7 @@ async def test_a_server_is_started_when_none_answers(adb, engine, setenv, tmp_pa
     private = {"HOME": str(tmp_path), "TMPDIR": str(tmp_path), **PRIVATE_ADB}
     setenv(ADB=shutil.which("adb"), ADB_SERVER_SOCKET=f"tcp:{free_port()}", **private)
     try:
-        assert (await Fleet(engine).refresh()).problem == ""
+        assert (await engine.fleet.refresh()).problem == ""
     finally:
         subprocess.run([os.environ["ADB"], "kill-server"], capture_output=True)
 
@@ -258,8 +258,13 @@ async def test_pairing_outcomes(engine, setenv, answer, said):
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
         setenv(ADB_SERVER_SOCKET=f"tcp:{server.sockets[0].getsockname()[1]}")
         try:
-            message = await wireless.pair(Fleet(engine).adb, "127.0.0.1:1", "123 456")
+            message = await wireless.pair(engine.fleet.adb, "127.0.0.1:1", "123 456")
         except SeekpaneError as error:
             message = str(error)
     assert said in message
     assert asked == [b"001chost:pair:123456:127.0.0.1:1"]
+
+
+async def test_after_unclear_output_no_other_browser_is_tried(adb, push):
+    phone = adb.attach(packages=(CHROME, FIREFOX), start_says="Killed", start_exit=137)
+    assert ((await push()).outcome, len(phone.starts)) == ("unknown", 1)

@@ -1,21 +1,17 @@
 import asyncio
 import contextlib
 import threading
-from dataclasses import replace
 
 import pytest
 
-from engine.core import last
-from engine.errors import SettingsError, UsageError
+from engine.base.errors import SettingsError, UsageError
 from engine.formats import plain
-from engine.model import Phase, Query
+from engine.model.outcome import Phase
+from tests.support.proxy import Proxy
+from tests.support.searching import next_page, stream, verdicts
 from tests.support.services import HANG, fixture, free_port, links
 
 THREE = links(*(f"https://{name}.example/" for name in "abc"))
-
-
-def verdicts(outcome):
-    return {attempt.backend: attempt.verdict for attempt in outcome.attempts}
 
 
 async def test_with_nothing_set_up_duckduckgo_and_instant_answer_are_asked(search, services):
@@ -118,7 +114,7 @@ async def test_keyless_mode_is_unused_once_a_key_is_set(search, services, tavily
 
 
 async def test_a_backend_that_is_off_is_never_contacted(search, services, engine):
-    engine.settings_file.change({"backends-off": list(engine.backends)})
+    engine.settings_file.change({"backends-off": list(engine.catalog)})
     for plan in ("auto", "all", "wikipedia"):
         assert (await search("a", plan)).status == "unavailable"
     assert not services.seen
@@ -135,7 +131,7 @@ async def test_a_later_empty_does_not_cancel_an_earlier_backend(services, tavily
     gate = threading.Event()
     services.serve("tavily", THREE.but(gate=gate))
     services.serve("ddg-html", "empty")
-    async for outcome in make_engine(hedge=0.05).stream(Query("a")):
+    async for outcome in stream(make_engine(hedge=0.05), "a"):
         if verdicts(outcome).get("ddg-html") == "empty":
             gate.set()
     assert verdicts(outcome) == {"tavily": "results", "ddg-html": "empty"}
@@ -181,15 +177,15 @@ async def test_damaged_settings_send_nothing(search, services, home):
     assert not services.seen
 
 
-async def test_a_fault_in_one_reader_does_not_end_the_search(search, engine):
-    engine.backends["ddg-html"] = replace(engine.backends["ddg-html"], reader=lambda _: 1 / 0)
-    assert verdicts(await search())["ddg-lite"] == "results"
+async def test_a_fault_in_one_reader_does_not_end_the_search(search, make_engine):
+    broken = make_engine(changes={"ddg-html": {"read_reply": lambda _: 1 / 0}})
+    assert verdicts(await search(on=broken))["ddg-lite"] == "results"
 
 
 async def test_closing_a_stream_leaves_no_task(engine, services):
     services.serve("ddg-html", HANG)
-    async with contextlib.aclosing(engine.stream(Query("a"))) as stream:
-        async for _ in stream:
+    async with contextlib.aclosing(stream(engine, "a")) as snapshots:
+        async for _ in snapshots:
             if services.seen:
                 break
     assert asyncio.all_tasks() == {asyncio.current_task()}
@@ -203,7 +199,7 @@ async def test_a_block_rests_both_pages_in_every_process_until_try_now(
     await search("one", "ddg-html")
     other = make_engine()
     assert verdicts(await search("two", "ddg-lite", on=other)) == {"ddg-lite": "resting"}
-    await other.wake("ddg-html")
+    await other.asker.end_rest(other.catalog["ddg-html"])
     assert verdicts(await search("two", "ddg-lite")) == {"ddg-lite": "results"}
 
 
@@ -218,7 +214,7 @@ async def test_a_changed_key_ends_a_rest(search, services, tavily, setenv):
 
 async def test_a_search_waits_its_turn_and_gives_up_in_time(search, services, make_engine):
     await search("one", "ddg-html", on=make_engine(pace=1))
-    waiting = make_engine(pace=1).stream(Query("two"), "ddg-lite")
+    waiting = stream(make_engine(pace=1), "two", "ddg-lite")
     assert Phase.WAITING in [each.attempts[0].phase async for each in waiting]
     outcome = await search("three", on=make_engine(pace=60))
     assert verdicts(outcome).items() >= {"ddg-html": "skipped", "tavily-keyless": "results"}.items()
@@ -241,5 +237,19 @@ async def test_a_search_that_waits_its_turn_takes_what_was_cached_meanwhile(
 
 async def test_a_next_page_that_got_no_turn_is_told(search, make_engine):
     engine = make_engine(pace=60, turn=0.1)
-    outcome = await last(engine.more(await search(plan="ddg-html", on=engine)))
+    outcome = await next_page(engine, await search(plan="ddg-html", on=engine))
     assert "next page was not fetched" in plain.compact(outcome)
+
+
+@pytest.mark.parametrize("source", ["setting", "environment"])
+async def test_a_changed_proxy_ends_a_rest(search, services, engine, setenv, source):
+    services.serve("ddg-html", "challenge")
+    await search("one", "ddg-html")
+    services.serve("ddg-html", "results")
+    with Proxy(services.server_port) as proxy:
+        address = f"socks5://127.0.0.1:{proxy.port}"
+        if source == "setting":
+            engine.settings_file.change({"proxy": address})
+        else:
+            setenv(ALL_PROXY=address)
+        assert verdicts(await search("two", "ddg-html")) == {"ddg-html": "results"}

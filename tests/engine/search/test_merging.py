@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.core import last
-from engine.links import identity, strip_trackers
-from engine.model import Query
+from engine.base.links import identity, strip_trackers
+from engine.model.query import Query
+from tests.support.searching import next_page, stream
 from tests.support.services import as_json, fixture, links
 
 
@@ -39,7 +39,7 @@ async def test_rows_come_before_the_slowest_backend_answers(engine, services, tw
     gate = threading.Event()
     services.serve("tavily", links("https://slow.example/").but(gate=gate))
     counts = []
-    async for outcome in engine.stream(Query("a"), "all"):
+    async for outcome in stream(engine, "a", "all"):
         if outcome.results:
             counts.append(len(outcome.results))
             gate.set()
@@ -70,7 +70,7 @@ def test_stripping_trackers_changes_nothing_else(fields, place):
 async def test_duckduckgos_next_page_replays_its_form(search, engine, services):
     services.serve("ddg-html", lambda seen: "results-page-2" if "s" in seen.fields else "results")
     first = await search()
-    second = await last(engine.more(first))
+    second = await next_page(engine, first)
     form = {"q": "asyncio cancel a task", "s": "5", "dc": "7", "vqd": "4-fixture", "kl": "wt-wt"}
     assert services.seen[-1].fields == form
     assert urls(second) == [
@@ -79,7 +79,7 @@ async def test_duckduckgos_next_page_replays_its_form(search, engine, services):
         "https://second.example.org/signals",
     ]
     assert (first.has_more, second.has_more) == (True, False)
-    assert len(await engine.past()) == 1
+    assert len(await engine.history.find()) == 1
 
 
 async def test_paging_skips_no_row_that_the_top_up_held_back(search, engine, services):
@@ -91,7 +91,7 @@ async def test_paging_skips_no_row_that_the_top_up_held_back(search, engine, ser
     services.serve("ddg-html", "empty")
     services.serve("wikipedia", wikipedia)
     first = await search()
-    second = await last(engine.more(first))
+    second = await next_page(engine, first)
     assert len(first.results) == 5
     assert [result.title for result in second.results] == [f"T{n}" for n in range(20)]
 
@@ -99,15 +99,15 @@ async def test_paging_skips_no_row_that_the_top_up_held_back(search, engine, ser
 async def test_a_failed_page_keeps_the_rows_and_can_be_tried_again(search, engine, services):
     first = await search()
     services.serve("ddg-html", "http_error")
-    failed = await last(engine.more(first))
+    failed = await next_page(engine, first)
     assert (failed.status, urls(failed), failed.has_more) == ("degraded", urls(first), True)
     services.serve("ddg-html", "results-page-2")
-    again = await last(engine.more(failed))
+    again = await next_page(engine, failed)
     assert (again.status, len(again.results)) == ("ok", 7)
 
 
 async def test_a_backend_that_repeats_itself_is_not_paged_further(search, engine, searxng):
-    assert not (await last(engine.more(await search()))).has_more
+    assert not (await next_page(engine, await search())).has_more
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ async def test_a_backend_that_repeats_itself_is_not_paged_further(search, engine
     ],
 )
 async def test_bangs_are_resolved_locally(search, engine, services, text, backend, sent):
-    engine.settings_file.set_entry("bangs", "!gh", "stackexchange")
+    await engine.editor.change_entry("bangs", "!gh", "stackexchange")
     await search(text, "ddg-lite")
     assert [(seen.backend, seen.query) for seen in services.seen] == [(backend, sent)]
 
@@ -172,6 +172,18 @@ async def test_suggestions_are_off_until_asked_for(engine, services):
     services.serve(
         "wikipedia", as_json(["ca", ["Cat"], [""], ["https://en.wikipedia.org/wiki/Cat"]])
     )
-    assert (await engine.suggest(Query("ca")), services.seen) == ([], [])
+    assert (await engine.searcher.suggest(Query("ca")), services.seen) == ([], [])
     engine.settings_file.change({"suggestions": True})
-    assert await engine.suggest(Query("ca")) == ["Cat"]
+    assert await engine.searcher.suggest(Query("ca")) == ["Cat"]
+
+
+async def test_in_all_a_reference_result_counts_for_half_a_web_result(search, services):
+    outcome = await search("a", "all")
+    first = {
+        vote.backend: vote.score
+        for row in outcome.results
+        for vote in row.votes
+        if vote.position == 1
+    }
+    assert (first["ddg-html"], first["wikipedia"]) == (1 / 61, 0.5 / 61)
+    assert outcome.results[-1].sources == ("wikipedia",)

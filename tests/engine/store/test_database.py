@@ -12,10 +12,11 @@ from tests.support.services import SEEKPANE
 WRITER = """
 import asyncio, sys
 from engine import Engine, Outcome, Query
+from engine.store.history import History
 async def main():
     engine = Engine()
     for n in range(int(sys.argv[1])):
-        print(await engine.history.save(Outcome(Query(f"q{n}"), "auto")), flush=True)
+        print(await History(engine.database).save(Outcome(Query(f"q{n}"), "auto")), flush=True)
 asyncio.run(main())
 """
 
@@ -75,7 +76,7 @@ async def test_a_damaged_database_is_kept_and_the_search_works(search, engine, h
     [kept] = home.glob("seekpane.db.damaged-*[0-9]")
     assert (outcome.status, kept.read_bytes()) == ("ok", damaged)
     assert kept.name in outcome.warnings[0]
-    assert [each.query for each in await engine.past()] == ["two"]
+    assert [each.query for each in await engine.history.find()] == ["two"]
 
 
 def test_with_a_full_disk_the_search_works_and_says_so(cli):
@@ -96,7 +97,7 @@ async def test_several_processes_write_at_once(engine):
     writers = [writer(40) for _ in range(4)]
     ids = {int(line) for each in writers for line in each.communicate()[0].split()}
     assert len(ids) == 160
-    assert {each.id for each in await engine.past()} == ids
+    assert {each.id for each in await engine.history.find()} == ids
 
 
 def test_a_kill_in_mid_write_loses_nothing_committed(home):
@@ -117,5 +118,5 @@ async def test_a_database_that_another_program_holds_is_named_and_waited_for_onc
         other.execute("BEGIN IMMEDIATE")
         outcome = await search("second")
     assert outcome.results and "Close the other program" in outcome.warnings[0]
-    patience = await engine.database.read(lambda db: db.execute("PRAGMA busy_timeout").fetchone())
-    assert patience == (50,)
+    timeouts = await engine.database.read(lambda db: db.execute("PRAGMA busy_timeout").fetchone())
+    assert timeouts == (50,)

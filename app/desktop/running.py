@@ -1,0 +1,47 @@
+"""The window's event loop, from the moment the engine has loaded until the last task has ended."""
+
+import asyncio
+import contextlib
+import signal
+
+from PySide6.QtWidgets import QApplication
+
+from app.desktop import garbage
+from app.desktop.crashes import Crashes
+from app.desktop.loop import Loop
+from engine.core import Engine
+from ui.shell.menus import fill_menus
+from ui.shell.window import Window
+from ui.shell.workspace import Workspace
+
+LAST_WRITES = 2  # seconds that cancelled work has to clean up
+
+
+def build_workspace(window: Window, engine: Engine) -> Workspace:
+    space = Workspace(window, engine)
+    fill_menus(space)
+    window.bar.query.catch_up()
+    return space
+
+
+def run(app: QApplication, window: Window) -> None:
+    engine = Engine()
+    with Loop(app) as loop:
+        asyncio.set_event_loop(loop)
+        Crashes(window, engine.folders.log).install(loop)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with contextlib.suppress(NotImplementedError):  # Windows
+                loop.add_signal_handler(number, window.close)
+        window.closing.connect(loop.stop)
+        build_workspace(window, engine)
+        garbage.collect_beside(window)
+        loop.run_forever()
+        loop.run_until_complete(_wind_down())
+    engine.close()
+
+
+async def _wind_down() -> None:
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=LAST_WRITES)

@@ -1,0 +1,73 @@
+"""The window's first moments: the frame paints and takes typing, and the rest loads behind it."""
+
+import os
+import sys
+import threading
+from importlib import import_module
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from app.desktop import garbage
+from app.desktop.instance import Instance
+from engine.config.folders import Folders
+from ui.kit import theme
+from ui.shell.window import Window
+
+
+def run(*, private: bool = False, label: str = "") -> int:
+    """`label` is shown in a ribbon, for a window that is not the real thing."""
+    garbage.hold()
+    folders = Folders(os.environ)
+    instance = Instance(folders.config)
+    if not instance.claim(private=private):
+        return 0
+    app = QApplication(["seekpane", "-style", "fusion"])
+    app.setApplicationName("Seekpane")
+    app.setDesktopFileName("seekpane")
+    window = Window(folders.window, label)
+    window.bar.private.setChecked(private)
+    window.show()
+    _load_behind(window)
+    if window.isVisible():
+        from app.desktop import running
+
+        _forget_bundled_qt()
+        app.setWindowIcon(QIcon(str(theme.HERE / "icons" / "seekpane.svg")))
+        instance.listen(window)
+        running.run(app, window)
+    instance.release()
+    return 0
+
+
+def _load_behind(window: Window) -> None:
+    """Keeps the frame alive until it has been painted and the slow imports are done."""
+    waiting = QEventLoop()
+    window.painted.connect(waiting.quit, Qt.ConnectionType.SingleShotConnection)
+    QTimer.singleShot(1000, waiting, waiting.quit)  # a window that starts minimised is not painted
+    waiting.exec()
+    # With the usual 5 ms, each call from Qt into Python would wait that long for a busy thread.
+    sys.setswitchinterval(0.0005)
+    loader = threading.Thread(target=_load)
+    loader.start()
+    while loader.is_alive():
+        QTimer.singleShot(5, waiting, waiting.quit)
+        waiting.exec()
+
+
+def _load() -> None:
+    import_module("engine.core")
+    import_module("engine.diagnosis.doctor")  # with the core, this is nearly all of the engine
+    from engine.net.transport import warm_up
+    from engine.sources.catalog import built_in_backends
+
+    built_in_backends()
+    warm_up(os.environ)
+
+
+def _forget_bundled_qt() -> None:
+    """PyInstaller points these at the bundle's Qt. A browser built on Qt must not inherit them."""
+    if getattr(sys, "frozen", False):
+        for variable in ("QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+            os.environ.pop(variable, None)

@@ -1,0 +1,1 @@
+"""One request, from its turn to its verdict: the cache, pace, rests, masking and the log."""

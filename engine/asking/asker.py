@@ -1,0 +1,130 @@
+"""Sends one request when its turn has come, unless the cache or a rest makes that needless.
+
+It knows nothing of backends: it takes a request, a reader and a policy.
+"""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from engine.asking.masking import Reader, masked, read_safely, without_masked_links
+from engine.base.threads import in_thread
+from engine.model.outcome import Attempt, Phase
+from engine.model.reading import Reading, Verdict, skipped
+from engine.net.exchange import Exchange, Request
+from engine.net.mask import Mask
+from engine.net.transport import Route, Transport
+from engine.store.cache import Cache
+from engine.store.rests import Rest, Rests
+
+MOST_EXCHANGES = 5  # for one attempt, with its redirects
+
+Report = Callable[[Attempt], None]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Policy:
+    """How one request is to be treated."""
+
+    deadline: float  # seconds, for all its exchanges
+    route: Route
+    account: str  # whose rests apply: a provider, with the key and the proxy in use
+    provider: str = ""  # whose pace applies
+    pace: float = 0
+    secrets: tuple[str, ...] = ()  # to be masked
+    carriers: frozenset[str] = frozenset()  # the headers and fields that hold a key
+    read_cache: bool = False
+    # Is asked when the reply has come, because the user may have gone private in the meantime.
+    may_cache: Callable[[], bool] = lambda: False
+
+
+class Asker:
+    def __init__(
+        self, transport: Transport, rests: Rests, cache: Cache, longest_wait: float
+    ) -> None:
+        self._transport = transport
+        self._rests = rests
+        self._cache = cache
+        self._longest_wait = longest_wait
+
+    async def ask(
+        self,
+        attempt: Attempt,
+        request_for: Callable[[str], Request],
+        reader: Reader,
+        policy: Policy,
+        report: Report,
+    ) -> Attempt:
+        """Fills in `attempt`. `request_for` is given what is known of the server's quirks.
+
+        `report` hears of each change, and of an answer before that has been stored.
+        """
+        mask = Mask(policy.secrets, policy.carriers)
+        key = _cache_key(attempt.backend, mask.exchange(Exchange(request_for(""))), policy)
+        began, gives_up = time.time(), time.monotonic() + self._longest_wait
+        while True:  # during a wait, another search may fill the cache or begin a rest
+            if policy.read_cache and (stored := await self._cache.get(key)):
+                reading = without_masked_links(await in_thread(read_safely, reader, stored[-1]))
+                if reading.verdict.answered:
+                    return replace(attempt, reading=reading, exchanges=stored, cached=True)
+            rest, quirk = await self._rests.standing(policy.account)
+            if rest:
+                return replace(attempt, reading=_resting(rest), rest_until=rest.until)
+            wait = policy.pace and await self._rests.take_turn(policy.provider, policy.pace)
+            if not wait:
+                break
+            if time.monotonic() + wait > gives_up:
+                cause = "Other searches were ahead, and its turn did not come in time."
+                return replace(attempt, reading=skipped("no-turn", cause, "Search again."))
+            report(replace(attempt, phase=Phase.WAITING))
+            await asyncio.sleep(wait)
+
+        request = request_for(quirk)
+        unanswered = mask.exchange(Exchange(request, started=time.time()))
+        report(replace(attempt, phase=Phase.ASKING, exchanges=(unanswered,)))
+        exchanges, reading = await self._send_and_read(request, reader, policy)
+        attempt = replace(attempt, reading=reading, exchanges=exchanges)
+        if reading.verdict.answered:
+            report(attempt)
+            if policy.may_cache():
+                query = attempt.query.text if attempt.query else ""
+                await self._cache.put(key, query, exchanges, began)
+        return replace(attempt, rest_until=await self._rests.record(policy.account, reading))
+
+    async def _send_and_read(
+        self, request: Request, reader: Reader, policy: Policy
+    ) -> tuple[tuple[Exchange, ...], Reading]:
+        """Sends the request, and each follow-up that its reader asks for."""
+        exchanges: list[Exchange] = []
+        ends = time.monotonic() + policy.deadline
+
+        def read_last() -> Request | tuple[tuple[Exchange, ...], Reading]:
+            reading = read_safely(reader, exchanges[-1])
+            if reading.follow_up and len(exchanges) < MOST_EXCHANGES:
+                return reading.follow_up
+            return masked(reader, exchanges, reading, policy.secrets, policy.carriers)
+
+        while True:
+            exchanges.append(
+                await self._transport.send(request, policy.route, ends - time.monotonic())
+            )
+            step = await in_thread(read_last)
+            if not isinstance(step, Request):
+                return step
+            request = step
+
+
+def _resting(rest: Rest) -> Reading:
+    why = "as it asked" if rest.after.answered else f"after its last reply ({rest.after.words})"
+    until = time.strftime("%H:%M:%S", time.localtime(rest.until))
+    cause = f"It is resting {why} until {until}."
+    return Reading(Verdict.RESTING, "resting", cause, "Wait, or use another backend.")
+
+
+def _cache_key(backend: str, shown: Exchange, policy: Policy) -> str:
+    """The request is masked, so the account stands in for its key."""
+    request = shown.request
+    parts = (backend, policy.account, request.method, request.url, request.headers, request.body)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

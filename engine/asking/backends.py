@@ -1,0 +1,172 @@
+"""Asks a backend: checks that it can be asked, and turns what it declares into a policy."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from engine.asking.asker import Asker, Policy, Report
+from engine.asking.log import Log
+from engine.base.addresses import parse_proxy
+from engine.base.errors import UsageError
+from engine.config.loader import ConfigLoader
+from engine.config.secret import PROXY_PASSWORD, Secret, SecretKind
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Phase
+from engine.model.query import Query
+from engine.model.reading import Reading, Verdict, skipped
+from engine.net.mask import login_secrets
+from engine.net.proxies import proxies_in
+from engine.net.transport import Route
+from engine.sources.backend import Backend
+from engine.store.rests import Rests
+
+
+@dataclass
+class SearchOptions:
+    """How a search is made. `private` may be switched on while it runs."""
+
+    fresh: bool = False  # do not answer from the cache
+    private: bool = False  # store no query, result or reply
+    history: bool = True
+    public: bool = False  # this once, ask public services although the user has a server
+
+
+class BackendAsker:
+    def __init__(self, asker: Asker, rests: Rests, loader: ConfigLoader, log: Log) -> None:
+        self._asker = asker
+        self._rests = rests
+        self._loader = loader
+        self._log = log
+
+    async def unlock(self, backends: Iterable[Backend], config: Config | None = None) -> Config:
+        """The Config with the secrets that these backends need. It may open the keyring."""
+        config = config or await self._loader.load()
+        return await self._loader.with_secrets(config, secrets_needed(backends, config))
+
+    async def ask(
+        self,
+        backend: Backend,
+        query: Query,
+        config: Config,
+        options: SearchOptions,
+        report: Report = lambda _: None,
+    ) -> Attempt:
+        """`config` comes from `unlock`. `report` hears of each change, the last included."""
+        attempt = pending(backend, query)
+        if obstacle := _obstacle(backend, query, config):
+            attempt = replace(attempt, reading=obstacle, phase=Phase.DONE)
+        else:
+            config = _tidied(backend, config)
+            attempt = await self._asker.ask(
+                replace(attempt, ignored=backend.ignored(query), phase=Phase.DONE),
+                lambda quirk: backend.request(query, replace(config, quirk=quirk)),
+                backend.read,
+                _policy(backend, config, options),
+                report,
+            )
+        report(attempt)
+        return attempt
+
+    async def ask_once(
+        self, backend: Backend, query: Query, origin: str, config: Config | None = None
+    ) -> Attempt:
+        """One live request outside any search. It is logged, not stored, and obeys rests."""
+        config = config or await self.unlock([backend])
+        attempt = await self.ask(backend, query, config, SearchOptions(fresh=True, private=True))
+        self._log.add(attempt, origin)
+        return attempt
+
+    async def end_rest(self, backend: Backend, config: Config | None = None) -> None:
+        """What "Try now" does."""
+        await self._rests.end(_account(backend, config or await self.unlock([backend])))
+
+
+def pending(backend: Backend, query: Query) -> Attempt:
+    """An attempt that has begun, and has no verdict yet."""
+    return Attempt(backend.id, query, skipped("pending", ""), phase=Phase.ASKING, name=backend.name)
+
+
+def secrets_needed(backends: Iterable[Backend], config: Config) -> list[Secret]:
+    """Their own secrets, and the password of the proxy that they go through."""
+    own = [each.needs for each in backends if each.needs]
+    return [*own, PROXY_PASSWORD] if config.settings.proxy else own
+
+
+def _obstacle(backend: Backend, query: Query, config: Config) -> Reading | None:
+    """Why the backend cannot be asked, if it cannot."""
+    needs = backend.needs
+    if backend.id in config.settings.backends_off:
+        return skipped("switched-off", "It is switched off.", "Switch it on in Settings.")
+    if needs and needs not in config.configured:
+        remedy = f"Add it in Settings, or set {needs.variable}."
+        return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
+    for secret in secrets_needed([backend], config):
+        if config.is_locked(secret):
+            cause = f"The keyring did not give up the {secret.label}."
+            remedy = f"Unlock the keyring, store it again, or set {secret.variable}."
+            return Reading(Verdict.LOCKED, "keyring-locked", cause, remedy)
+    if len(query.text) > backend.longest_query or len(query.text.split()) > backend.most_words:
+        limit = f"{backend.longest_query:,} characters"
+        if backend.most_words < backend.longest_query:
+            limit += f" and {backend.most_words} words"
+        return skipped("query-too-long", f"It takes at most {limit}.", "Shorten the query.")
+    if needs:
+        try:
+            needs.tidy(config.secrets[needs])
+        except UsageError as error:  # a value from the environment has not been checked before
+            verdict = Verdict.NETWORK if needs.is_address else Verdict.AUTH
+            return Reading(verdict, "bad-setting", str(error), f"See {needs.variable}.")
+    return None
+
+
+def _tidied(backend: Backend, config: Config) -> Config:
+    if not (needs := backend.needs):
+        return config
+    return replace(config, secrets={**config.secrets, needs: _value_of(needs, config)})
+
+
+def _value_of(secret: Secret, config: Config) -> str:
+    """The secret as it is sent: without the quotes that a variable may have around it."""
+    value = config.secrets.get(secret, "")
+    try:
+        return secret.tidy(value)
+    except UsageError:
+        return value.strip()
+
+
+def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
+    route = _route(backend, config)
+    # Keys are hidden from every service. A password may be a common word, so it is hidden only
+    # in the replies of those who were sent it.
+    keys = [_value_of(each, config) for each in config.secrets if each.kind is SecretKind.KEY]
+    logins = [route.proxy, *proxies_in(config.env)]
+    if backend.needs and backend.needs.is_address:
+        logins.append(backend.needs.address(config.secrets[backend.needs]))
+    passwords = [s for each in logins if each for s in login_secrets(each.user, each.password)]
+    return Policy(
+        deadline=backend.deadline,
+        route=route,
+        account=_account(backend, config),
+        provider=backend.provider,
+        pace=backend.pace,
+        secrets=(*keys, *passwords),
+        carriers=backend.key_carriers,
+        read_cache=not options.fresh,
+        may_cache=lambda: not options.private,
+    )
+
+
+def _route(backend: Backend, config: Config) -> Route:
+    proxy = parse_proxy(config.settings.proxy) if config.settings.proxy else None
+    if proxy:
+        proxy = proxy._replace(password=config.secrets.get(PROXY_PASSWORD, ""))
+    return Route(proxy, config.settings.ca_file if backend.own_server else "")
+
+
+def _account(backend: Backend, config: Config) -> str:
+    """Names whom a service would block. A new key, address or proxy is a new account, unrested."""
+    secret = _value_of(backend.needs, config) if backend.needs else ""
+    proxy = config.settings.proxy or " ".join(each.base for each in proxies_in(config.env))
+    # Too short to confirm a guess at a password, and long enough to tell accounts apart.
+    digest = hashlib.sha256(ascii((secret, proxy)).encode()).hexdigest()[:6]
+    return f"{backend.provider}:{digest}"

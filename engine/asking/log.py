@@ -1,0 +1,70 @@
+"""A bounded record of this run's attempts and adb commands, for the inspector."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from engine.model.outcome import Attempt
+
+MOST_ENTRIES = 400
+MOST_BYTES = 12_000_000
+
+
+@dataclass(frozen=True)
+class AdbCommand:
+    phone: str
+    command: str
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int | None = None
+    error: str = ""  # why there was no answer
+    elapsed_ms: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    subject: Attempt | AdbCommand
+    origin: str  # search, test, probe, resend, history, push, or a file's name
+    time: float = field(default_factory=time.time)
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.subject, AdbCommand):
+            return len(self.subject.stdout) + len(self.subject.stderr)
+        return sum(len(exchange.body) for exchange in self.subject.exchanges)
+
+
+class Log:
+    def __init__(self) -> None:
+        self.entries: deque[Entry] = deque()
+        self.listeners: list[Callable[[], None]] = []
+        self._bytes = 0
+
+    def add(self, subject: Attempt | AdbCommand, origin: str) -> Entry:
+        entry = Entry(subject, origin)
+        self.entries.append(entry)
+        self._bytes += entry.size
+        while len(self.entries) > 1 and (
+            len(self.entries) > MOST_ENTRIES or self._bytes > MOST_BYTES
+        ):
+            self._bytes -= self.entries.popleft().size
+        self._tell()
+        return entry
+
+    def forget(self, query: str | None = None) -> None:
+        """Drop the attempts of one query, or everything."""
+        self.entries = deque(
+            entry for entry in self.entries if query is not None and _query(entry) != query
+        )
+        self._bytes = sum(entry.size for entry in self.entries)
+        self._tell()
+
+    def _tell(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+
+def _query(entry: Entry) -> str | None:
+    subject = entry.subject
+    return subject.query.text if isinstance(subject, Attempt) and subject.query else None

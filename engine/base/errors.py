@@ -1,0 +1,25 @@
+"""Errors whose text is written for the user: each names the cause and the next step."""
+
+
+class SeekpaneError(Exception):
+    """Something that the user can mend."""
+
+
+class UsageError(SeekpaneError):
+    """The input is wrong. Nothing was sent or changed."""
+
+
+class SettingsError(SeekpaneError):
+    """The settings file cannot be read or written."""
+
+
+class KeyringError(SeekpaneError):
+    """The system keyring is missing or did not open."""
+
+
+class NoKeyring(KeyringError):
+    """This system has no keyring at all, as opposed to one that is locked."""
+
+
+class StoreError(SeekpaneError):
+    """The database cannot be used."""

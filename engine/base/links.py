@@ -1,0 +1,74 @@
+"""What counts as a link, and when two links are one result."""
+
+import re
+from urllib.parse import urlsplit
+
+from engine.base.errors import UsageError
+from engine.base.text import UNSAFE
+
+LONGEST_LINK = 8192
+
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+_TRACKER = re.compile(
+    r"(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|twclid|ttclid|igshid"
+    r"|srsltid|mc_cid|mc_eid|mkt_tok|_hsenc|_hsmi|_ga|_gl)(=|$)",
+    re.IGNORECASE,
+)
+
+
+def host_of(url: str) -> str:
+    """The lower-case host, or "" where there is none."""
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def is_web_link(url: str) -> bool:
+    """Only such links are listed, opened or pushed."""
+    if not _WEB.match(url) or UNSAFE.search(url) or re.search(r"[\t-\r]", url):
+        return False
+    host = host_of(url)
+    return bool(host) and " " not in host
+
+
+def strip_trackers(url: str) -> str:
+    """Remove well-known tracking parameters and leave every other byte alone."""
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    fields = query.split("&")
+    kept = [field for field in fields if not _TRACKER.match(field)]
+    if len(kept) == len(fields):
+        return url
+    return path + ("?" + "&".join(kept) if kept else "") + mark + fragment
+
+
+def identity(url: str) -> str:
+    """A key for comparing links. It is never opened."""
+    parts = urlsplit(strip_trackers(url))
+    host = parts.netloc.lower().removeprefix("www.")
+    return f"{host}{parts.path.removesuffix('/')}?{parts.query}#{parts.fragment}"
+
+
+def site_of(url: str) -> str:
+    """The host as site rules name it: no `www.`, and one spelling for international names."""
+    host = host_of(url).removeprefix("www.")
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
+
+
+def parse_site(text: str) -> str:
+    """A site as people type it: a host, `*.host` or a whole link."""
+    text = text.strip().removeprefix("*.")
+    site = site_of(text if "://" in text else f"//{text}")
+    if not re.fullmatch(r"[\w:-]+(\.[\w-]+)*", site):
+        raise UsageError(f"“{text}” is not a site. Write a host name such as example.com.")
+    return site
+
+
+def is_on(url: str, sites: tuple[str, ...]) -> bool:
+    """Whether the link is on one of the sites or their subdomains."""
+    host = "." + site_of(url)
+    return any(host.endswith("." + site) for site in sites)

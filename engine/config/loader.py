@@ -1,0 +1,70 @@
+"""Reads a fresh Config for each search, so that a running program obeys a change at once."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Protocol
+
+from engine.base.threads import in_thread
+from engine.config.secret import Secret
+from engine.config.settings import BANG_PLANS, Settings
+from engine.config.settings_file import SettingsFile
+from engine.config.snapshot import Config
+from engine.config.vault import Vault
+
+
+class KnownSources(Protocol):
+    """What the settings need to know of the backends. The catalog provides it."""
+
+    @property
+    def secrets(self) -> Mapping[str, Secret]: ...
+    @property
+    def bangs(self) -> Mapping[str, str]: ...
+    def __contains__(self, backend: object) -> bool: ...
+    def check_id(self, text: str, *others: str) -> str: ...
+
+
+class ConfigLoader:
+    def __init__(
+        self,
+        file: SettingsFile,
+        vault: Vault,
+        sources: KnownSources,
+        env: Mapping[str, str],
+        keyring_timeout: float,
+    ) -> None:
+        self._file = file
+        self._vault = vault
+        self._sources = sources
+        self._env = env
+        self._keyring_timeout = keyring_timeout
+
+    async def settings(self) -> Settings:
+        return await in_thread(self._file.load)
+
+    async def load(self) -> Config:
+        """Never opens the keyring, so it cannot prompt. `with_secrets` does."""
+        settings = await self.settings()
+        secrets = self._sources.secrets.values()
+        return Config(
+            settings,
+            self._env,
+            configured=frozenset(each for each in secrets if self._vault.place(each, settings)),
+            now=time.time(),
+            warnings=tuple(self._stale_ids(settings)),
+        )
+
+    async def with_secrets(self, config: Config, wanted: Iterable[Secret]) -> Config:
+        """Adds the wanted secrets, and all others that can be had without the keyring."""
+        secrets = self._vault.at_hand(config.configured, config.settings)
+        secrets |= await self._vault.read(wanted, config.settings, self._keyring_timeout)
+        return replace(config, secrets=secrets)
+
+    def _stale_ids(self, settings: Settings) -> Iterator[str]:
+        """A backend may have been removed since the settings named it."""
+        for backend in settings.backends_off:
+            if backend not in self._sources:
+                yield f"The setting backends-off names “{backend}”, which is not a backend."
+        for name, target in settings.bangs.items():
+            if target not in self._sources and target not in BANG_PLANS:
+                yield f"The bang !{name} leads to “{target}”, which is not a backend."

@@ -1,0 +1,73 @@
+"""What a setting is, and how its value is read from the file or from typed text."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from engine.base.errors import UsageError
+
+_SWITCH = {"true": True, "on": True, "yes": True, "1": True}
+_SWITCH |= {"false": False, "off": False, "no": False, "0": False}
+
+
+class Setting(NamedTuple):
+    key: str
+    default: Any  # its type is the setting's type
+    page: str = ""  # of the Settings dialog; "" for one that is changed elsewhere in the window
+    label: str = ""  # "" for what Seekpane keeps for itself, which users do not see
+    about: str = ""
+    # Tidies a text, each item of a list or each value of a table, or raises a UsageError.
+    check: Callable[[str], str] = str
+    check_name: Callable[[str], str] = str  # the same, for the names in a table
+    is_path: bool = False
+
+    @property
+    def attribute(self) -> str:
+        return self.key.replace("-", "_")
+
+    def parse(self, value: object) -> Any:
+        """A value from the file, or the text that a person typed for it."""
+        try:
+            return self._parse(value)
+        except UsageError as error:
+            raise UsageError(f"{self.key}: {error}") from None
+
+    def show(self, value: object) -> str:
+        """A value as the text that `parse` reads back."""
+        if isinstance(value, Mapping):
+            return ", ".join(f"{name}={target}" for name, target in value.items())
+        if isinstance(value, tuple):
+            return ", ".join(value)
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    def _parse(self, value: object) -> Any:
+        if isinstance(self.default, bool):
+            if (switch := _SWITCH.get(str(value).strip().lower())) is None:
+                raise UsageError("Write true or false.")
+            return switch
+        if isinstance(self.default, int):
+            digits = str(value).strip()
+            if not (digits.isdecimal() and len(digits) <= 5):
+                raise UsageError("Write a whole number from 0 to 99999.")
+            return int(digits)
+        if isinstance(self.default, str):
+            return self.check(_text(value)) or self.default
+        if isinstance(self.default, tuple):
+            items = value if isinstance(value, list | tuple) else _items(value)
+            return tuple(dict.fromkeys(self.check(_text(item)) for item in items))
+        if not isinstance(value, Mapping):
+            if not all("=" in item for item in _items(value)):
+                raise UsageError("Write name=value pairs with commas between them.")
+            value = dict(item.split("=", 1) for item in _items(value))
+        return {self.check_name(_text(k)): self.check(_text(v)) for k, v in value.items()}
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise UsageError("Write text in quotes.")
+    if any("\ud800" <= character <= "\udfff" for character in value):
+        raise UsageError("That is not valid UTF-8. Check your terminal's encoding.")
+    return value.strip()
+
+
+def _items(value: object) -> list[str]:
+    return [item for item in _text(value).replace("\n", ",").split(",") if item.strip()]

@@ -1,0 +1,165 @@
+"""Every setting, declared once.
+
+The file, `seekpane config`, the Settings dialog and the table in docs/settings.md (through
+scripts/docs) are all drawn from these declarations.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from engine.base.addresses import parse_proxy
+from engine.base.errors import UsageError
+from engine.base.links import parse_site
+from engine.base.version import VERSION
+from engine.config.browsers import parse_browser
+from engine.config.setting import Setting
+
+PHONE = "phone"
+BANG_PLANS = ("auto", "all", PHONE)  # where a bang may lead, besides a backend
+PLAIN_ADDRESSES = ("searxng-url",)  # the secrets that the file may hold when there is no keyring
+
+
+def _header_text(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise UsageError("It goes into an HTTP header, so use plain ASCII on one line.")
+    return text
+
+
+def _proxy(text: str) -> str:
+    if text and parse_proxy(text).password:
+        raise UsageError("Leave the password out, and store it as proxy-password.")
+    return text
+
+
+def _bang_name(text: str) -> str:
+    name = text.removeprefix("!").lower()
+    if len(name.split()) != 1:
+        raise UsageError(f"“{text}” cannot be a bang. Use one word, such as !w.")
+    return name
+
+
+def _setting(default: Any, *details: Any, **more: Any) -> Any:
+    """A field of Settings. The arguments are those of Setting, after its key."""
+    declared = Setting("", default, *details, **more)
+    return field(default_factory=lambda: default, metadata={"setting": declared})
+
+
+@dataclass(frozen=True)
+class Settings:
+    public_fallback: bool = _setting(
+        False,
+        "Keys",
+        "Fall back to public services",
+        "With a SearXNG address set, Auto asks only what you have set up, unless this is on.",
+    )
+    backends_off: tuple[str, ...] = _setting(
+        (),
+        "Backends",
+        "Backends",
+        "A backend that is off is never contacted, whatever else fails.",
+        str.lower,
+    )
+    user_agent: str = _setting(
+        f"Seekpane/{VERSION}",
+        "Backends",
+        "User-Agent",
+        "How Seekpane names itself to every service.",
+        _header_text,
+    )
+    wikipedia_contact: str = _setting(
+        "",
+        "Backends",
+        "Contact for Wikipedia",
+        "An e-mail address or link, sent to Wikipedia alone. It raises your rate limit there.",
+        _header_text,
+    )
+    blocked_sites: tuple[str, ...] = _setting(
+        (),
+        "Sites",
+        "Blocked sites",
+        "Results from these sites and their subdomains are hidden.",
+        parse_site,
+    )
+    raised_sites: tuple[str, ...] = _setting(
+        (), "Sites", "Raised sites", "Results from these sites come first.", parse_site
+    )
+    # Only the user's own and changed bangs. `config.bangs` joins them with those that we ship.
+    bangs: Mapping[str, str] = _setting(
+        {},
+        "Bangs",
+        "Bangs",
+        "A word such as !w in a query picks where it goes: a backend's id, auto, all or phone.",
+        str.lower,
+        _bang_name,
+    )
+    history_days: int = _setting(
+        90, "Privacy", "Days to keep history", "Older searches are deleted. 0 keeps none."
+    )
+    suggestions: bool = _setting(
+        False,
+        "Privacy",
+        "Suggest Wikipedia titles",
+        "Sends what you type to Wikipedia as you type it.",
+    )
+    proxy: str = _setting(
+        "",
+        "Network",
+        "Proxy",
+        "http://host:3128 or socks5://user@host:1080. SOCKS resolves names at the proxy. "
+        "If it is down, nothing goes around it.",
+        _proxy,
+    )
+    ca_file: str = _setting(
+        "",
+        "Network",
+        "CA file",
+        "A PEM certificate to trust for your own servers alone.",
+        is_path=True,
+    )
+    adb_path: str = _setting(
+        "", "Phones", "adb program", "Leave it empty to look in the usual places.", is_path=True
+    )
+    play_store: bool = _setting(
+        True,
+        "Phones",
+        "Offer the Play Store",
+        "Opens it on a phone with no browser. Turn it off for kiosks.",
+    )
+    phone_engine: str = _setting(
+        "google",
+        "",
+        "Search engine on phones",
+        "google, ddg, bing or brave. Any other name means Google.",
+        str.lower,
+    )
+    phone_nicknames: Mapping[str, str] = _setting(
+        {}, "", "Phone nicknames", "A name for each phone, by the phone's id."
+    )
+    phone_browsers: Mapping[str, str] = _setting(
+        {},
+        "",
+        "Preferred browsers",
+        "By the phone's id: a browser's name, a package, or default.",
+        parse_browser,
+    )
+
+    # Seekpane keeps the rest for itself.
+    removed_bangs: tuple[str, ...] = _setting((), check=_bang_name)
+    # Which secrets the keyring holds, each with a stamp that changes when the secret does.
+    stored_secrets: Mapping[str, str] = _setting({})
+    # Written only where there is no keyring, and never with a password.
+    searxng_url: str = _setting("")
+
+    def plain_address(self, secret_key: str) -> str:
+        """The value of a secret that the file itself holds, or ""."""
+        held = secret_key in PLAIN_ADDRESSES
+        return str(getattr(self, SETTINGS[secret_key].attribute)) if held else ""
+
+
+SETTINGS: dict[str, Setting] = {
+    key: each.metadata["setting"]._replace(key=key)
+    for each in fields(Settings)
+    for key in [each.name.replace("_", "-")]
+}
+PUBLIC_SETTINGS = {key: setting for key, setting in SETTINGS.items() if setting.label}

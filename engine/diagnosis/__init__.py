@@ -1,0 +1,1 @@
+"""Finding out what is wrong: `doctor`, the Test buttons, and classifying saved replies."""

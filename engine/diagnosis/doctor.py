@@ -1,0 +1,159 @@
+"""Checks a user's set-up against the real services, which the offline tests cannot do."""
+
+import asyncio
+import platform
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+
+from engine.asking.backends import BackendAsker, secrets_needed
+from engine.base.addresses import parse_proxy
+from engine.base.errors import SeekpaneError
+from engine.base.version import VERSION
+from engine.config.folders import Folders
+from engine.config.loader import ConfigLoader
+from engine.config.secret import Secret
+from engine.config.snapshot import Config
+from engine.config.vault import Vault
+from engine.diagnosis.finding import Finding
+from engine.model.outcome import Attempt
+from engine.model.query import Query
+from engine.model.reading import Verdict
+from engine.net.proxies import proxies_in
+from engine.phone.fleet import Fleet
+from engine.phone.phones import NO_PHONES
+from engine.search import plans
+from engine.sources.backend import Backend, Kind
+from engine.sources.catalog import Catalog
+from engine.store.database import Database
+
+TEST_QUERY = Query("wikipedia")
+
+
+@dataclass(repr=False)
+class Doctor:
+    folders: Folders
+    catalog: Catalog
+    loader: ConfigLoader
+    vault: Vault
+    database: Database
+    asker: BackendAsker
+    fleet: Fleet
+
+    async def examine(self) -> AsyncIterator[Finding]:
+        """The last finding says whether web search works."""
+        system = f"Python {platform.python_version()} on {platform.system()} {platform.release()}"
+        yield Finding("Version", None, f"Seekpane {VERSION}, {system}")
+        try:
+            config = await self.loader.load()
+        except SeekpaneError as error:
+            yield Finding("Settings", False, str(error))
+            return
+        yield Finding("Settings", True, str(self.folders.settings))
+        for warning in config.warnings:
+            yield Finding("Settings", None, warning)
+        yield await self._check_database()
+        config = await self.asker.unlock(self.catalog.values(), config)
+        yield await self._check_keyring(config)
+        yield _proxy(config)
+        for finding in await self._check_phones():
+            yield finding
+        async for finding in self._check_backends(config):
+            yield finding
+
+    async def try_secret(self, secret: Secret, typed: str = "") -> Finding:
+        """What a Test button does: one real search with the typed value, or with the one in force.
+
+        Only a search shows whether a server allows JSON, or whether a key has credits left.
+        """
+        backend = self.catalog.needing(secret)
+        assert backend, "only a backend's secret can be tried"
+        config = await self.asker.unlock([] if typed else [backend])
+        if typed:
+            secrets = {**config.secrets, secret: secret.tidy(typed)}
+            config = replace(config, secrets=secrets, configured=config.configured | {secret})
+        if secret not in config.configured:
+            return Finding(backend.name, None, f"Enter the {secret.label} first.")
+        await self.asker.end_rest(backend, config)
+        attempt = await self.asker.ask_once(backend, TEST_QUERY, "test", config)
+        if not attempt.verdict.answered:
+            return Finding(backend.name, _is_good(attempt), attempt.reading.message)
+        text = f"It works, and answered in {attempt.elapsed_ms:,} ms. {attempt.reading.warning}"
+        return Finding(backend.name, True, text.strip())
+
+    async def _check_database(self) -> Finding:
+        try:
+            await self.database.write(lambda db: db.execute("SELECT 1").fetchone())
+        except SeekpaneError as error:
+            return Finding("Database", False, str(error))
+        notices = self.database.take_notices()
+        return Finding("Database", not notices, " ".join(notices) or str(self.folders.database))
+
+    async def _check_keyring(self, config: Config) -> Finding:
+        name = await self.vault.backend_name()
+        places = {
+            each: self.vault.place(each, config.settings) for each in self.catalog.secrets.values()
+        }
+        held = "; ".join(f"{each.label}: {place}" for each, place in places.items() if place)
+        if not name:
+            return Finding(
+                "Keyring", None, f"None found. Use environment variables for keys. {held}"
+            )
+        if any(map(config.is_locked, secrets_needed(self.catalog.values(), config))):
+            return Finding("Keyring", False, f"{name} did not give up a secret. Unlock it. {held}")
+        return Finding("Keyring", True, f"{name}. {held or 'Nothing is stored.'}")
+
+    async def _check_phones(self) -> list[Finding]:
+        listed = await self.fleet.refresh()
+        if listed.problem:
+            return [Finding("adb", None, listed.problem)]
+        phones = [Finding("Phone", each.ready, each.summary) for each in listed.phones]
+        return [
+            Finding("adb", True, "Its server answers."),
+            *(phones or [Finding("Phone", None, NO_PHONES)]),
+        ]
+
+    async def _check_backends(self, config: Config) -> AsyncIterator[Finding]:
+        backends = list(self.catalog.values())
+        for backend in backends:
+            if backend.needs in config.configured:  # the user may have added credits meanwhile
+                await self.asker.end_rest(backend, config)
+        asking = [
+            asyncio.create_task(self.asker.ask_once(each, TEST_QUERY, "test", config))
+            for each in backends
+        ]
+        working = []
+        try:
+            for backend, task in zip(backends, asking, strict=True):
+                attempt = await task
+                said = f"{attempt.verdict}: {attempt.reading.message}"
+                yield Finding(backend.name, _is_good(attempt), said)
+                if backend.kind is Kind.WEB and attempt.reading.results:
+                    working.append(backend)
+        finally:
+            for task in asking:
+                task.cancel()
+        yield _conclusion(working, plans.candidates("auto", self.catalog, config))
+
+
+def _is_good(attempt: Attempt) -> bool | None:
+    return None if attempt.verdict is Verdict.SKIPPED else attempt.verdict.answered
+
+
+def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding:
+    if used := [each.name for each in working if each in asked_by_auto]:
+        return Finding("Web search", True, f"Works through {', '.join(used)}.")
+    if not working:
+        return Finding("Web search", False, "No web backend works.")
+    others = ", ".join(each.name for each in working)
+    text = (
+        f"No web backend that Auto asks works. Those that do: {others}. "
+        "Pick one, or turn on `public-fallback` if you have a SearXNG address set."
+    )
+    return Finding("Web search", False, text)
+
+
+def _proxy(config: Config) -> Finding:
+    if config.settings.proxy:
+        return Finding("Proxy", None, f"{parse_proxy(config.settings.proxy).base}, from Settings")
+    found = ", ".join({each.base for each in proxies_in(config.env)})
+    return Finding("Proxy", None, f"{found}, from the environment" if found else "None")

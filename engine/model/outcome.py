@@ -1,0 +1,93 @@
+"""A search as a whole: its attempts, one for each backend and page, and what they amount to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.model.query import Query, Search
+from engine.model.reading import Reading, Verdict
+from engine.model.result import Answer, Result
+from engine.net.exchange import Exchange
+
+
+class Status(StrEnum):
+    OK = "ok"
+    DEGRADED = "degraded"
+    EMPTY = "empty"
+    UNAVAILABLE = "unavailable"
+
+
+class Phase(StrEnum):
+    WAITING = "waiting its turn"
+    ASKING = "asking"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Asking one backend for one page."""
+
+    backend: str
+    query: Query | None  # None for an imported reply that does not say what was asked
+    reading: Reading
+    exchanges: tuple[Exchange, ...] = ()
+    phase: Phase = Phase.DONE
+    page: int = 1
+    cached: bool = False
+    rest_until: float | None = None
+    ignored: tuple[str, ...] = ()  # filters that the backend cannot honour
+    name: str = ""  # the backend's name at the time, which outlives the backend in history
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.reading.verdict
+
+    @property
+    def http_status(self) -> int | None:
+        return self.exchanges[-1].status if self.exchanges else None
+
+    @property
+    def elapsed_ms(self) -> int:
+        return 0 if self.cached else round(sum(each.total_ms for each in self.exchanges))
+
+    @property
+    def caveat(self) -> str:
+        return f"ignores the {' and '.join(self.ignored)} filter" if self.ignored else ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A snapshot of a search. `status` and `message` are final once `done`."""
+
+    query: Query
+    plan: str
+    attempts: tuple[Attempt, ...] = ()
+    results: tuple[Result, ...] = ()
+    answer: Answer | None = None
+    status: Status = Status.UNAVAILABLE
+    message: str = ""
+    web_searched: bool = False
+    reference_only: bool = False  # the message must lead: the web was wanted and not reached
+    hidden: int = 0  # results on blocked sites
+    has_more: bool = False
+    pages: int = 1
+    grew: bool = True  # the latest page brought something new
+    public_withheld: bool = False  # public services were left out to keep a SearXNG user private
+    warnings: tuple[str, ...] = ()
+    done: bool = False
+    history_id: int | None = None
+    bang: str = ""  # the word that chose the plan, such as "!w"
+    ranked: tuple[Result, ...] = ()  # the results before the site rules hid or raised any
+
+    @property
+    def search(self) -> Search:
+        return Search(self.query, self.plan, self.bang)
+
+    @property
+    def latest(self) -> list[Attempt]:
+        """Each backend's last attempt."""
+        return list({attempt.backend: attempt for attempt in self.attempts}.values())
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The name of each backend that was asked, by its id."""
+        return {attempt.backend: attempt.name for attempt in self.attempts}

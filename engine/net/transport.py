@@ -1,0 +1,168 @@
+"""The only place that sends HTTP. It raises nothing: what goes wrong becomes a Fault."""
+
+import asyncio
+import contextlib
+import socket
+import ssl
+import time
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import anyio
+import httpx
+
+from engine.base.addresses import Address
+from engine.base.errors import UsageError
+from engine.base.threads import in_thread
+from engine.net.certificates import trusted
+from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
+from engine.net.proxies import proxy_for
+
+
+@dataclass(frozen=True)
+class Route:
+    """How a request is to travel."""
+
+    proxy: Address | None = None  # from the settings; None leaves it to the environment
+    ca_file: str = ""  # an authority to trust besides the usual ones
+
+
+class _Refusal(Exception):
+    def __init__(self, kind: str, detail: str = "") -> None:
+        self.fault = Fault(kind, detail)
+
+
+def warm_up(env: Mapping[str, str]) -> None:
+    """Do the first request's slow imports and certificate loading now. Blocks."""
+    with contextlib.suppress(_Refusal):
+        _client(None, "", env)
+    anyio.run(anyio.sleep, 0)
+
+
+class Transport:
+    """Obeys the proxy and certificate variables of `env`, and of no other environment."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self._env = env
+
+    async def send(self, request: Request, route: Route, deadline: float) -> Exchange:
+        """`deadline` is in seconds, for the whole exchange."""
+        exchange = Exchange(request, started=time.time())
+        body, watch, began = bytearray(), _Watch(), time.perf_counter()
+        try:
+            proxy = self._proxy(request.url, route)
+            exchange = replace(exchange, proxied=proxy is not None)
+            async with asyncio.timeout(deadline):
+                # Each request has a client of its own. A shared pool loses a slot when a request
+                # is cancelled while it connects, and a shared jar would carry cookies along.
+                client = await in_thread(_client, proxy, route.ca_file, self._env)
+                began = time.perf_counter()
+                outgoing = httpx.Request(
+                    request.method,
+                    request.url,
+                    headers=request.headers,
+                    content=request.body,
+                    extensions={"trace": watch},
+                )
+                async with (
+                    client,
+                    contextlib.aclosing(await client.send(outgoing, stream=True)) as response,
+                ):
+                    exchange = replace(
+                        exchange,
+                        status=response.status_code,
+                        headers=tuple(response.headers.multi_items()),
+                        wait_ms=(time.perf_counter() - began) * 1000,
+                    )
+                    await _read_body(response, body)
+        except TimeoutError:
+            exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
+        except Exception as error:  # httpx lets ssl, idna, h11 and socksio errors through
+            fault = _diagnose(error, connected=watch.connected, proxied=exchange.proxied)
+            exchange = replace(exchange, fault=fault)
+        finally:
+            await watch.close()
+        total_ms = (time.perf_counter() - began) * 1000
+        return replace(exchange, body=bytes(body[:LARGEST_REPLY]), total_ms=total_ms)
+
+    def _proxy(self, url: str, route: Route) -> Address | None:
+        try:
+            return route.proxy or proxy_for(url, self._env)
+        except UsageError as error:
+            raise _Refusal("proxy-variable", str(error)) from None
+
+
+class _Watch:
+    """httpx's trace hook. It notes whether the request got out, and keeps hold of the socket."""
+
+    def __init__(self) -> None:
+        self._stream: Any = None
+        self.connected = False
+
+    async def __call__(self, event: str, info: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            self._stream = info["return_value"]
+        elif event.endswith("send_request_headers.started"):
+            self.connected = info["request"].method != b"CONNECT"
+
+    async def close(self) -> None:
+        # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
+        if self._stream is not None:
+            await self._stream.aclose()
+
+
+def _client(proxy: Address | None, ca_file: str, env: Mapping[str, str]) -> httpx.AsyncClient:
+    try:
+        trust = trusted(ca_file, env)
+    except UsageError as error:
+        raise _Refusal("ca-file", str(error)) from None
+    login = (proxy.user, proxy.password) if proxy and proxy.user else None
+    through = httpx.Proxy(proxy.base, auth=login) if proxy else None
+    return httpx.AsyncClient(verify=trust, proxy=through, trust_env=False, timeout=None)
+
+
+async def _read_body(response: httpx.Response, body: bytearray) -> None:
+    # httpx inflates a whole chunk before anyone can count it, and 64 KB can become 64 MB.
+    encoding = response.headers.get("content-encoding", "").lower()
+    if encoding not in ("", "identity", "gzip", "deflate"):
+        raise _Refusal("encoding", encoding)
+    inflater = zlib.decompressobj(wbits=47) if encoding in ("gzip", "deflate") else None
+    async for chunk in response.aiter_raw():
+        body += inflater.decompress(chunk, LARGEST_REPLY + 1 - len(body)) if inflater else chunk
+        if len(body) > LARGEST_REPLY:
+            raise _Refusal("too-large")
+    if inflater and body and not inflater.eof:
+        raise _Refusal("cut-off", "the compressed reply ends early")
+
+
+def _diagnose(error: BaseException, *, connected: bool, proxied: bool) -> Fault:
+    if isinstance(error, _Refusal):
+        return error.fault
+    causes = _causes(error)
+    detail = next((str(each) for each in reversed(causes) if str(each)), type(error).__name__)
+
+    def has(*kinds: type[BaseException]) -> bool:
+        return any(isinstance(each, kinds) for each in causes)
+
+    if has(zlib.error):
+        return Fault("encoding", "damaged gzip")
+    if connected:
+        return Fault("cut-off", detail)
+    if has(ssl.SSLError) and not has(httpx.ProxyError):
+        return Fault("tls", detail)
+    if proxied or has(httpx.ProxyError):
+        return Fault("proxy", detail)
+    if has(socket.gaierror):
+        return Fault("dns", detail)
+    return Fault("refused" if has(ConnectionRefusedError) else "network", detail)
+
+
+def _causes(error: BaseException | None) -> list[BaseException]:
+    found: list[BaseException] = []
+    while error is not None and error not in found:
+        found.append(error)
+        group = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else None
+        error = group or error.__cause__ or error.__context__
+    return found

@@ -1,0 +1,1 @@
+"""Android phones with debugging on, reached through the adb server's socket."""

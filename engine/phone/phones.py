@@ -1,0 +1,115 @@
+"""Connections grouped into phones, with the names and advice that people see."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.base.errors import UsageError
+from engine.base.text import clean
+from engine.phone.adb.devices import Device
+
+NO_PHONES = "No phone is attached. Plug one in with USB debugging on, or connect over Wi-Fi."
+
+_HINTS = {
+    "device": "",
+    "unauthorized": "It has not authorised this computer. Unlock it and tap Allow.",
+    "authorizing": "It is being authorised. Wait a moment.",
+    "connecting": "It is connecting. Wait a moment.",
+    "offline": "It is offline. Replug it, or switch its debugging off and on.",
+    "no permissions": "You may not use its USB port. Add udev rules for Android, join the "
+    "plugdev group, and replug it.",
+}
+_SHARED_SERIALS = ("", "unknown", "0123456789ABCDEF")  # what unprovisioned phones all say
+
+
+@dataclass(frozen=True)
+class Phone:
+    id: str  # the same after replugging, and over USB or Wi-Fi
+    devices: tuple[Device, ...]  # the best connection first
+    nickname: str = ""
+
+    @property
+    def device(self) -> Device:
+        return self.devices[0]
+
+    @property
+    def ready(self) -> bool:
+        return self.device.ready
+
+    @property
+    def model(self) -> str:
+        return next((each.model for each in self.devices if each.model), "")
+
+    @property
+    def name(self) -> str:
+        return self.nickname or self.model or self.device.serial
+
+    @property
+    def connection(self) -> str:
+        usable = [each for each in self.devices if each.ready] or self.devices
+        return " + ".join(dict.fromkeys("Wi-Fi" if each.wireless else "USB" for each in usable))
+
+    @property
+    def hint(self) -> str:
+        state = self.device.state
+        return _HINTS.get(state, f"It is in {state} mode. Start Android on it.")
+
+    @property
+    def summary(self) -> str:
+        names = " / ".join(filter(None, (self.nickname, self.model)))
+        return " · ".join(
+            filter(None, (self.id, names, self.connection, self.device.state, self.hint))
+        )
+
+    def as_data(self) -> dict[str, str | None]:
+        return {
+            "id": self.id,
+            "serial": self.device.serial,
+            "nickname": self.nickname or None,
+            "model": self.model or None,
+            "state": self.device.state,
+            "hint": self.hint or None,
+            "connection": self.connection,
+        }
+
+
+@dataclass(frozen=True)
+class PhoneList:
+    phones: tuple[Phone, ...] = ()
+    problem: str = ""  # why there is no list
+
+    def named(self, name: str) -> Phone | None:
+        """By id, serial or nickname."""
+        wanted = name.strip().casefold()
+        found = [
+            phone
+            for phone in self.phones
+            if wanted
+            in map(str.casefold, (phone.id, phone.nickname, *(d.serial for d in phone.devices)))
+        ]
+        if len(found) > 1:
+            ids = ", ".join(phone.id for phone in found)
+            raise UsageError(f"“{name}” fits {len(found)} phones. Use one of their ids: {ids}.")
+        return found[0] if wanted and found else None
+
+
+def group(
+    devices: Sequence[Device], hardware: Mapping[str, str], nicknames: Mapping[str, str]
+) -> tuple[Phone, ...]:
+    """`hardware` gives the ro.serialno behind an adb serial, where it is known."""
+    wired = [each for each in devices if not each.wireless]
+    repeats = Counter(each.serial for each in wired)
+    rows: dict[str, list[Device]] = {}
+    for each in wired:  # two cables are two phones, whatever their serials say
+        suffix = f"@{each.usb or each.transport}" if repeats[each.serial] > 1 else ""
+        rows.setdefault(each.serial + suffix, []).append(each)
+    owners = {hardware.get(d.serial, d.serial): d.serial for d in wired if repeats[d.serial] == 1}
+    for each in devices:
+        if each.wireless:
+            number = hardware.get(each.serial, "")
+            shared = number in _SHARED_SERIALS or repeats[number] > 1
+            rows.setdefault(each.serial if shared else owners.get(number, number), []).append(each)
+    return tuple(
+        Phone(key, tuple(sorted(row, key=lambda d: not d.ready)), clean(nicknames.get(key)))
+        for key, row in sorted(rows.items())
+    )

@@ -1,0 +1,86 @@
+"""The sentences that sum a search up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.base.text import counted
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Outcome, Status
+from engine.model.reading import Verdict
+from engine.model.result import Result
+from engine.sources.backend import Kind
+from engine.sources.catalog import Catalog
+
+REFERENCE_ONLY = "Web search unavailable; reference results only."
+
+
+# These faults show that something on the way answered, or that the settings are wrong.
+_NOT_OFFLINE = ("proxy", "proxy-variable", "tls", "ca-file", "cut-off", "bad-setting")
+
+
+def headline(outcome: Outcome) -> str:
+    parts = [counted(len(outcome.results), "result")] + ["an answer"] * bool(outcome.answer)
+    hidden = f", {outcome.hidden} hidden by your site rules" if outcome.hidden else ""
+    return f"{' and '.join(parts)}{hidden}."
+
+
+def with_results(outcome: Outcome, results: tuple[Result, ...], hidden: int) -> Outcome:
+    """The outcome with other results, and with the count in its message to match."""
+    changed = replace(outcome, results=results, hidden=hidden)
+    if not outcome.message.startswith(old := headline(outcome)):
+        return changed
+    return replace(changed, message=headline(changed) + outcome.message.removeprefix(old))
+
+
+def failures(outcome: Outcome, catalog: Catalog) -> list[Attempt]:
+    """The backends whose last attempt failed. A failed instant answer does not count."""
+    failed = (each for each in outcome.latest if each.verdict.failed)
+    return [each for each in failed if not catalog.lookup(each.backend).instant_answer]
+
+
+def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
+    """A headline, then a line for each cause, then the remedy."""
+    failed = _causes(failures(outcome, catalog))
+    if outcome.reference_only:
+        web = [each for each in outcome.attempts if catalog.lookup(each.backend).kind is Kind.WEB]
+        lines = [REFERENCE_ONLY, *(_causes(web) or ["No web backend is on."])]
+        lines += _remedy(outcome, catalog, config)
+    elif outcome.status is Status.EMPTY:
+        lines = [f"Nothing matched “{outcome.query.text}”. Try fewer or other words.", *failed]
+    elif outcome.status is Status.UNAVAILABLE:
+        offline = _seems_offline(outcome.attempts, catalog)
+        lines = [
+            "Search unavailable" + (": this computer seems to be offline." if offline else ".")
+        ]
+        lines += _causes(outcome.attempts) or ["No backend is on. Switch one on in Settings."]
+        lines += [] if offline else _remedy(outcome, catalog, config)
+    else:
+        lines = [headline(outcome), *failed]
+    return "\n".join(lines)
+
+
+def _causes(attempts: Sequence[Attempt]) -> list[str]:
+    """Each attempt's message, behind its backend's name unless it begins with that."""
+    said = ((each.name, each.reading.message) for each in attempts)
+    return [
+        text if text.startswith((f"{name} ", f"{name}'s ")) else f"{name}: {text}"
+        for name, text in said
+    ]
+
+
+def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
+    public = [e for e in attempts if e.exchanges and not catalog.lookup(e.backend).own_server]
+    return bool(public) and all(
+        each.verdict is Verdict.NETWORK and each.reading.rule not in _NOT_OFFLINE for each in public
+    )
+
+
+def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
+    lines = []
+    if outcome.public_withheld:
+        lines.append("Public services were not asked, because `public-fallback` is off.")
+    wanted = (each.needs for each in catalog.values() if each.recommended and each.needs)
+    if unset := [each for each in wanted if each not in config.configured]:
+        named = " or ".join(f"a {each.label} ({each.variable})" for each in unset)
+        lines.append(f"For a steadier search, add {named} in Settings.")
+    return lines

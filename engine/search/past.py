@@ -1,0 +1,97 @@
+"""History as the user meets it: kept for a time, found, reopened offline, and forgotten."""
+
+import contextlib
+from dataclasses import replace
+
+from engine.asking.backends import SearchOptions
+from engine.asking.log import Log
+from engine.asking.masking import read_safely
+from engine.base.errors import StoreError
+from engine.base.threads import in_thread
+from engine.config.loader import ConfigLoader
+from engine.config.settings import Settings
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Outcome
+from engine.model.result import Result
+from engine.search import merge
+from engine.search.site_rules import with_site_rules
+from engine.sources.catalog import Catalog
+from engine.store.database import Database
+from engine.store.history import History, PastSearch
+
+
+class PastSearches:
+    def __init__(
+        self, database: Database, catalog: Catalog, loader: ConfigLoader, log: Log
+    ) -> None:
+        self._database = database
+        self._history = History(database)
+        self._catalog = catalog
+        self._loader = loader
+        self._log = log
+
+    async def keep(self, outcome: Outcome, config: Config, options: SearchOptions) -> Outcome:
+        """Stores a finished search, if it may be stored. Any trouble becomes a warning on it."""
+        days = config.settings.history_days
+        with contextlib.suppress(StoreError):  # the database leaves a notice of it
+            await self._history.expire(days)
+            if days and options.history and not options.private:
+                saved = await self._history.save(outcome, began=config.now)
+                outcome = replace(outcome, history_id=saved or outcome.history_id)
+        warnings = (*outcome.warnings, *config.warnings, *self._database.take_notices())
+        return replace(outcome, warnings=tuple(dict.fromkeys(warnings)))
+
+    async def find(self, words: str = "") -> list[PastSearch]:
+        await self._expire()
+        return await self._history.find(words)
+
+    async def complete(self, text: str) -> list[str]:
+        return await self._history.complete(text)
+
+    async def reopen(self, search: int) -> Outcome:
+        """A past search under today's site rules, with no request."""
+        settings = await self._expire()
+        stored = await self._history.open(search)
+        attempts = await in_thread(lambda: tuple(map(self._restored, stored.attempts)))
+        for attempt in attempts:
+            self._log.add(attempt, "history")
+        return with_site_rules(
+            replace(stored, attempts=attempts, ranked=self._ranked(stored)), settings
+        )
+
+    async def forget(self, search: int | None = None) -> None:
+        """Delete one past search, or all of them, from the disk and from this run's log."""
+        if search is None:
+            self._log.forget()
+            await self._history.clear()
+        else:
+            self._log.forget(await self._history.delete(search))
+
+    async def was_deleted(self, outcome: Outcome) -> bool:
+        with contextlib.suppress(StoreError):
+            return outcome.history_id is not None and not await self._history.has(
+                outcome.history_id
+            )
+        return False
+
+    async def _expire(self) -> Settings:
+        settings = await self._loader.settings()
+        with contextlib.suppress(StoreError):  # a full disk can still be read
+            await self._history.expire(settings.history_days)
+        return settings
+
+    def _restored(self, attempt: Attempt) -> Attempt:
+        """With its name, which 0.1.0 did not store, and with its rows, for the inspector."""
+        backend = self._catalog.lookup(attempt.backend)
+        attempt = replace(attempt, name=attempt.name or backend.name)
+        if not (attempt.exchanges and attempt.exchanges[-1].body):
+            return attempt
+        rows = read_safely(backend.read, attempt.exchanges[-1]).rows
+        return replace(attempt, reading=replace(attempt.reading, rows=rows))
+
+    def _ranked(self, stored: Outcome) -> tuple[Result, ...]:
+        """The results as they were before any site rule."""
+        if stored.ranked or not (stored.hidden or any(each.raised for each in stored.results)):
+            return stored.ranked or stored.results
+        # 0.1.0 stored only what the rules had left, so the attempts are merged again.
+        return tuple(merge.merge(stored.plan, stored.attempts, self._catalog, stored.pages))

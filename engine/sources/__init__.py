@@ -1,0 +1,1 @@
+"""The search services: what a backend declares, what readers share, and the catalog of them all."""

@@ -1,0 +1,116 @@
+"""What a backend declares. No other file may know a backend by its id."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from engine.config.secret import Secret
+from engine.config.snapshot import Config
+from engine.model.query import LONGEST_QUERY, Query
+from engine.model.reading import Reading
+from engine.model.regions import REGIONS
+from engine.net.exchange import Exchange, Request
+from engine.sources.failures import Unreadable, read_fault
+
+_MARKER = "seekpanekeymarker"
+
+
+class Kind(Enum):
+    WEB = "web"
+    REFERENCE = "reference"  # Auto adds these when the web gives little
+    SPECIALIST = "specialist"  # asked only when picked by name
+
+
+@dataclass(frozen=True)
+class Signs:
+    """How a saved reply is recognised as this backend's."""
+
+    address: str = ""  # a pattern for the host and path of the request
+    markup: str = ""  # a pattern that no other service's page holds
+    keys: tuple[str, ...] = ()  # top-level JSON keys that no other service's reply has
+    # Is tried last, with the text and its JSON, when no backend's markup or keys were found.
+    likely: Callable[[str, Any], bool] = lambda text, data: False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Backend:
+    id: str
+    name: str
+    kind: Kind
+    address: str  # the host that sees the query, as the user is told
+    make_request: Callable[[Query, Config], Request]
+    read_reply: Callable[[Exchange], Reading]
+    deadline: float = 8  # seconds
+    order: int = 500  # lower is listed first, and asked first by Auto
+    bang: str = ""
+    signs: Signs = Signs()
+
+    # What it can be asked.
+    filters: tuple[str, ...] = ()  # of time, region and safe
+    countries: Collection[str] | None = None  # those it can filter by; None for all
+    longest_query: int = LONGEST_QUERY
+    most_words: int = LONGEST_QUERY
+    suggestions: "Backend | None" = None  # the same service, completing what is being typed
+
+    # What it needs, and how it must be treated.
+    needs: Secret | None = None
+    own_server: bool = False  # the user runs it, so their CA file applies
+    replaces_public: bool = False  # once it is set up, Auto keeps away from public services
+    recommended: bool = False  # offered as the cure when the keyless backends fail
+    costs_credits: bool = False
+    pace: float = 0.0  # seconds between requests
+    family: str = ""  # backends of one provider share it, with their pace and their rest
+    # Another backend of the same service. This one is used only when that one cannot be.
+    stands_in_for: str = ""
+    # It has nothing for most queries, so neither its silence nor its failure settles a search.
+    instant_answer: bool = False
+    probe_group: str = ""  # the inspector can ask all backends of a group side by side
+
+    @property
+    def provider(self) -> str:
+        return self.family or self.id
+
+    def request(self, query: Query, config: Config) -> Request:
+        made = self.make_request(query, config)
+        base, mark, fields = made.url.partition("?")
+        return replace(made, url=config.endpoint(self.id, base) + mark + fields)
+
+    def read(self, exchange: Exchange) -> Reading:
+        """The one reading of a reply, whether it is live, cached or imported."""
+        if exchange.fault:
+            return read_fault(exchange, exchange.fault)
+        try:
+            reading = self.read_reply(exchange)
+        except Unreadable as error:
+            return error.reading
+        return replace(
+            reading,
+            results=tuple(replace(result, sources=(self.id,)) for result in reading.results),
+            answer=reading.answer and replace(reading.answer, source=self.id),
+        )
+
+    def ignored(self, query: Query) -> tuple[str, ...]:
+        """The filters that were chosen and that this backend cannot honour."""
+        chosen = {"time": query.time, "region": query.region, "safe": query.safe != "moderate"}
+        honoured = set(self.filters)
+        if query.region and self.countries and REGIONS[query.region].country not in self.countries:
+            honoured.discard("region")
+        names = {"safe": "safe search"}
+        return tuple(names.get(k, k) for k, on in chosen.items() if on and k not in honoured)
+
+    @cached_property
+    def key_carriers(self) -> frozenset[str]:
+        """The lower-case names of the headers and fields that carry its key.
+
+        They are found by building a request with a marker for a key, so they need no declaring.
+        """
+        if not self.needs or self.needs.is_address:
+            return frozenset()
+        request = self.make_request(Query("query"), Config(secrets={self.needs: _MARKER}))
+        sent = request.url + "&" + request.body.decode(errors="replace")
+        names = [name for name, value in request.headers if _MARKER in value]
+        names += re.findall(rf'([\w.-]+)(?:=|"\s*:\s*"){_MARKER}', sent)
+        return frozenset(map(str.lower, names))

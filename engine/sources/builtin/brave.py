@@ -1,0 +1,103 @@
+"""Brave's web search API. It needs a key, and is paid beyond a monthly credit."""
+
+import re
+from dataclasses import replace
+
+from engine.base.text import clean, without_tags
+from engine.config.secret import Secret
+from engine.config.snapshot import Config
+from engine.model.query import Query
+from engine.model.reading import Reading, Verdict
+from engine.model.regions import REGIONS
+from engine.net.exchange import Exchange, Request, header
+from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.failures import WAIT, failure, read_status
+from engine.sources.parsing import dig, json_or_none, listed, page_after, quote_key, unknown_json
+from engine.sources.requests import build
+from engine.sources.rows import Rows
+
+URL = "https://api.search.brave.com/res/v1/web/search"
+KEY = Secret("brave-api-key", "BRAVE_API_KEY", "Brave key", "From the Brave Search API.")
+LAST_PAGE = 9  # `offset` counts pages from 0
+_COUNTRIES = set(
+    "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU "
+    "SA SE TR TW US ZA".split()
+)
+
+
+def request(query: Query, config: Config) -> Request:
+    region = REGIONS.get(query.region)
+    fields = {
+        "q": query.text,
+        "count": 20,
+        "safesearch": query.safe,
+        "country": region.country if region and region.country in _COUNTRIES else None,
+        "freshness": f"p{query.time[0]}" if query.time else None,
+        **dict(query.cursor),
+    }
+    headers = {"Accept": "application/json", "X-Subscription-Token": config.secrets[KEY]}
+    return build(config, URL, query=fields, headers=headers)
+
+
+def read(exchange: Exchange) -> Reading:
+    data = json_or_none(exchange)
+    code, said = clean(dig(data, "error", "code")), clean(dig(data, "error", "detail"))
+    wait = _window_reset(exchange)
+    # A missing key and a wrong one are both 422.
+    if code.startswith("SUBSCRIPTION_TOKEN") or (code and "x-subscription-token" in exchange.text):
+        remedy = "Check the key in Settings or in BRAVE_API_KEY."
+        return failure(exchange, Verdict.AUTH, "Brave did not accept the key.", remedy)
+    if code == "QUOTA_LIMITED" or exchange.status == 402:
+        return failure(exchange, Verdict.QUOTA, "Your Brave credits are used up.", WAIT)
+    if refusal := read_status(exchange, said):
+        return replace(refusal, retry_after=wait or refusal.retry_after)
+    if code:
+        return failure(exchange, Verdict.HTTP_ERROR, f"Brave says: {said[:200]}", "Try again.")
+    # `web` is left out when nothing matches, so the reply's type is the evidence.
+    hits = dig(data, "web", "results")
+    if not isinstance(hits, list) and (dig(data, "type") != "search" or dig(data, "web")):
+        raise unknown_json(exchange, data, "`web.results` list")
+    rows = Rows()
+    for row in listed(hits):
+        title, snippet = clean(dig(row, "title")), without_tags(dig(row, "description"))
+        rows.add(title, dig(row, "url"), snippet, dig(row, "page_age"))
+    more = page_after(exchange, "offset", 0)
+    if not dig(data, "query", "more_results_available") or int(more[0][1]) > LAST_PAGE:
+        more = ()
+    evidence = quote_key(exchange, "web" if rows.rows else "type")
+    return replace(rows.reading("result-list", evidence, next_page=more), retry_after=wait)
+
+
+def _window_reset(exchange: Exchange) -> float | None:
+    """Seconds until a used-up limit resets. Each header has two numbers: second and month."""
+    limit, left, reset = (
+        [int(each) for each in re.findall("[0-9]{1,9}", header(exchange.headers, name))]
+        for name in ("x-ratelimit-limit", "x-ratelimit-remaining", "x-ratelimit-reset")
+    )
+    windows = zip(limit or [1, 1], left, reset, strict=False)
+    # A limit of 0 means no limit.
+    return max((wait for most, count, wait in windows if most and not count), default=None)
+
+
+BACKENDS = (
+    Backend(
+        id="brave",
+        name="Brave",
+        kind=Kind.WEB,
+        address="api.search.brave.com",
+        make_request=request,
+        read_reply=read,
+        deadline=10,
+        order=30,
+        signs=Signs(
+            address=r"api\.search\.brave\.com/res/v1/web/search",
+            likely=lambda _, data: dig(data, "type") in ("search", "ErrorResponse"),
+        ),
+        filters=("time", "region", "safe"),
+        countries=_COUNTRIES,
+        longest_query=400,
+        most_words=50,
+        needs=KEY,
+        costs_credits=True,
+    ),
+)

@@ -1,0 +1,253 @@
+"""DuckDuckGo's two pages without JavaScript. One block covers both, so they are one provider."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from engine.base.text import counted
+from engine.config.snapshot import Config
+from engine.model.query import Query
+from engine.model.reading import Reading, Verdict
+from engine.model.result import Answer
+from engine.net.exchange import Exchange, Pairs, Request
+from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.failures import Unreadable, failure, read_status
+from engine.sources.parsing import href, html_page, quote_tag, words
+from engine.sources.requests import build, encoded
+from engine.sources.rows import Rows, answer
+
+_OWN_HOST = r"(?:https?:)?//(?:(?:www|html|lite)\.)?duckduckgo\.com"
+# //duckduckgo.com/l/?uddg=…&rut=…, and in 2020 /l/?kh=-1&uddg=…
+_WRAPPED = re.compile(rf"(?:{_OWN_HOST})?/l/?\?(?:[^&]*&)*?uddg=([^&#]*)", re.IGNORECASE)
+_OWN_LINK = re.compile(rf"{_OWN_HOST}(?:[/?#]|$)|/(?!/)", re.IGNORECASE)
+_EITHER_PAGE = r"(?i)anomaly\.js\?sv=|error-lite[+@]|at DuckDuckGo\s*</title>"
+_PREVIOUS = "form.prev_form, input[type=submit][value*=Previous]"
+_UNBLOCK = "Wait for the rest to end, open the search in a browser, or use another backend."
+
+
+def _request(url: str, **extra: str) -> Callable[[Query, Config], Request]:
+    def request(query: Query, config: Config) -> Request:
+        first_page = {
+            "q": query.text,
+            **extra,
+            "kl": query.region or "wt-wt",
+            "df": query.time[:1] or None,
+            "kp": {"strict": "1", "off": "-2"}.get(query.safe),
+        }
+        # Offsets cannot be computed, and `vqd` is needed: later pages replay the page's own form.
+        form = encoded(dict(query.cursor) or first_page).encode()
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return build(config, url, body=form, headers=headers)
+
+    return request
+
+
+def unwrap(link: str) -> str:
+    """The target of a redirect link, decoded exactly once."""
+    if wrapped := _WRAPPED.match(link):
+        return unquote(wrapped[1], errors="surrogateescape")
+    return f"https:{link}" if link.startswith("//") else link
+
+
+def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
+    # The challenge comes as 202 or 200, and any page may hold the word "anomaly", so only its
+    # markup decides.
+    for selector, marker in (
+        ("form#challenge-form", "challenge-form"),
+        ("[class*='anomaly-modal__'], [data-testid='anomaly-modal']", "anomaly-modal"),
+    ):
+        if page.css_first(selector):
+            cause = "DuckDuckGo answered with a bot check."
+            return Reading(Verdict.CHALLENGE, marker, cause, _UNBLOCK, quote_tag(exchange, marker))
+    if exchange.status == 202:
+        cause = "DuckDuckGo held the request back with HTTP 202, as it does for bots."
+        return failure(exchange, Verdict.CHALLENGE, cause, _UNBLOCK)
+    return None
+
+
+def read(exchange: Exchange) -> Reading:
+    page = html_page(exchange)
+    if refusal := challenge(exchange, page) or read_status(exchange):
+        return refusal
+    rows, rule = _rows(page)
+    if rows.results:
+        marker = "result-link" if page.css_first("a.result-link") else "result__a"
+        form = _next_form(page)
+        reading = rows.reading(rule, quote_tag(exchange, marker), _zero_click(page), form)
+        later = b"&s=" in exchange.request.body or page.css_first(_PREVIOUS)
+        return reading if later else replace(reading, warning=_missed_rows(form, rows))
+    if page.css_first(".no-results__message, .result--no-result, #links .no-results"):
+        rule, marker = "no-results-notice", "no-results"
+    elif _is_bare(page.css_first("#links")):
+        rule, marker = "bare-result-list", "links"
+    elif rows.rows:
+        return rows.reading(rule, quote_tag(exchange, "result"))
+    elif page.css_first("#links"):
+        cause = "The result list has a layout that Seekpane does not know."
+        raise Unreadable(exchange, "unknown-layout", cause, quote_tag(exchange, "web-result"))
+    elif page.css_first("a[href^='mailto:error-lite']"):  # a block page, saved without its 403
+        evidence = quote_tag(exchange, "error-lite")
+        return Reading(Verdict.BLOCKED, "block-page", "DuckDuckGo refused.", _UNBLOCK, evidence)
+    else:
+        cause = "The reply is not a result page. A Wi-Fi sign-in page may have answered."
+        raise Unreadable(exchange, "no-result-list", cause)
+    # An ad may stand above the notice; it is shown as dropped but does not change the verdict.
+    reading = Rows().reading(rule, quote_tag(exchange, marker), _zero_click(page))
+    return replace(reading, rows=tuple(rows.rows))
+
+
+def _rows(page: LexborHTMLParser) -> tuple[Rows, str]:
+    for rule, collect in (
+        ("result-blocks", _blocks),
+        ("result-table", _table),
+        ("loose-result-links", _loose_links),
+    ):
+        rows = Rows()
+        collect(page, rows)
+        if rows.results:
+            return rows, rule
+    return rows, "loose-result-links"
+
+
+def _blocks(page: LexborHTMLParser, rows: Rows) -> None:
+    for block in page.css("#links > div.result"):
+        if link := block.css_first("a.result__a"):
+            snippet = block.css_first(".result__snippet")
+            date = block.css_first(".result__extras__url > span:not([class])")
+            _add(rows, link, snippet, date, ad=_is_ad(block))
+
+
+def _table(page: LexborHTMLParser, rows: Rows) -> None:
+    # Lite has no wrapper: a snippet belongs to the link above it, up to the next link.
+    found: list[dict[str, LexborNode]] = []
+    for node in page.css("tr a.result-link, td.result-snippet, td > span.timestamp"):
+        if node.tag == "a":
+            found.append({"a": node})
+        elif found:
+            found[-1].setdefault(node.tag or "", node)
+    for each in found:
+        _add(rows, each["a"], each.get("td"), each.get("span"), ad=_in_ad(each["a"]))
+
+
+def _loose_links(page: LexborHTMLParser, rows: Rows) -> None:
+    links = page.css("a:is(.result__a, .result-link)")
+    # With no containers to go by, a snippet is matched to its link by its own address.
+    snippets = {href(node): node for node in page.css("a.result__snippet")}
+    for link in links:
+        _add(rows, link, snippets.get(href(link)), None, ad=_in_ad(link))
+
+
+def _add(
+    rows: Rows, link: LexborNode, snippet: LexborNode | None, date: LexborNode | None, *, ad: bool
+) -> None:
+    raw = href(link).strip()
+    url = unwrap(raw)
+    drop = "ad" if ad else ""
+    if _OWN_LINK.match(url):
+        if "/duckduckgo-help-pages/company/ads" in url:
+            drop = "more info"
+        else:
+            drop = drop or ("ad" if "/y.js" in url else "DuckDuckGo's own link")
+    title = words(link)
+    if badge := link.css_first(".result__type"):  # PDF, MP3
+        title = title.removeprefix(words(badge)).lstrip()
+    rows.add(title, url, words(snippet), date.text() if date else None, raw_url=raw, drop=drop)
+
+
+def _is_ad(node: LexborNode) -> bool:
+    classes = node.attrs.get("class") or ""
+    return "result--ad" in classes or "result-sponsored" in classes
+
+
+def _in_ad(link: LexborNode) -> bool:
+    node = link.parent
+    for _ in range(6):
+        if node is None or not node.is_element_node:
+            break
+        if _is_ad(node):
+            return True
+        node = node.parent
+    return False
+
+
+def _is_bare(links: LexborNode | None) -> bool:
+    """Some empty pages have no notice, only the feedback button that ends every list."""
+    children = [node for node in links.iter() if node.is_element_node] if links else []
+    classes = {node.attrs.get("class") or "" for node in children}
+    return "feedback-btn" in classes and classes <= {"feedback-btn", "clear"}
+
+
+def _zero_click(page: LexborHTMLParser) -> Answer | None:
+    box = page.css_first("#zero_click_abstract")
+    if box is None and not page.css_first("#links"):
+        for cell in page.css("table tr:first-child > td:only-child"):
+            if words(cell).startswith("Zero-click info:") and cell.parent and cell.parent.parent:
+                box = cell.parent.parent.css_first("tr:nth-child(2) > td")
+                break
+    if box is None:
+        return None
+    text, links = words(box), box.css("a")
+    more = links[-1] if links and links[-1].css_first("q") else None  # More at <q>Wikipedia</q>
+    url = unwrap(href(more or page.css_first(".zci__heading a")))
+    return answer(text.removesuffix(words(more)).rstrip(), url)
+
+
+def _next_form(page: LexborHTMLParser) -> Pairs:
+    # Later pages have a Previous form too, placed first.
+    form = page.css_first("form.next_form")
+    if not form and (button := page.css_first("form > input[type=submit][value^=Next]")):
+        form = button.parent
+    fields = form.css("input[type=hidden][name]") if form else []
+    return tuple((each.attrs.get("name") or "", each.attrs.get("value") or "") for each in fields)
+
+
+def _missed_rows(form: Pairs, rows: Rows) -> str:
+    """On the first page, `dc` is the number of results and ads, plus one."""
+    count = dict(form).get("dc", "")
+    if not re.fullmatch("[0-9]{1,4}", count):
+        return ""
+    seen = sum(row.dropped != "more info" for row in rows.rows)
+    missed = int(count) - 1 - seen
+    if missed <= 0:
+        return ""
+    return f"The page's own count (dc={count}) says that {counted(missed, 'row')} went unread."
+
+
+HTML = Backend(
+    id="ddg-html",
+    name="DuckDuckGo",
+    kind=Kind.WEB,
+    address="html.duckduckgo.com",
+    make_request=_request("https://html.duckduckgo.com/html/", b=""),
+    read_reply=read,
+    order=100,
+    bang="ddg",
+    signs=Signs(
+        address=r"(html\.)?duckduckgo\.com/html/?",
+        markup=r"""class=["']result__a|/t/sl_h""",
+        likely=lambda text, data: data is None and bool(re.search(_EITHER_PAGE, text)),
+    ),
+    filters=("time", "region"),  # `kp` is sent, but nothing shows that these pages obey it
+    longest_query=499,
+    pace=2.3,
+    family="duckduckgo",
+    probe_group="DuckDuckGo",
+)
+LITE = replace(
+    HTML,
+    id="ddg-lite",
+    name="DuckDuckGo Lite",
+    address="lite.duckduckgo.com",
+    make_request=_request("https://lite.duckduckgo.com/lite/"),
+    order=101,
+    bang="",
+    signs=Signs(
+        address=r"(lite\.)?duckduckgo\.com/lite/?",
+        markup=r"""anomaly\.js\?sv=lite|class=["']result-link|/t/sl_l|action=["'][^"']*/lite/""",
+    ),
+    stands_in_for=HTML.id,
+)
+BACKENDS = (HTML, LITE)

@@ -1,0 +1,213 @@
+"""The user's own SearXNG or searx: its JSON, or its HTML page where JSON is switched off."""
+
+import base64
+import re
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from engine.base.text import clean, shorten
+from engine.config.secret import Secret, SecretKind
+from engine.config.snapshot import Config
+from engine.model.query import SAFE_LEVELS, Query
+from engine.model.reading import Reading, Verdict
+from engine.model.regions import REGIONS
+from engine.model.result import Answer
+from engine.net.exchange import Exchange, Request
+from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.failures import (
+    Unreadable,
+    bot_wall,
+    failure,
+    followed,
+    read_status,
+    redirect_target,
+)
+from engine.sources.parsing import (
+    dig,
+    href,
+    html_page,
+    json_or_none,
+    listed,
+    page_after,
+    quote_key,
+    quote_tag,
+    sent_fields,
+    unknown_json,
+    words,
+)
+from engine.sources.requests import build
+from engine.sources.rows import Rows, answer
+
+ADDRESS = Secret(
+    "searxng-url",
+    "SEARXNG_URL",
+    "SearXNG address",
+    "Your own instance, such as https://search.example.org. It may hold user:password@.",
+    SecretKind.ADDRESS,
+)
+JSON_OFF = "json-off"
+_JSON_IS_OFF = "Your SearXNG has JSON switched off."
+_SWITCH_JSON_ON = "Add `json` to `search.formats` in its settings.yml."
+
+
+def request(query: Query, config: Config) -> Request:
+    address = ADDRESS.address(config.secrets[ADDRESS])
+    region = REGIONS.get(query.region)
+    fields = {
+        "q": query.text,
+        "language": f"{region.language}-{region.country}" if region else None,
+        "time_range": query.time or None,
+        "safesearch": SAFE_LEVELS.index(query.safe),
+        **dict(query.cursor),
+        "format": None if config.quirk == JSON_OFF else "json",
+    }
+    headers = {"Accept-Language": "en"}  # its limiter refuses a request without one
+    if address.user or address.password:
+        login = base64.b64encode(f"{address.user}:{address.password}".encode()).decode()
+        headers["Authorization"] = f"Basic {login}"
+    url = f"{address.base}/search"
+    return build(config, url, query=fields, headers=headers)
+
+
+def read(exchange: Exchange) -> Reading:
+    data = json_or_none(exchange)
+    if refusal := _refusal(exchange, clean(dig(data, "error"))):
+        return refusal
+    if data is not None:
+        return _read_json(exchange, data)
+    reading = _read_html(exchange)
+    if (sent := sent_fields(exchange)) and "format" not in sent:
+        advice = f"{_JSON_IS_OFF} Its HTML page was read instead. {_SWITCH_JSON_ON}"
+        reading = replace(reading, warning=f"{reading.warning} {advice}".strip(), quirk=JSON_OFF)
+    return reading
+
+
+def _refusal(exchange: Exchange, said: str) -> Reading | None:
+    if (exchange.status or 0) < 300:
+        if not said:
+            return None
+        return failure(exchange, Verdict.HTTP_ERROR, f"SearXNG says: {said[:200]}", "Try again.")
+    if wall := bot_wall(exchange):
+        return wall
+    limiter = "Wait, or exempt this computer with `pass_ip` in its limiter.toml."
+    if (target := redirect_target(exchange)) and _is_home(target, exchange.request.url):
+        cause = "SearXNG sent the search back to its home page, which is how its limiter refuses."
+        return replace(failure(exchange, Verdict.RATE_LIMITED, cause, limiter), rule="sent-home")
+    if exchange.status == 429:
+        return failure(exchange, Verdict.RATE_LIMITED, "SearXNG's limiter refused.", limiter)
+    if exchange.status == 401:
+        remedy = "Write its address as https://user:password@host."
+        return failure(exchange, Verdict.AUTH, "SearXNG's login is missing or wrong.", remedy)
+    if exchange.status == 404:
+        cause, remedy = "There is no SearXNG at this address.", "Check the address and its path."
+        return failure(exchange, Verdict.HTTP_ERROR, cause, remedy)
+    sent = sent_fields(exchange)
+    if exchange.status == 403 and (not sent or "format" in sent):
+        url = re.sub(r"&format=json\b|(?<=\?)format=json&", "", exchange.request.url)
+        reading = failure(exchange, Verdict.BLOCKED, _JSON_IS_OFF, _SWITCH_JSON_ON)
+        return replace(reading, rule=JSON_OFF, follow_up=replace(exchange.request, url=url))
+    return followed(exchange) or read_status(exchange, said)
+
+
+def _is_home(target: str, asked: str) -> bool:
+    new, base = urlsplit(target), urlsplit(asked).path.removesuffix("/search")
+    return not new.query and new.path.rstrip("/") in ("", base)
+
+
+def _read_json(exchange: Exchange, data: object) -> Reading:
+    if not isinstance(dig(data, "results"), list):
+        raise unknown_json(exchange, data, "`results` list")
+    rows = Rows()
+    for row in listed(data, "results"):  # these are plain text: vector<int> must survive
+        title, snippet = clean(dig(row, "title")), clean(dig(row, "content"))
+        rows.add(title, dig(row, "url"), snippet, dig(row, "publishedDate"))
+    failed = [
+        f"{clean(each[0])} ({clean(each[1])})" if isinstance(each, list) and each[1:] else "one"
+        for each in listed(data, "unresponsive_engines")
+    ]
+    more = page_after(exchange, "pageno", 1) if rows.results else ()
+    reading = rows.reading("result-list", quote_key(exchange, "results"), _json_answer(data), more)
+    return _with_failures(reading, failed, quote_key(exchange, "unresponsive_engines"))
+
+
+def _json_answer(data: object) -> Answer | None:
+    for each in listed(data, "answers"):  # strings until January 2025, objects since
+        translations = ", ".join(clean(dig(one, "text")) for one in listed(each, "translations"))
+        if text := clean(each) or clean(dig(each, "answer")) or translations:
+            return answer(text, dig(each, "url"))
+    for box in listed(data, "infoboxes"):
+        links = [dig(each, "url") for each in listed(box, "urls")]
+        if text := clean(dig(box, "content")) or clean(dig(box, "infobox")):
+            return answer(text, links[0] if links else dig(box, "id"))
+    return None
+
+
+def _read_html(exchange: Exchange) -> Reading:
+    page = html_page(exchange)
+    if not page.css_first("#urls"):
+        cause = "The reply is not a SearXNG result page. Is the address right?"
+        raise Unreadable(exchange, "no-result-list", cause)
+    rows = Rows()
+    for article in page.css("#urls article.result"):
+        link = article.css_first("h3 a")
+        date = article.css_first("time[datetime]")
+        snippet = words(article.css_first("p.content:not(.empty_element)"))
+        rows.add(words(link), href(link), snippet, date.attrs.get("datetime") if date else None)
+    found = None
+    if box := page.css_first("#answers .answer"):
+        found = answer(words(box.css_first("span, summary, a")), href(box.css_first("a")))
+    elif box := page.css_first("aside.infobox"):
+        text = words(box.css_first("p")) or words(box.css_first("h2"))
+        found = answer(text, href(box.css_first(".urls a")))
+    failed = [
+        f"{words(row.css_first('.engine-name'))} ({words(row.css_first('.response-error'))})"
+        for row in page.css("tr:has(> td.response-error)")
+    ]
+    # searx 1.1 has one box for both; the one for failed engines ends in a link to other instances.
+    if page.css_first("#urls .dialog-error small"):
+        failed.append(words(page.css_first("#urls .dialog-error p:nth-child(2)")))
+    if not (rows.rows or found or page.css_first("#urls :is(.dialog-error-block, .dialog-error)")):
+        cause = "The result list has a layout that Seekpane does not know."
+        raise Unreadable(exchange, "unknown-layout", cause, quote_tag(exchange, "urls"))
+    more = page_after(exchange, "pageno", 1) if page.css_first("#pagination form") else ()
+    evidence = quote_tag(exchange, "result " if rows.rows else "dialog-error")
+    reading = rows.reading("result-page", evidence, found, more)
+    marker = "response-error" if page.css_first("td.response-error") else "dialog-error"
+    return _with_failures(reading, failed, quote_tag(exchange, marker))
+
+
+def _with_failures(reading: Reading, failed: list[str], evidence: str) -> Reading:
+    """When its engines fail, SearXNG still says 200, often with Wikipedia's infobox."""
+    names = shorten(", ".join(failed), 300)
+    if not failed:
+        return reading
+    if reading.results or not reading.verdict.answered:
+        return replace(reading, warning=f"Some of its engines failed: {names}.")
+    remedy = "Try again later, or look at its /stats page."
+    cause = f"SearXNG's engines failed: {names}."
+    outage = Reading(Verdict.OUTAGE, "unresponsive-engines", cause, remedy, evidence)
+    return replace(outage, answer=reading.answer, rows=reading.rows)
+
+
+BACKENDS = (
+    Backend(
+        id="searxng",
+        name="SearXNG",
+        kind=Kind.WEB,
+        address="your instance, and from there its engines",
+        make_request=request,
+        read_reply=read,
+        deadline=10,
+        order=20,
+        bang="sx",
+        signs=Signs(
+            markup=r"""name=["']generator["'] content=["']searx|<div id=["']urls["']""",
+            keys=("unresponsive_engines", "infoboxes"),
+        ),
+        filters=("time", "region", "safe"),
+        needs=ADDRESS,
+        own_server=True,
+        replaces_public=True,
+        recommended=True,
+    ),
+)

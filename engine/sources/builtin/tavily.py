@@ -1,0 +1,138 @@
+"""Tavily, with a key or in its official keyless mode. It has no pages and no safe search."""
+
+import json
+import re
+from dataclasses import replace
+
+from engine.base.text import clean, shorten
+from engine.config.secret import Secret
+from engine.config.snapshot import Config
+from engine.model.query import Query
+from engine.model.reading import Reading, Verdict
+from engine.model.regions import REGIONS
+from engine.net.exchange import Exchange, Request
+from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.failures import failure, read_status
+from engine.sources.parsing import dig, json_or_none, listed, number, quote_key, unknown_json
+from engine.sources.requests import build
+from engine.sources.rows import Rows, answer
+
+URL = "https://api.tavily.com/search"
+KEY = Secret(
+    "tavily-api-key",
+    "TAVILY_API_KEY",
+    "Tavily key",
+    "From tavily.com. Seekpane also works with no key.",
+)
+
+_COUNTRIES = {region.country for region in REGIONS.values()} - {"HK"}
+_MARKDOWN = (
+    (re.compile(r"!\[[^\[\]]*\]\([^()]*\)"), ""),
+    (re.compile(r"\[([^\[\]]*)\]\([^()]*\)"), r"\1"),
+    (re.compile(r"^[ \t]*(#{1,6}|[-*>]|[-|: ]{3,})([ \t]+|$)|\*\*|`", re.MULTILINE), ""),
+    (re.compile(r"\[\.\.\.\]"), "…"),
+)
+
+
+def _request(query: Query, config: Config, access: dict[str, str]) -> Request:
+    fields = {"query": query.text, "max_results": 20, "include_answer": True}
+    if query.time:
+        fields["time_range"] = query.time
+    if (region := REGIONS.get(query.region)) and region.country in _COUNTRIES:
+        # It takes a country's name, and answers 400 to a code or to a name that it does not know.
+        name = region.name.partition(" (")[0].lower()
+        fields["country"] = "spain" if region.country == "ES" else name
+    headers = {"Content-Type": "application/json", **access}
+    body = json.dumps(fields).encode()
+    return build(config, URL, body=body, headers=headers)
+
+
+def request(query: Query, config: Config) -> Request:
+    key = config.secrets[KEY]
+    return _request(query, config, {"Authorization": f"Bearer {key}"})
+
+
+def request_keyless(query: Query, config: Config) -> Request:
+    return _request(query, config, {"X-Tavily-Access-Mode": "keyless"})
+
+
+def read(exchange: Exchange) -> Reading:
+    data = json_or_none(exchange)
+    if refusal := read_refusal(exchange, data):
+        return refusal
+    if not isinstance(dig(data, "results"), list):
+        raise unknown_json(exchange, data, "`results` list")
+    rows = Rows()
+    for row in data["results"]:
+        snippet = _snippet(dig(row, "content"))
+        rows.add(clean(dig(row, "title")), dig(row, "url"), snippet, dig(row, "published_date"))
+    found = answer(clean(data.get("answer")))
+    return rows.reading("result-list", quote_key(exchange, "results"), found)
+
+
+def read_refusal(exchange: Exchange, data: object) -> Reading | None:
+    if code := clean(dig(data, "error", "code")):  # keyless mode's own shape, at any status
+        said = shorten(clean(dig(data, "error", "message")) or code, 200).rstrip(".")
+        capped = "cap_reached" in code or exchange.status == 429
+        verdict = Verdict.RATE_LIMITED if capped else Verdict.HTTP_ERROR
+        reading = failure(exchange, verdict, f"Tavily says: {said}.", "A Tavily key lifts the cap.")
+        wait = number(data, "error", "retry_after_seconds") or reading.retry_after
+        return replace(reading, rule="keyless-refusal", retry_after=wait)
+    said = clean(dig(data, "detail", "error")) or " ".join(
+        clean(dig(each, "msg")) for each in listed(data, "detail")
+    )
+    if exchange.status == 401:
+        remedy = "Check the key in Settings or in TAVILY_API_KEY."
+        return failure(exchange, Verdict.AUTH, "Tavily did not accept the key.", remedy)
+    if exchange.status in (432, 433):
+        remedy = "Raise the limit in your Tavily account, or use another backend."
+        return failure(exchange, Verdict.QUOTA, "Your Tavily credits are used up.", remedy)
+    if said and exchange.status == 200:
+        return failure(exchange, Verdict.HTTP_ERROR, f"Tavily says: {said[:200]}", "Try again.")
+    return read_status(exchange, said)
+
+
+def _snippet(content: object) -> str:
+    text = content[:3000] if isinstance(content, str) else ""
+    for pattern, replacement in _MARKDOWN:
+        text = pattern.sub(replacement, text)
+    return shorten(clean(text), 320)
+
+
+KEYED = Backend(
+    id="tavily",
+    name="Tavily",
+    kind=Kind.WEB,
+    address="api.tavily.com",
+    make_request=request,
+    read_reply=read,
+    deadline=10,
+    order=10,
+    bang="tv",
+    signs=Signs(
+        address=r"api\.tavily\.com/search",
+        keys=("response_time", "follow_up_questions"),
+        likely=lambda _, data: bool(dig(data, "detail", "error")),
+    ),
+    filters=("time", "region"),
+    countries=_COUNTRIES,
+    longest_query=1500,
+    needs=KEY,
+    recommended=True,
+    costs_credits=True,
+    family="tavily",
+)
+KEYLESS = replace(
+    KEYED,
+    id="tavily-keyless",
+    name="Tavily (keyless)",
+    make_request=request_keyless,
+    order=110,
+    bang="",
+    signs=Signs(likely=lambda _, data: "cap_reached" in clean(dig(data, "error", "code"))),
+    needs=None,
+    recommended=False,
+    costs_credits=False,
+    stands_in_for=KEYED.id,
+)
+BACKENDS = (KEYED, KEYLESS)

@@ -1,0 +1,105 @@
+"""Wikipedia's full-text search, and its title completion for the query box."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from engine.base.links import host_of
+from engine.base.text import clean, shorten, without_tags
+from engine.config.snapshot import Config
+from engine.model.query import Query
+from engine.model.reading import Reading, Verdict
+from engine.model.regions import REGIONS
+from engine.net.exchange import Exchange, Request
+from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.failures import followed, read_status
+from engine.sources.parsing import dig, json_or_none, number, quote_key, unknown_json
+from engine.sources.requests import Fields, build
+from engine.sources.rows import Rows
+
+
+def _request(query: Query, config: Config, fields: Fields) -> Request:
+    language = REGIONS[query.region].language if query.region else "en"
+    url = f"https://{language}.wikipedia.org/w/api.php"
+    agent, contact = config.settings.user_agent, config.settings.wikipedia_contact
+    headers = {"User-Agent": f"{agent} ({contact})" if contact else agent}
+    return build(config, url, query={**fields, "format": "json"}, headers=headers)
+
+
+def request(query: Query, config: Config) -> Request:
+    fields = {"action": "query", "list": "search", "srsearch": query.text, "srlimit": 10}
+    return _request(query, config, {**fields, **dict(query.cursor), "formatversion": 2})
+
+
+def read(exchange: Exchange) -> Reading:
+    if refusal := _refusal(exchange):
+        return refusal
+    data = json_or_none(exchange)
+    if error := dig(data, "error"):  # errors come under 200
+        code = clean(dig(error, "code"))
+        verdict = Verdict.RATE_LIMITED if code == "ratelimited" else Verdict.HTTP_ERROR
+        cause = f"Wikipedia says: {shorten(clean(dig(error, 'info')) or code, 200)}"
+        remedy = "Change the query, or try again later."
+        return Reading(verdict, "api-error", cause, remedy, quote_key(exchange, "error"))
+    hits = dig(data, "query", "search")
+    if not isinstance(hits, list):
+        raise unknown_json(exchange, data, "`query.search` list")
+    host = host_of(exchange.request.url)
+    host = host if re.fullmatch(r"[a-z-]+\.wikipedia\.org", host) else "en.wikipedia.org"
+    rows = Rows()
+    for hit in hits:
+        title = clean(dig(hit, "title"))
+        path = quote(title.replace(" ", "_"), safe="/:(),!*@$;")  # as MediaWiki writes it
+        url = f"https://{host}/wiki/{path}" if title else None
+        rows.add(title, url, without_tags(dig(hit, "snippet")))
+    offset = number(data, "continue", "sroffset")
+    more = (("sroffset", str(offset)),) if offset else ()
+    return rows.reading("search-list", quote_key(exchange, "search"), next_page=more)
+
+
+def _refusal(exchange: Exchange) -> Reading | None:
+    refusal = followed(exchange) or read_status(exchange)
+    if refusal and refusal.verdict in (Verdict.RATE_LIMITED, Verdict.BLOCKED):
+        return replace(refusal, remedy="Wait, and add a contact for Wikipedia in Settings.")
+    return refusal
+
+
+def _request_titles(query: Query, config: Config) -> Request:
+    return _request(query, config, {"action": "opensearch", "search": query.text, "limit": 6})
+
+
+def _read_titles(exchange: Exchange) -> Reading:
+    if refusal := _refusal(exchange):
+        return refusal
+    data = json_or_none(exchange)
+    match data:
+        case [_, list(titles), _, list(links)]:
+            rows = Rows()
+            for title, link in zip(titles, links, strict=False):
+                rows.add(clean(title), link)
+            return rows.reading("title-list", exchange.text[:160])
+    raise unknown_json(exchange, data, "list of titles")
+
+
+_SEARCH = Backend(
+    id="wikipedia",
+    name="Wikipedia",
+    kind=Kind.REFERENCE,
+    address="the Wikipedia of the region's language",
+    make_request=request,
+    read_reply=read,
+    deadline=5,
+    order=200,
+    bang="w",
+    signs=Signs(
+        address=r"[a-z-]+\.wikipedia\.org/w/api\.php",
+        markup="Wikimedia_APIs/Rate_limits",
+        keys=("batchcomplete", "servedby"),
+        likely=lambda _, data: bool(dig(data, "query", "search") or dig(data, "error", "info")),
+    ),
+    filters=("region",),
+    longest_query=300,
+)
+# Suggestions keep the id, so that they obey the same switch and the same rest.
+TITLES = replace(_SEARCH, make_request=_request_titles, read_reply=_read_titles)
+BACKENDS = (replace(_SEARCH, suggestions=TITLES),)

@@ -1,0 +1,92 @@
+"""What readers share: parsing HTML and JSON within limits, and quoting evidence."""
+
+import json
+import re
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from engine.base.text import clean
+from engine.net.exchange import Exchange, Pairs
+from engine.sources.failures import Unreadable, opening
+
+MOST_TAGS = 10_000  # real pages have under 1,500, and parsing is quadratic in depth
+
+
+def html_page(exchange: Exchange) -> LexborHTMLParser:
+    if exchange.body.count(b"<") > MOST_TAGS:
+        cause = f"The page has over {MOST_TAGS:,} tags, far more than a result page."
+        raise Unreadable(exchange, "too-many-tags", cause)
+    return LexborHTMLParser(exchange.text)
+
+
+def json_or_none(exchange: Exchange) -> Any:
+    try:
+        return json.loads(exchange.text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def unknown_json(exchange: Exchange, data: object, wanted: str) -> Unreadable:
+    if data is None:
+        cause = "The reply is not JSON. A Wi-Fi sign-in page or a proxy may have answered."
+        return Unreadable(exchange, "not-json", cause)
+    return Unreadable(exchange, "unknown-json", f"The reply is JSON, but has no {wanted}.")
+
+
+def dig(data: object, *path: str) -> Any:
+    """data[a][b]…, or None wherever the shape is another."""
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def listed(data: object, *path: str) -> list[Any]:
+    value = dig(data, *path)
+    return value if isinstance(value, list) else []
+
+
+def number(data: object, *path: str) -> int | None:
+    value = dig(data, *path)
+    return int(value) if type(value) in (int, float) and abs(value) < 1e15 else None
+
+
+def words(node: LexborNode | None) -> str:
+    return clean(node.text()) if node else ""
+
+
+def href(node: LexborNode | None) -> str:
+    return (node.attrs.get("href") or "") if node else ""
+
+
+def sent_fields(exchange: Exchange) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(urlsplit(exchange.request.url).query))
+    except ValueError:
+        return {}
+
+
+def page_after(exchange: Exchange, field: str, first: int) -> Pairs:
+    """The cursor for services that number their pages."""
+    sent = sent_fields(exchange).get(field, "")
+    return ((field, str((int(sent) if re.fullmatch("[0-9]{1,6}", sent) else first) + 1)),)
+
+
+def quote_tag(exchange: Exchange, marker: str) -> str:
+    """The first opening tag that holds `marker`, exactly as it was received."""
+    text = exchange.text
+    at = -1
+    for _ in range(100):
+        if (at := text.find(marker, at + 1)) < 0:
+            break
+        start, end = text.rfind("<", 0, at), text.find(">", at)
+        if start > text.rfind(">", 0, at) and end > 0:
+            return text[start : end + 1][:400]
+    return opening(exchange)
+
+
+def quote_key(exchange: Exchange, key: str) -> str:
+    """A JSON member and the start of its value, exactly as they were received."""
+    found = re.search(rf'"{key}"\s*:\s*(\[\s*\]|[\s\S]{{0,120}})', exchange.text)
+    return found[0] if found else opening(exchange)

@@ -1,0 +1,41 @@
+"""What backends share in building a request."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from engine.config.snapshot import Config
+from engine.model.query import Query
+from engine.net.exchange import Request
+
+Fields = Mapping[str, object]
+
+
+def build(
+    config: Config,
+    url: str,
+    *,
+    query: Fields | None = None,
+    body: bytes = b"",
+    headers: Mapping[str, str] | None = None,
+) -> Request:
+    """A GET, or a POST when there is a body. Fields that are None are left out."""
+    common = {"User-Agent": config.settings.user_agent, "Accept": "*/*", "Accept-Encoding": "gzip"}
+    return Request(
+        "POST" if body else "GET",
+        f"{url}?{encoded(query)}" if query else url,
+        tuple({**common, **(headers or {})}.items()),
+        body,
+    )
+
+
+def encoded(fields: Fields) -> str:
+    return urlencode({name: value for name, value in fields.items() if value is not None})
+
+
+def since(query: Query, config: Config) -> int | None:
+    """The Unix time at which the time filter begins, or None without a filter.
+
+    It is rounded to the hour, so that a repeated search makes the same request and is cached.
+    """
+    days = {"day": 1, "week": 7, "month": 31, "year": 365}.get(query.time)
+    return days and int(config.now) // 3600 * 3600 - days * 86400

@@ -1,0 +1,101 @@
+"""Collects a reply's rows, and turns them into its Reading."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
+from engine.base.text import clean, counted, shorten
+from engine.model.reading import Reading, Row, Verdict
+from engine.model.result import Answer, Result
+from engine.net.exchange import Pairs
+from engine.sources.failures import INSPECT
+
+MOST_ROWS = 1000
+LONGEST_TITLE = 300
+LONGEST_SNIPPET = 600
+LONGEST_ANSWER = 4000
+_DATE = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
+
+
+def answer(text: str, url: object = None) -> Answer | None:
+    link = url.strip() if isinstance(url, str) else ""
+    if not text:
+        return None
+    return Answer(shorten(text, LONGEST_ANSWER), link if is_web_link(link) else None, "")
+
+
+class Rows:
+    """Keeps or drops each row of a reply, and remembers why."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.results: list[Result] = []
+        self._seen: set[str] = set()
+
+    def add(
+        self,
+        title: str,
+        url: object,
+        snippet: str = "",
+        published: object = None,
+        *,
+        raw_url: str = "",
+        drop: str = "",
+        related: bool = False,
+    ) -> None:
+        if len(self.rows) >= MOST_ROWS:
+            return
+        link = url.strip() if isinstance(url, str) else ""
+        raw_url = shorten(clean(raw_url or link), LONGEST_LINK)
+        if not link.isprintable() or " " in link:
+            link = "".join(map(_escaped, link[: LONGEST_LINK + 1]))
+        title = shorten(title, LONGEST_TITLE)
+        if not (drop := drop or self._fault_of(link)):
+            link = strip_trackers(link)
+            date = _DATE.search(published) if isinstance(published, str) else None
+            snippet = shorten(snippet, LONGEST_SNIPPET)
+            self.results.append(
+                Result(title or link, link, snippet, date[0] if date else None, related=related)
+            )
+        self.rows.append(Row(title, raw_url, shorten(link, LONGEST_LINK), drop))
+
+    def _fault_of(self, link: str) -> str:
+        if not link:
+            return "no link"
+        if len(link) > LONGEST_LINK:
+            return "link too long"
+        if not is_web_link(link):
+            return "not an http or https link"
+        if (key := identity(link)) in self._seen:
+            return "duplicate"
+        self._seen.add(key)
+        return ""
+
+    def reading(
+        self, rule: str, evidence: str, found: Answer | None = None, next_page: Pairs = ()
+    ) -> Reading:
+        """Call this only when the reply's own list was found, because no rows means `empty`."""
+        base = Reading(Verdict.RESULTS, rule, "", "", evidence, rows=tuple(self.rows))
+        if self.results or found:
+            parts = [counted(len(self.results), "result")] if self.results else []
+            cause = " and ".join(parts + ["an answer"] * bool(found)).capitalize() + "."
+            return replace(
+                base, cause=cause, results=tuple(self.results), answer=found, next_page=next_page
+            )
+        if self.rows:
+            reasons = ", ".join(Counter(row.dropped for row in self.rows))
+            cause = f"The reply has rows, but none with a usable link ({reasons})."
+            return replace(
+                base, verdict=Verdict.UNREADABLE, rule="no-usable-row", cause=cause, remedy=INSPECT
+            )
+        remedy = "Try fewer or other words."
+        return replace(base, verdict=Verdict.EMPTY, cause="Nothing matched.", remedy=remedy)
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character != " ":
+        return character
+    # surrogateescape gives back the bytes of a wrapped link that was not UTF-8.
+    errors = "surrogateescape" if "\udc80" <= character <= "\udcff" else "replace"
+    return "".join(f"%{byte:02X}" for byte in character.encode(errors=errors))

@@ -1,0 +1,126 @@
+"""Searches and replies as they lie on disk: zlib-compressed JSON.
+
+The names and order of the fields here are the format. They are apart from the model, so that the
+model can be renamed freely. A new field needs a default; any other change needs a new `version`
+and code that reads the old one.
+"""
+
+import json
+import zlib
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from engine.base.errors import StoreError
+from engine.net.exchange import Pairs
+
+T = TypeVar("T")
+
+VERSION = 1
+
+
+class RequestRecord(Struct):
+    method: str
+    url: str
+    headers: Pairs = ()
+    body: str = ""  # bytes, as Latin-1
+
+
+class ExchangeRecord(Struct):
+    request: RequestRecord
+    status: int | None = None
+    headers: Pairs = ()
+    body: str = ""  # bytes, as Latin-1
+    fault: tuple[str, str] | None = None  # kind, detail
+    started: float = 0
+    wait_ms: float = 0
+    total_ms: float = 0
+    proxied: bool = False
+
+
+class QueryRecord(Struct):
+    text: str
+    time: str = ""
+    region: str = ""
+    safe: str = "moderate"
+    cursor: Pairs = ()
+
+
+class ResultRecord(Struct, omit_defaults=True):
+    title: str
+    url: str
+    snippet: str = ""
+    published: str | None = None
+    sources: tuple[str, ...] = ()
+    related: bool = False
+    raised: bool = False
+    votes: tuple[tuple[str, int, float], ...] = ()  # backend, position, score
+
+
+class AnswerRecord(Struct):
+    text: str
+    url: str | None
+    source: str
+
+
+class ReadingRecord(Struct):
+    """Its rows are not stored: they are read again from the raw reply."""
+
+    verdict: str
+    rule: str
+    cause: str
+    remedy: str = ""
+    evidence: str = ""
+    results: tuple[ResultRecord, ...] = ()
+    answer: AnswerRecord | None = None
+    warning: str = ""
+    next_page: Pairs = ()
+    retry_after: float | None = None
+    quirk: str = ""
+
+
+class AttemptRecord(Struct):
+    backend: str
+    query: QueryRecord | None
+    reading: ReadingRecord
+    exchanges: tuple[ExchangeRecord, ...] = ()  # without headers and bodies
+    page: int = 1
+    cached: bool = False
+    ignored: tuple[str, ...] = ()
+    name: str = ""
+
+
+class OutcomeRecord(Struct):
+    query: QueryRecord
+    plan: str
+    version: int = 1  # 0.1.0 wrote none
+    attempts: tuple[AttemptRecord, ...] = ()
+    results: tuple[ResultRecord, ...] = ()
+    answer: AnswerRecord | None = None
+    status: str = "unavailable"
+    message: str = ""
+    web_searched: bool = False
+    reference_only: bool = False
+    hidden: int = 0
+    has_more: bool = False
+    pages: int = 1
+    grew: bool = True
+    public_withheld: bool = False
+    bang: str = ""
+    ranked: tuple[ResultRecord, ...] = ()  # left out where it equals `results`
+
+
+def pack(record: object) -> bytes:
+    # Python's own JSON, because msgspec's refuses the lone surrogates that a service can send.
+    return zlib.compress(json.dumps(msgspec.to_builtins(record)).encode(), 3)
+
+
+def unpack(kind: type[T], blob: bytes) -> T:
+    try:
+        record = msgspec.convert(json.loads(zlib.decompress(blob)), kind)
+    except (zlib.error, ValueError, TypeError):
+        raise StoreError("That stored search is damaged. Search again, or delete it.") from None
+    if isinstance(record, OutcomeRecord) and record.version > VERSION:
+        raise StoreError("That search was stored by a newer Seekpane. Upgrade to open it.")
+    return record

@@ -1,0 +1,23 @@
+"""Searches through the engine, as its front doors make them."""
+
+import contextlib
+
+from engine.asking.backends import SearchOptions
+from engine.model.query import Query
+from engine.search.searcher import last
+
+
+async def stream(engine, text, plan="auto", filters=None, **options):
+    search, config = await engine.searcher.resolve(Query(text, **(filters or {})), plan)
+    snapshots = engine.searcher.stream(search, SearchOptions(**options), config)
+    async with contextlib.aclosing(snapshots):
+        async for outcome in snapshots:
+            yield outcome
+
+
+async def next_page(engine, outcome):
+    return await last(engine.searcher.more(outcome, SearchOptions()))
+
+
+def verdicts(outcome):
+    return {attempt.backend: attempt.verdict for attempt in outcome.attempts}

@@ -1,0 +1,186 @@
+"""The open search: starting, paging, repeating, cancelling and reopening it. It has no widget."""
+
+import contextlib
+from enum import Enum
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine.asking.backends import SearchOptions
+from engine.base.errors import SettingsError
+from engine.config.settings import PHONE
+from engine.config.snapshot import Config
+from engine.model.outcome import Attempt, Outcome
+from engine.model.query import Query, Search
+from engine.model.reading import Verdict
+from engine.search.outcome import cancelled
+from engine.search.searcher import Snapshots
+from engine.search.site_rules import with_site_rules
+from ui.context import Context, Latest
+
+# How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
+# and would make a cached search flicker.
+HEAD_START_MS = 40
+
+
+class State(Enum):
+    IDLE = "idle"  # nothing has been searched for yet
+    RUNNING = "running"
+    SHOWN = "shown"
+    STOPPED = "stopped"  # by the user, before every backend had answered
+    FAILED = "failed"  # the search could not be made; `problem` says why
+    DAMAGED = "damaged"  # the settings file cannot be read; `problem` says why
+
+
+class Browsing(QObject):
+    began = Signal()  # another search, or none, takes the place of the last
+    changed = Signal()
+    reranked = Signal()  # the site rules have changed the open search's rows
+    reopened = Signal()
+    for_phone = Signal(str)  # a query with the phone's bang
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.search: Search | None = None
+        self.outcome: Outcome | None = None
+        self.state = State.IDLE
+        self.problem = ""
+        self.made_at = ""  # for a search from history, when it was made
+        self._context = context
+        self._engine = context.engine
+        self._resolving, self._running, self._reviewing = (Latest(context) for _ in range(3))
+        self._options = SearchOptions()
+        self._before_paging: Outcome | None = None
+        self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MS)
+        self._head_start.timeout.connect(self._announce)
+        context.settings_changed.connect(self.review_settings)
+
+    @property
+    def busy(self) -> bool:
+        return self._resolving.busy or self._running.busy
+
+    def start(self, query: Query, plan: str, *, fresh: bool = False) -> None:
+        """A query that is refused cancels nothing, and leaves the open search as it is."""
+        self._resolving.run(self._resolve(query, plan, SearchOptions(fresh=fresh)))
+
+    def repeat(self, *, fresh: bool = False, public: bool = False) -> None:
+        if self.search:
+            self._begin(self.search, SearchOptions(fresh, public=public or self._options.public))
+
+    def retry(self, attempt: Attempt) -> None:
+        """Repeat the search, after ending that backend's rest or asking for the keyring again."""
+        if self.search:
+            self._engine.vault.ask_again()
+            resting = "" if attempt.verdict is Verdict.LOCKED else attempt.backend
+            self._begin(self.search, SearchOptions(public=self._options.public), resting=resting)
+
+    def more(self) -> None:
+        if self.outcome and self.outcome.done and self.outcome.has_more and not self.busy:
+            self._options.private |= self._context.private
+            self._before_paging, self.made_at = self.outcome, ""
+            pages = self._engine.searcher.more(self.outcome, self._options)
+            self._running.run(self._follow(pages))
+
+    def cancel(self) -> None:
+        self._resolving.cancel()
+        if not self._running.busy:
+            return
+        self._running.cancel()
+        if self._before_paging:  # the pages that had come are still a whole search
+            self._show(self._before_paging, State.SHOWN)
+        elif self.state is State.RUNNING:
+            self._show(self.outcome and cancelled(self.outcome), State.STOPPED)
+
+    def reopen(self, search: int, made_at: str) -> None:
+        self.cancel()
+        self._running.run(self._reopen(search, made_at))
+
+    def forget(self, search: int | None) -> bool:
+        """What was deleted from history leaves the screen too. Returns whether it was open."""
+        is_open = search is None or bool(self.outcome and self.outcome.history_id == search)
+        if is_open:
+            self._close(State.IDLE)
+        return is_open
+
+    def review_settings(self) -> None:
+        self._reviewing.run(self._review_settings(), lambda why: self._close(State.DAMAGED, why))
+
+    async def _resolve(self, query: Query, plan: str, options: SearchOptions) -> None:
+        try:
+            search, config = await self._engine.searcher.resolve(query, plan)
+        except SettingsError as error:
+            self._close(State.DAMAGED, str(error))
+            return
+        if search.plan == PHONE:
+            self.for_phone.emit(search.query.text)
+        else:
+            self._begin(search, options, config)
+
+    def _begin(
+        self,
+        search: Search,
+        options: SearchOptions,
+        config: Config | None = None,
+        resting: str = "",
+    ) -> None:
+        async def run() -> None:
+            if resting:
+                await self._engine.asker.end_rest(self._engine.catalog.lookup(resting))
+            await self._follow(self._engine.searcher.stream(search, options, config))
+
+        options.private = self._context.private
+        self._replace(search, options, State.RUNNING)
+        self._head_start.start()
+        self._running.run(run(), self._failed)
+
+    async def _follow(self, stream: Snapshots) -> None:
+        async with contextlib.aclosing(stream):
+            async for outcome in stream:
+                if self._head_start.isActive() and not (outcome.done or outcome.results):
+                    self.outcome = outcome
+                else:
+                    self._show(outcome, State.SHOWN if outcome.done else State.RUNNING)
+        self._context.history_changed.emit()
+
+    async def _reopen(self, search: int, made_at: str) -> None:
+        outcome = await self._engine.history.reopen(search)
+        self._replace(outcome.search, SearchOptions(), State.SHOWN)
+        self.outcome, self.made_at = outcome, made_at
+        self._announce()
+        self.reopened.emit()
+
+    async def _review_settings(self) -> None:
+        settings = await self._engine.config.settings()
+        if self.state is State.DAMAGED:
+            self._close(State.IDLE)
+        elif self.outcome and (ruled := with_site_rules(self.outcome, settings)) != self.outcome:
+            self.outcome = ruled
+            self.reranked.emit()
+
+    def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
+        self.search, self._options, self.state = search, options, state
+        self.outcome = self._before_paging = None
+        self.problem = self.made_at = ""
+
+    def _close(self, state: State, problem: str = "") -> None:
+        self._running.cancel()
+        self._replace(None, SearchOptions(), state)
+        self.problem = problem
+        self._announce()
+
+    def _failed(self, problem: str) -> None:
+        self.problem = problem
+        self._show(None, State.FAILED)
+
+    def _show(self, outcome: Outcome | None, state: State) -> None:
+        self.outcome, self.state = outcome, state
+        if state is State.SHOWN:
+            self._before_paging = None
+        if self._head_start.isActive():
+            self._announce()
+        else:
+            self.changed.emit()
+
+    def _announce(self) -> None:
+        self._head_start.stop()
+        self.began.emit()
+        self.changed.emit()

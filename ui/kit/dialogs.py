@@ -1,0 +1,102 @@
+"""Dialogs are opened, never `exec`ed: a nested event loop would stall the running searches."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QPushButton, QWidget
+
+from ui.kit.widgets import Label, Part, button, column, row
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def lay_out(self, *parts: Part, width: int, height: int = 0) -> None:
+        layout = column(*parts, margins=18, spacing=12)
+        self.setLayout(layout)
+        height = height or layout.totalHeightForWidth(width)
+        self.resize(width, height)
+        self.resize(self.size().boundedTo(self.screen().availableSize() * 0.92))
+
+    def main_button(self, text: str, clicked: Callable[[], object]) -> QPushButton:
+        """The one that Enter presses."""
+        made = button(text, clicked, "primary")
+        made.setParent(self)
+        made.setDefault(True)
+        return made
+
+
+class Question(Dialog):
+    """Calls `agreed` if the user presses `verb`. `asking` is what they may fill in first."""
+
+    def __init__(
+        self, parent: QWidget, text: str, verb: str, agreed: Callable[[], object], *asking: QWidget
+    ) -> None:
+        super().__init__(parent, verb)
+        self.agree = self.main_button(verb, self.accept)
+        self.accepted.connect(lambda: agreed())
+        self.cancel = button("Cancel", self.reject)
+        buttons = row(None, self.cancel, self.agree)
+        self.lay_out(Label(text), *asking, buttons, width=440)
+        (asking[0] if asking else self.agree).setFocus()
+        self.open()
+
+
+class Caution(Question):
+    """For what cannot be undone: a hasty Enter cancels."""
+
+    def __init__(self, parent: QWidget, text: str, verb: str, agreed: Callable[[], object]) -> None:
+        super().__init__(parent, text, verb, agreed)
+        self.cancel.setFocus()
+
+
+class Details(Dialog):
+    """A sentence, over text that is meant to be copied."""
+
+    def __init__(self, parent: QWidget, title: str, sentence: str, details: str = "") -> None:
+        super().__init__(parent, title)
+        self.sentence = Label(sentence)
+        self.details = code_box("Details")
+        self.details.setPlainText(details)
+        copy = button("Copy", self._copy)
+        buttons = row(None, copy, self.main_button("Close", self.accept))
+        self.lay_out(self.sentence, self.details, buttons, width=760, height=480)
+        self.details.setFocus()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.details.toPlainText())
+
+
+def code_box(name: str) -> QPlainTextEdit:
+    return make_code_box(QPlainTextEdit(), name)
+
+
+def make_code_box(made: QPlainTextEdit, name: str) -> QPlainTextEdit:
+    made.setAccessibleName(name)
+    made.setReadOnly(True)
+    made.setUndoRedoEnabled(False)
+    flags = Qt.TextInteractionFlag
+    made.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
+    made.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    return made
+
+
+def pick_file(
+    parent: QWidget, title: str, picked: Callable[[Path], object], save_as: str = ""
+) -> None:
+    """Asks for a file to open, or with `save_as`, where to save one of that name."""
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(save_as).suffix)
+        dialog.selectFile(save_as)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: picked(Path(name)))
+    dialog.open()

@@ -1,0 +1,112 @@
+"""Painting that the lists and the chips share."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QRegularExpression, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
+
+from ui.kit import theme
+
+
+def rounded(painter: QPainter, rect: QRect, fill: str, edge: str = "") -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(edge or fill))
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+
+def row_background(painter: QPainter, option: QStyleOptionViewItem) -> bool:
+    """Returns whether the row is selected or under the pointer."""
+    colours, state = theme.colours(), QStyle.StateFlag
+    edge = colours.link if option.state & state.State_HasFocus else ""
+    if option.state & state.State_Selected or edge:
+        rounded(painter, option.rect, colours.tint, edge)
+    elif option.state & state.State_MouseOver:
+        rounded(painter, option.rect, colours.hover)
+    else:
+        return False
+    return True
+
+
+def write(
+    painter: QPainter,
+    rect: QRect,
+    text: str,
+    font: QFont,
+    colour: QColor,
+    lines: int = 1,
+    bold: str = "",
+) -> None:
+    """At most `lines` lines, ending in an ellipsis. `bold` is a pattern for words to stress."""
+    painter.setPen(colour)
+    layout = _laid_out(text[: 400 * lines], font, rect.width(), lines, bold)
+    layout.draw(painter, QPointF(rect.topLeft()))
+
+
+def lines_needed(text: str, font: QFont, width: int, most: int) -> int:
+    return _laid_out(text[: 400 * most], font, width, most, "").lineCount() if text else 0
+
+
+def step(font: QFont) -> int:
+    """The distance between two lines."""
+    return max(QFontMetrics(font).height(), round(QFontMetrics(font).capHeight() * 1.95))
+
+
+@lru_cache(maxsize=256)
+def _laid_out(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLayout:
+    layout = _flow(text, font, width, lines, bold)
+    units = text.encode("utf-16-le", "replace")  # Qt counts in these
+    last = layout.lineAt(layout.lineCount() - 1)
+    if last.textStart() + last.textLength() < len(units) // 2:
+        head, tail = (
+            part.decode("utf-16-le", "ignore")
+            for part in (units[: last.textStart() * 2], units[last.textStart() * 2 :])
+        )
+        for room in range(width, 0, -24):  # bold words are wider than the metrics know
+            cut = head + QFontMetrics(font).elidedText(tail, Qt.TextElideMode.ElideRight, room)
+            layout = _flow(cut, font, width, lines + 1, bold)
+            if layout.lineCount() <= lines:
+                break
+    return layout
+
+
+def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLayout:
+    layout = QTextLayout(text, font)
+    layout.setCacheEnabled(True)
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # or Arabic reads out of order
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.setFormats(_stresses(text, bold) if bold else [])
+    layout.beginLayout()
+    for number in range(lines):
+        if not (line := layout.createLine()).isValid():
+            break
+        line.setLineWidth(width)
+        # On one baseline, however tall the font that another script falls back to.
+        top = number * step(font) + QFontMetrics(font).ascent() - line.ascent()
+        line.setPosition(QPointF(0, top))
+    layout.endLayout()
+    return layout
+
+
+def _stresses(text: str, pattern: str) -> list[QTextLayout.FormatRange]:
+    style = QTextCharFormat()
+    style.setFontWeight(QFont.Weight.DemiBold)
+    stresses = []
+    matches = QRegularExpression(pattern).globalMatch(text)
+    while matches.hasNext():
+        match, stress = matches.next(), QTextLayout.FormatRange()
+        stress.start, stress.length = match.capturedStart(), match.capturedLength()
+        stress.format = style
+        stresses.append(stress)
+    return stresses

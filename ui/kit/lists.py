@@ -1,0 +1,157 @@
+"""The models and views that the lists are built on."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QTreeView
+
+from ui.kit import theme
+from ui.kit.theme import Tone
+from ui.kit.widgets import tip
+
+T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+class ListModel(QAbstractListModel, Generic[T]):
+    """Its rows change in place, so that the selection and the scroll position stay."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[T] = []
+
+    def describe(self, item: T) -> str:
+        """For screen readers and tooltips."""
+        raise NotImplementedError
+
+    def fill(self, items: Sequence[T]) -> None:
+        old, new = len(self.items), len(items)
+        if new > old:
+            self.beginInsertRows(ROOT, old, new - 1)
+        elif new < old:
+            self.beginRemoveRows(ROOT, new, old - 1)
+        self.items = list(items)
+        if new > old:
+            self.endInsertRows()
+        elif new < old:
+            self.endRemoveRows()
+        if old and new:
+            self.dataChanged.emit(self.index(0), self.index(min(old, new) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.items)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid() or role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        text = self.describe(self.items[index.row()])
+        return tip(text) if role == Role.ToolTipRole else text
+
+
+class ListView(QListView, Generic[T]):
+    def __init__(self, name: str, model: ListModel[T], delegate: QStyledItemDelegate) -> None:
+        super().__init__()
+        self._model = model
+        for owned in (model, delegate):
+            owned.setParent(self)
+        self.setAccessibleName(name)
+        self.setModel(model)
+        self.setItemDelegate(delegate)
+        self.setMinimumHeight(self.fontMetrics().height() * 2)  # so that all fits in a small window
+        self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(24)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def chosen(self) -> T | None:
+        selected = self.selectedIndexes()
+        return self._model.items[selected[0].row()] if selected else None
+
+    def choose(self, row: int) -> None:
+        self.setCurrentIndex(self._model.index(min(row, len(self._model.items) - 1)))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() is not Qt.FocusReason.MouseFocusReason and not self.selectedIndexes():
+            self.choose(max(0, self.currentIndex().row()))
+
+
+class TableRow(NamedTuple):
+    cells: tuple[str, ...]
+    tone: Tone = "text"  # of the table's toned column
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, headers: Sequence[str], toned: int) -> None:
+        super().__init__()
+        self.headers = headers
+        self.rows: list[TableRow] = []
+        self._toned = toned
+
+    def splice(self, dropped: int, added: Sequence[TableRow]) -> None:
+        """Drop rows from the top, and add others at the bottom."""
+        if dropped:
+            self.beginRemoveRows(ROOT, 0, dropped - 1)
+            del self.rows[:dropped]
+            self.endRemoveRows()
+        if added:
+            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(added) - 1)
+            self.rows += added
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headers)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation is Qt.Orientation.Horizontal
+        return self.headers[section] if across and role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        row = self.rows[index.row()]
+        if role == Role.DisplayRole:
+            return row.cells[index.column()][:400]
+        if role == Role.ToolTipRole:
+            return tip(row.cells[index.column()])
+        if role == Role.ForegroundRole and index.column() == self._toned:
+            return theme.colours().of(row.tone)
+        return None
+
+
+class Table(QTreeView):
+    """`columns` gives each header its width in characters. The last column takes what is left."""
+
+    def __init__(self, name: str, columns: dict[str, int], toned: int = 0) -> None:
+        super().__init__()
+        self.table = TableModel(list(columns), toned)
+        self.table.setParent(self)
+        self.setAccessibleName(name)
+        self.setModel(self.table)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        for number, characters in enumerate(columns.values()):
+            self.setColumnWidth(number, self.fontMetrics().horizontalAdvance("0") * characters + 16)
+
+    def fill(self, rows: Sequence[TableRow]) -> None:
+        self.table.splice(len(self.table.rows), rows)
+
+    def choose(self, row: int) -> None:
+        self.setCurrentIndex(self.table.index(row, 0))

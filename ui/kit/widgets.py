@@ -1,0 +1,179 @@
+"""The small pieces that every screen is made of. What they are given stays plain text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
+
+from ui.kit import theme
+from ui.kit.theme import Tone
+
+Part = QWidget | QLayout | None  # None is a stretch
+Margins = int | tuple[int, int, int, int]
+Choice = tuple[str, Callable[[], object]]  # a button's words, and what it does
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Label(QLabel):
+    def __init__(
+        self, text: str = "", tone: Tone = "text", scale: float = 1, *, bold: bool = False
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)  # Qt would otherwise guess, and render HTML
+        self.setWordWrap(True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFont(theme.font(scale, bold=bold))
+        self.setProperty("tone", tone)
+        self.setText(text)
+
+    def say(self, text: str, tone: Tone | None = None) -> None:
+        """Hidden while it has nothing to say."""
+        self.setText(text)
+        self.setVisible(bool(text))
+        if tone and tone != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height())  # a long link must not widen the window
+
+
+class Line(Label):
+    """One line, cut to fit."""
+
+    def __init__(self, text: str = "", tone: Tone = "muted", *, bold: bool = False) -> None:
+        super().__init__(text, tone, bold=bold)
+        self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Scroll(QScrollArea):
+    """Scrolls up and down. With `lines`, it is as tall as its content, up to that many lines."""
+
+    def __init__(self, content: QLayout, lines: int = 0) -> None:
+        super().__init__()
+        self._content = content
+        self._lines = lines
+        self.setWidget(box(content, "plain"))
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("Text that scrolls")
+        self.verticalScrollBar().rangeChanged.connect(self._take_tab)
+        self._take_tab(0, 0)
+        if lines:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+
+    def sizeHint(self) -> QSize:
+        if not self._lines:
+            return super().sizeHint()
+        wanted = self._content.totalHeightForWidth(self.width()) + self.contentsMargins().top()
+        return QSize(200, max(0, min(wanted, self._lines * self.fontMetrics().lineSpacing())))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, min(self.sizeHint().height(), self.fontMetrics().lineSpacing() * 2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()
+
+    def _take_tab(self, _: int, overflow: int) -> None:
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if overflow else Qt.FocusPolicy.NoFocus)
+
+
+class Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would pass Enter on to the dialog's main button, even from Cancel."""
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
+    """`look` is primary, link or quiet."""
+    made = Button(text)
+    made.setProperty("look", look)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def field(name: str, placeholder: str = "") -> QLineEdit:
+    made = QLineEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(placeholder)
+    return made
+
+
+def heading(text: str) -> Label:
+    made = Label(text.upper(), "muted", 0.85, bold=True)
+    made.setWordWrap(False)
+    return made
+
+
+def tip(text: str) -> str:
+    """Tooltips are always open to rich text, so the text is escaped into it."""
+    return text and f"<qt>{html.escape(text[:1500])}</qt>".replace("\n", "<br>")
+
+
+def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QBoxLayout:
+    return _layout(QBoxLayout.Direction.LeftToRight, parts, margins, spacing)
+
+
+def column(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QBoxLayout:
+    return _layout(QBoxLayout.Direction.TopToBottom, parts, margins, spacing)
+
+
+def box(layout: QLayout, name: str = "") -> QFrame:
+    made = QFrame()
+    made.setObjectName(name)
+    made.setLayout(layout)
+    return made
+
+
+def refill(layout: QBoxLayout, *widgets: QWidget | None) -> None:
+    while item := layout.takeAt(0):
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+    _add(layout, widgets)
+
+
+def _layout(
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margins: Margins, spacing: int
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    layout.setSpacing(spacing)
+    _add(layout, parts)
+    return layout
+
+
+def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)

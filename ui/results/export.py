@@ -1,0 +1,49 @@
+"""The menus that export and copy the open search."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.formats import FORMATS
+from engine.model.outcome import Outcome
+from ui.browsing import Browsing
+from ui.context import Context
+from ui.kit.commands import command
+from ui.saving import save
+
+KINDS = {
+    "text": ("&Text", "txt"),
+    "markdown": ("&Markdown", "md"),
+    "csv": ("CS&V", "csv"),
+    "json": ("&JSON", "json"),
+    "compact": ("C&ompact text", "txt"),
+    "citations": ("C&itations", "json"),
+}
+
+
+def result_menus(context: Context, browsing: Browsing, parent: QWidget) -> tuple[QMenu, QMenu]:
+    """Export and Copy. An unfinished search has no status to report, so both wait for its end."""
+
+    def export(name: str, outcome: Outcome) -> None:
+        save(context, parent, f"results.{KINDS[name][1]}", lambda: FORMATS[name](outcome).encode())
+
+    def copy(name: str, outcome: Outcome) -> None:
+        text = FORMATS[name](outcome).removeprefix("\ufeff")
+        context.copy(text, f"Copied the results as {name}.")
+
+    def act(verb: Callable[[str, Outcome], None], name: str) -> None:
+        if browsing.outcome and browsing.outcome.done:
+            verb(name, browsing.outcome)
+
+    def refresh() -> None:
+        for menu in menus:
+            menu.setEnabled(bool(browsing.outcome and browsing.outcome.done))
+
+    menus = QMenu("&Export results", parent), QMenu("&Copy results as", parent)
+    for menu, verb in zip(menus, (export, copy), strict=True):
+        for name, (words, _) in KINDS.items():
+            menu.addAction(command(menu, words, partial(act, verb, name)))
+    browsing.changed.connect(refresh)
+    refresh()
+    return menus

@@ -1,0 +1,1 @@
+"""The window and its menus: the only part that knows every feature, and connects them."""

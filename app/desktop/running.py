@@ -4,11 +4,12 @@ import asyncio
 import contextlib
 import signal
 
+import qasync
 from PySide6.QtWidgets import QApplication
 
 from app.desktop import garbage
 from app.desktop.crashes import Crashes
-from app.desktop.loop import Loop
+from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from ui.shell.menus import fill_menus
 from ui.shell.window import Window
@@ -26,7 +27,8 @@ def build_workspace(window: Window, engine: Engine) -> Workspace:
 
 def run(app: QApplication, window: Window) -> None:
     engine = Engine()
-    with Loop(app) as loop:
+    with qasync.QEventLoop(app) as loop:
+        loop.set_default_executor(DaemonExecutor())
         asyncio.set_event_loop(loop)
         Crashes(window, engine.folders.log).install(loop)
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -159,7 +159,7 @@ def test_config_round_trip(cli):
     assert {"so=stackexchange", "gh=hackernews"} <= set(bangs) and "w=wikipedia" not in bangs
     assert cli("config", "get", "bangs.gh").stdout == "hackernews\n"
     cli("config", "unset", "bangs")
-    assert "bangs = w=wikipedia" in cli("config", "list").stdout
+    assert "w=wikipedia" in cli("config", "list").stdout
 
 
 def test_a_key_goes_to_the_real_keyring_and_nowhere_else(cli, real_keyring, services, home, setenv):

@@ -2,11 +2,12 @@ import asyncio
 import gc
 
 import pytest
+import qasync
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
 from app.desktop import garbage
-from app.desktop.loop import Loop
+from engine.base.threads import DaemonExecutor
 from tests.support.user import User
 
 
@@ -20,7 +21,8 @@ def garbage_stays_on_this_thread():
 @pytest.fixture
 def loop(qapp):
     """The loop, turned by `qtbot.waitUntil`. An exception that reaches it fails the test."""
-    loop = Loop(qapp)
+    loop = qasync.QEventLoop(qapp)
+    loop.set_default_executor(DaemonExecutor())
     asyncio.set_event_loop(loop)
     errors = []
     loop.set_exception_handler(lambda _, context: errors.append(context))

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+from engine.base.errors import SeekpaneError
+
 
 def main() -> int:
     _forget_bundle_paths()
@@ -13,7 +15,15 @@ def main() -> int:
     if arguments in ([], ["--private"]):
         from app.desktop import start
 
-        return start.run(private=bool(arguments))
+        try:
+            return start.run(private=bool(arguments))
+        except SeekpaneError as error:
+            return start.refuse(str(error), 3)
+    if sys.stdout is None:  # Windows' windowed program, which has nowhere to print
+        from app.desktop import start
+
+        typed = " ".join(arguments)
+        return start.refuse(f"“{typed}” is not understood. Run commands with seekpane-cli.", 2)
     from app import cli
 
     code = cli.run(arguments)

@@ -19,6 +19,7 @@ from engine.net.transport import Transport
 from engine.search.past import PastSearches
 from engine.search.plans import Timeouts
 from engine.search.searcher import Searcher, last
+from engine.search.suggestions import Suggester
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog, built_in_backends
 from engine.store.cache import Cache
@@ -62,6 +63,8 @@ class Engine:
         self.searcher = Searcher(
             self.catalog, self.config, self.asker, self.history, self.log, timeouts
         )
+
+        self.suggester = Suggester(self.catalog, self.config, self.asker)
 
     async def search(self, query: Query, backend: str = "auto") -> Outcome:
         """A whole search. `backend` is auto, all, or a backend's id."""

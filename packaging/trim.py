@@ -7,7 +7,7 @@ from pathlib import Path
 Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 
 UNUSED_MODULES = [
-    *("app.mcp", "mcp", "httpx._main", "PySide6.QtNetwork", "PySide6.QtDBus"),
+    *("app.mcp", "mcp", "httpx._main", "PySide6.QtDBus"),
     *("tkinter", "unittest", "pydoc", "pdb", "doctest", "readline", "curses", "xmlrpc"),
     *("setuptools", "pkg_resources", "distutils", "pip"),
     "multiprocessing",  # its run-time hook would also load it before the first paint
@@ -19,7 +19,7 @@ _PLUGINS = re.compile(
     r"|wayland-(decoration-client/|shell-integration/libxdg-shell)"
 )
 _QT_LIBRARY = re.compile(r"(lib)?Qt6?(?P<part>[A-Z]\w+)")
-_QT_PARTS = {"Core", "Gui", "Widgets", "Svg", "DBus", "XcbQpa", "WaylandClient"}
+_QT_PARTS = {"Core", "Gui", "Widgets", "Svg", "Network", "DBus", "XcbQpa", "WaylandClient"}
 # A desktop has the other system libraries, and our copies would clash with its drivers and miss
 # its security updates. These small ones are often absent.
 _OFTEN_ABSENT = re.compile(r"libpython|libxcb-(cursor|icccm|image|keysyms|render-util|util)\.")

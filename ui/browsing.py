@@ -101,6 +101,12 @@ class Browsing(QObject):
             self._close(State.IDLE)
         return is_open
 
+    def go_private(self) -> None:
+        """Private mode also covers the search that is running when it is switched on."""
+        if self._running.busy and self.search and not self._options.private:
+            self._options.private = True
+            self._context.run(self._engine.history.drop_cached(self.search.query))
+
     def review_settings(self) -> None:
         self._reviewing.run(self._review_settings(), lambda why: self._close(State.DAMAGED, why))
 

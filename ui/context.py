@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from engine.base.errors import SeekpaneError
 from engine.base.links import is_web_link
+from engine.base.remedies import for_the_window
 from engine.core import Engine
 from ui.kit.memory import Memory
 from ui.kit.theme import Tone
@@ -48,7 +49,7 @@ class Context(QObject):
         return task
 
     def tell(self, text: str, tone: Tone = "text", choice: Choice | None = None) -> None:
-        self.told.emit(text, tone, choice)
+        self.told.emit(for_the_window(text), tone, choice)
 
     def complain(self, text: str) -> None:
         self.tell(text, "bad")

@@ -106,7 +106,9 @@ async def _serve(command: Command, arguments: argparse.Namespace) -> int:
     asyncio.get_running_loop().set_default_executor(DaemonExecutor())
     engine = Engine()
     try:
-        return await command(arguments, engine)
+        code = await command(arguments, engine)
+        await engine.history.finish()
+        return code
     finally:
         for notice in engine.database.take_notices():
             warn(notice)

@@ -9,12 +9,14 @@ from engine.base.errors import UsageError
 from engine.base.text import clean, counted
 from engine.core import Engine
 from engine.formats import FORMATS, structured
+from engine.search.past import LISTED
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", metavar="WORDS", help="looked for in queries and result titles")
     add("--format", choices=FORMATS, default="text", help="a list is text or json")
+    add("-n", type=int, default=LISTED, help=f"how many to list at most ({LISTED} unless given)")
     add("--open", type=_search_id, metavar="ID", help="print that search's results, offline")
     add("--delete", type=_search_id, metavar="ID", help="delete that search")
     add("--clear", action="store_true", help="delete all history, and the cache")
@@ -31,7 +33,12 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         return 0
     if arguments.format not in ("text", "json"):
         raise UsageError("A list of searches is text or json. Other formats go with --open.")
-    found = await engine.history.find(" ".join(arguments.words))
+    if not 0 < arguments.n < 10**9:
+        raise UsageError("-n must be 1 or more.")
+    found = await engine.history.find(" ".join(arguments.words), arguments.n + 1)
+    if more := len(found) > arguments.n:
+        del found[arguments.n :]
+        warn(f"Only the latest {arguments.n:,} are listed. Add words, or give a larger -n.")
     times = [datetime.fromtimestamp(each.time).astimezone() for each in found]
     if arguments.format == "json":
         searches = [
@@ -44,7 +51,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
             }
             for each, time in zip(found, times, strict=True)
         ]
-        print(structured.document(searches=searches), end="")
+        print(structured.document(searches=searches, more=more), end="")
         return 0
     for each, time in zip(found, times, strict=True):
         count = counted(each.results, "result")

@@ -26,15 +26,19 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("-n", type=int, default=10, help=f"how many results; above 10 it pages, to {MOST_RESULTS}")
     add("--format", choices=FORMATS, default="text")
     add("--time", choices=TIMES, default="")
-    add("--region", default="", help="such as us-en, uk-en or de-de")
-    add("--safe", choices=SAFE_LEVELS, default="moderate")
+    add("--region", default="", help="such as uk-en or de-de; wt-wt for all; else the system's")
+    add("--safe", choices=SAFE_LEVELS, help="unless given, each service's own level")
     add("--fresh", action="store_true", help="ask again, although a reply is cached")
+    add("--try-now", action="store_true", help="ask a backend although it is resting")
     add("--private", action="store_true", help="store no query, result or reply")
     add("--har", type=Path, metavar="FILE", help="also write the requests and replies there")
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    query = Query(" ".join(arguments.query), arguments.time, arguments.region, arguments.safe)
+    text, safe = " ".join(arguments.query), arguments.safe
+    query = Query(
+        text, arguments.time, arguments.region, safe or "moderate", safe_chosen=bool(safe)
+    )
     if not 1 <= arguments.n <= MOST_RESULTS:
         raise UsageError(f"-n must be from 1 to {MOST_RESULTS}.")
     if arguments.har and (arguments.har.is_dir() or not arguments.har.parent.is_dir()):
@@ -44,7 +48,9 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         from app.cli import push
 
         return await push.send_query(engine, search.query.text, as_json=arguments.format == "json")
-    options = SearchOptions(fresh=arguments.fresh, private=arguments.private)
+    options = SearchOptions(
+        fresh=arguments.fresh, private=arguments.private, try_now=arguments.try_now
+    )
     try:
         progress("Starting the search…")
         outcome = await engine.searcher.collect(

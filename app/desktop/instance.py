@@ -1,43 +1,112 @@
-"""One window for each settings folder. A second launch knocks, and the first comes forward."""
+"""One window for each settings folder and machine. A later launch hands its wish to that window.
+
+This imports no Qt, so that `seekpane toggle` is quick. The lock is the operating system's, which
+ends with its process, so no file that a crash or a power cut leaves behind can keep a window away.
+"""
 
 import contextlib
+import json
+import os
+import re
+import socket
+import sys
+import time
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from PySide6.QtCore import QFileSystemWatcher, QLockFile
-
+from engine.base.errors import SeekpaneError
 from engine.base.files import make_private
-from ui.shell.window import Window
+
+ANSWER_WITHIN = 15  # seconds; the other window may still be starting
+DONE = b"done\n"
+
+
+class Wish(NamedTuple):
+    """What a launch asks of the window."""
+
+    private: bool = False
+
+
+class NotAnswering(SeekpaneError):
+    """A window is running, and did not take the wish."""
 
 
 class Instance:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._knocker = folder / "window.knock"
-        self._lock = QLockFile(str(folder / "window.lock"))
-        self._lock.setStaleLockTime(0)  # stale when its process has gone, never by age
+        # A home folder may be shared between machines, and each has a window of its own.
+        machine = re.sub(r"[^\w.-]", "_", socket.gethostname())
+        self._lock_file = folder / f"window-{machine}.lock"
+        self._address_file = folder / f"window-{machine}.address"
+        self._lock: BinaryIO | None = None
 
-    def claim(self, *, private: bool) -> bool:
-        """False if a window is already open. Where the folder cannot be written, one more opens."""
-        with contextlib.suppress(OSError):
-            make_private(self._folder)
-            if self._lock.tryLock(0):
-                self._knocker.write_text("")
-            elif self._lock.error() is QLockFile.LockError.LockFailedError:
-                self._knocker.write_text("private" if private else "raise")
+    @property
+    def is_first(self) -> bool:
+        return self._lock is not None
+
+    def claim(self, wish: Wish) -> bool:
+        """False if another window took the wish. If the folder is read-only, one more opens."""
+        gives_up = time.monotonic() + ANSWER_WITHIN
+        while time.monotonic() < gives_up:
+            try:
+                if self._take_lock():
+                    return True
+            except OSError:
+                return True
+            if self._hand_over(wish, gives_up - time.monotonic()):
                 return False
-        return True
+            time.sleep(0.02)
+        raise NotAnswering("Seekpane is running, but its window does not answer. End that process.")
 
-    def listen(self, window: Window) -> None:
-        def answer() -> None:
-            with contextlib.suppress(OSError):
-                if knock := self._knocker.read_text():
-                    if knock == "private":
-                        window.bar.private.setChecked(True)
-                    window.come_forward()
-
-        if self._lock.isLocked():
-            QFileSystemWatcher([str(self._knocker)], window).fileChanged.connect(answer)
-            answer()
+    def new_address(self) -> str:
+        """Where the first window is to listen: a local socket, or on Windows a named pipe."""
+        name = f"seekpane-{os.urandom(8).hex()}"
+        if sys.platform == "win32":
+            address = rf"\\.\pipe\{name}"
+        else:
+            with contextlib.suppress(OSError, ValueError):  # the socket of a window that crashed
+                if (old := Path(self._address_file.read_text("utf-8"))).is_socket():
+                    old.unlink()
+            address = f"{os.environ.get('XDG_RUNTIME_DIR') or '/tmp'}/{name}"
+            address = (
+                address if len(address) < 100 and Path(address).parent.is_dir() else f"/tmp/{name}"
+            )
+        self._address_file.write_text(address, "utf-8")
+        return address
 
     def release(self) -> None:
-        self._lock.unlock()
+        if self._lock:
+            self._lock.close()
+
+    def _take_lock(self) -> bool:
+        make_private(self._lock_file.parent)
+        file = self._lock_file.open("ab")
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                file.seek(0)
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            file.close()
+            return False
+        self._lock = file
+        return True
+
+    def _hand_over(self, wish: Wish, timeout: float) -> bool:
+        line = json.dumps(wish._asdict()).encode() + b"\n"
+        with contextlib.suppress(OSError, ValueError):
+            address = self._address_file.read_text("utf-8")
+            if sys.platform == "win32":
+                with Path(address).open("r+b", buffering=0) as pipe:
+                    pipe.write(line)
+                    return pipe.read(len(DONE)) == DONE
+            with socket.socket(socket.AF_UNIX) as link:
+                link.settimeout(timeout)
+                link.connect(address)
+                link.sendall(line)
+                return link.recv(len(DONE)) == DONE
+        return False

@@ -3,12 +3,15 @@
 import asyncio
 import contextlib
 import signal
+from functools import partial
 
 import qasync
 from PySide6.QtWidgets import QApplication
 
 from app.desktop import garbage
 from app.desktop.crashes import Crashes
+from app.desktop.instance import Instance, Wish
+from app.desktop.listening import Listener
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from ui.shell.menus import fill_menus
@@ -25,7 +28,7 @@ def build_workspace(window: Window, engine: Engine) -> Workspace:
     return space
 
 
-def run(app: QApplication, window: Window) -> None:
+def run(app: QApplication, window: Window, instance: Instance) -> None:
     engine = Engine()
     with qasync.QEventLoop(app) as loop:
         loop.set_default_executor(DaemonExecutor())
@@ -36,10 +39,18 @@ def run(app: QApplication, window: Window) -> None:
                 loop.add_signal_handler(number, window.close)
         window.closing.connect(loop.stop)
         build_workspace(window, engine)
+        listener = Listener(instance, partial(_grant, window), window)
+        window.closing.connect(listener.close)
         garbage.collect_beside(window)
         loop.run_forever()
         loop.run_until_complete(_wind_down())
     engine.close()
+
+
+def _grant(window: Window, wish: Wish) -> None:
+    if wish.private:
+        window.bar.private.setChecked(True)
+    window.come_forward()
 
 
 async def _wind_down() -> None:

@@ -7,10 +7,10 @@ from importlib import import_module
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.desktop import garbage
-from app.desktop.instance import Instance
+from app.desktop.instance import Instance, Wish
 from engine.config.folders import Folders
 from ui.kit import theme
 from ui.shell.window import Window
@@ -21,7 +21,7 @@ def run(*, private: bool = False, label: str = "") -> int:
     garbage.hold()
     folders = Folders(os.environ)
     instance = Instance(folders.config)
-    if not instance.claim(private=private):
+    if not instance.claim(Wish(private)):
         return 0
     app = QApplication(["seekpane", "-style", "fusion"])
     app.setApplicationName("Seekpane")
@@ -35,10 +35,21 @@ def run(*, private: bool = False, label: str = "") -> int:
 
         _forget_bundled_qt()
         app.setWindowIcon(QIcon(str(theme.HERE / "icons" / "seekpane.svg")))
-        instance.listen(window)
-        running.run(app, window)
+        running.run(app, window, instance)
     instance.release()
     return 0
+
+
+def refuse(message: str, code: int) -> int:
+    """Says why no window opens: on the terminal if there is one, else in a dialog."""
+    if sys.stderr is not None:
+        print(f"seekpane: {message}", file=sys.stderr)
+    else:
+        _app = QApplication(["seekpane"])
+        dialog = QMessageBox(QMessageBox.Icon.Warning, "Seekpane", message)
+        dialog.setTextFormat(Qt.TextFormat.PlainText)
+        dialog.exec()
+    return code
 
 
 def _load_behind(window: Window) -> None:

@@ -8,6 +8,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from engine.asking.masking import Reader, masked, read_safely, without_masked_links
 from engine.base.threads import in_thread
@@ -70,9 +71,12 @@ class Asker:
                 if reading.verdict.answered:
                     return replace(attempt, reading=reading, exchanges=stored, cached=True)
             rest, quirk = await self._rests.standing(policy.account)
-            if rest:
+            if rest and not (rest.after.answered and rest.until - began < self._longest_wait):
                 return replace(attempt, reading=_resting(rest), rest_until=rest.until)
-            wait = policy.pace and await self._rests.take_turn(policy.provider, policy.pace)
+            if rest:  # a short pause that came with results, as Brave asks for, is waited out
+                wait = max(rest.until - time.time(), 0.01)
+            else:
+                wait = policy.pace and await self._rests.take_turn(policy.provider, policy.pace)
             if not wait:
                 break
             if time.monotonic() + wait > gives_up:
@@ -88,9 +92,9 @@ class Asker:
         attempt = replace(attempt, reading=reading, exchanges=exchanges)
         if reading.verdict.answered:
             report(attempt)
-            if policy.may_cache():
+            if policy.may_cache() and not reading.cut_off:
                 query = attempt.query.text if attempt.query else ""
-                await self._cache.put(key, query, exchanges, began)
+                await self._cache.put(key, query, exchanges, began, policy.may_cache)
         return replace(attempt, rest_until=await self._rests.record(policy.account, reading))
 
     async def _send_and_read(
@@ -118,9 +122,13 @@ class Asker:
 
 def _resting(rest: Rest) -> Reading:
     why = "as it asked" if rest.after.answered else f"after its last reply ({rest.after.words})"
-    until = time.strftime("%H:%M:%S", time.localtime(rest.until))
-    cause = f"It is resting {why} until {until}."
-    return Reading(Verdict.RESTING, "resting", cause, "Wait, or use another backend.")
+    until = datetime.fromtimestamp(rest.until)
+    days = (until.date() - datetime.now().date()).days
+    day = "" if days < 1 else "tomorrow at " if days == 1 else f"{until:%Y-%m-%d} at "
+    cause = f"It is resting {why} until {day}{until:%H:%M:%S}."
+    return Reading(
+        Verdict.RESTING, "resting", cause, "Wait, use `--try-now`, or use another backend."
+    )
 
 
 def _cache_key(backend: str, shown: Exchange, policy: Policy) -> str:

@@ -8,6 +8,7 @@ from engine.asking.asker import Asker, Policy, Report
 from engine.asking.log import Log
 from engine.base.addresses import parse_proxy
 from engine.base.errors import UsageError
+from engine.base.remedies import SWITCH_ON, by_setting
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD, Secret, SecretKind
 from engine.config.snapshot import Config
@@ -28,6 +29,7 @@ class SearchOptions:
     fresh: bool = False  # do not answer from the cache
     private: bool = False  # store no query, result or reply
     history: bool = True
+    try_now: bool = False  # end the rests of those that are asked
     public: bool = False  # this once, ask public services although the user has a server
 
 
@@ -76,6 +78,15 @@ class BackendAsker:
         self._log.add(attempt, origin)
         return attempt
 
+    async def note_silence(
+        self, backend: Backend, config: Config, reading: Reading
+    ) -> float | None:
+        """Counts a request that was given up on as a time-out. Returns the end of any new rest."""
+        return await self._rests.record(_account(backend, config), reading)
+
+    async def is_resting(self, backend: Backend, config: Config) -> bool:
+        return (await self._rests.standing(_account(backend, config))).rest is not None
+
     async def end_rest(self, backend: Backend, config: Config | None = None) -> None:
         """What "Try now" does."""
         await self._rests.end(_account(backend, config or await self.unlock([backend])))
@@ -96,9 +107,9 @@ def _obstacle(backend: Backend, query: Query, config: Config) -> Reading | None:
     """Why the backend cannot be asked, if it cannot."""
     needs = backend.needs
     if backend.id in config.settings.backends_off:
-        return skipped("switched-off", "It is switched off.", "Switch it on in Settings.")
+        return skipped("switched-off", "It is switched off.", f"Switch it on {SWITCH_ON}.")
     if needs and needs not in config.configured:
-        remedy = f"Add it in Settings, or set {needs.variable}."
+        remedy = f"Add it {by_setting(needs.key)}, or set {needs.variable}."
         return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
     for secret in secrets_needed([backend], config):
         if config.is_locked(secret):
@@ -152,7 +163,7 @@ def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
         secrets=(*keys, *passwords),
         carriers=backend.key_carriers,
         read_cache=not options.fresh,
-        may_cache=lambda: not options.private,
+        may_cache=lambda: not options.private and config.settings.history_days > 0,
     )
 
 

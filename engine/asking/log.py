@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from engine.model.outcome import Attempt
@@ -42,15 +42,18 @@ class Log:
         self._bytes = 0
 
     def add(self, subject: Attempt | AdbCommand, origin: str) -> Entry:
-        entry = Entry(subject, origin)
-        self.entries.append(entry)
-        self._bytes += entry.size
+        return self.extend([subject], origin)[0]
+
+    def extend(self, subjects: Iterable[Attempt | AdbCommand], origin: str) -> list[Entry]:
+        added = [Entry(each, origin) for each in subjects]
+        self.entries.extend(added)
+        self._bytes += sum(each.size for each in added)
         while len(self.entries) > 1 and (
             len(self.entries) > MOST_ENTRIES or self._bytes > MOST_BYTES
         ):
             self._bytes -= self.entries.popleft().size
         self._tell()
-        return entry
+        return added
 
     def forget(self, query: str | None = None) -> None:
         """Drop the attempts of one query, or everything."""

@@ -1,9 +1,13 @@
 """Paths as people type them, and files that are written safely."""
 
+import contextlib
+import errno
 import os
+import stat
 from pathlib import Path
 
-from engine.base.errors import SeekpaneError
+from engine.base.errors import SeekpaneError, UsageError
+from engine.base.text import clean
 
 
 def expanded(path: str) -> Path:
@@ -17,9 +21,49 @@ def make_private(folder: Path) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    """A file that the user named, such as an export."""
     try:
-        path.write_bytes(content)
+        replace_file(path, content)
     except OSError as error:
-        raise SeekpaneError(
-            f"Cannot write {path}: {error.strerror}. Choose another file."
-        ) from None
+        problem = f"Cannot write {path}: {error.strerror}."
+        raise SeekpaneError(f"{problem} Nothing was changed. Choose another file.") from None
+
+
+def replace_file(path: Path, content: bytes, *, new_mode: int = 0o666) -> None:
+    """Replaces the file whole or not at all, and keeps its mode. Raises OSError."""
+    try:
+        old = path.stat()
+    except FileNotFoundError:
+        old = None
+    if old and not stat.S_ISREG(old.st_mode):  # a pipe or a terminal cannot be replaced
+        path.write_bytes(content)
+        return
+    if old and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    target = path.resolve()  # it may be a link into someone's dotfiles
+    draft = target.with_name(f".seekpane-{os.urandom(6).hex()}")
+    try:
+        draft.touch(0o600 if old else new_mode, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(target)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def read_file(path: Path, most: int, remedy: str) -> bytes:
+    """A file that the user brings. One of over `most` bytes is refused with `remedy`."""
+    name = clean(path.name or str(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    if len(data) > most:
+        raise UsageError(f"{name} is over the limit of {most / 10**6:g} MB. {remedy}")
+    return data

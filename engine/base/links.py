@@ -3,7 +3,6 @@
 import re
 from urllib.parse import urlsplit
 
-from engine.base.errors import UsageError
 from engine.base.text import UNSAFE
 
 LONGEST_LINK = 8192
@@ -57,18 +56,3 @@ def site_of(url: str) -> str:
         return host if host.isascii() else host.encode("idna").decode()
     except UnicodeError:
         return host
-
-
-def parse_site(text: str) -> str:
-    """A site as people type it: a host, `*.host` or a whole link."""
-    text = text.strip().removeprefix("*.")
-    site = site_of(text if "://" in text else f"//{text}")
-    if not re.fullmatch(r"[\w:-]+(\.[\w-]+)*", site):
-        raise UsageError(f"“{text}” is not a site. Write a host name such as example.com.")
-    return site
-
-
-def is_on(url: str, sites: tuple[str, ...]) -> bool:
-    """Whether the link is on one of the sites or their subdomains."""
-    host = "." + site_of(url)
-    return any(host.endswith("." + site) for site in sites)

@@ -10,9 +10,9 @@ _BREAK = re.compile(r"<(?:p|br|li|div)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, errors: str = "replace") -> str:
     """UTF-8, or the UTF-16 or UTF-32 that the first bytes announce."""
-    return data.decode(json.detect_encoding(data), "replace")
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def clean(value: object) -> str:

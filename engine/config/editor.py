@@ -56,6 +56,23 @@ class SettingsEditor:
         """Set each key. None restores its default."""
         return await self.edit(lambda _: changes)
 
+    async def apply_edits(self, before: Settings, edited: Mapping[str, Any]) -> Settings:
+        """Saves what a form changed since `before`, and keeps what was changed elsewhere
+        meanwhile.
+        """
+
+        def changes(now: Settings) -> dict[str, object]:
+            merged = {
+                key: _merged(self.value(key, before), value, self.value(key, now))
+                for key, value in edited.items()
+            }
+            return {
+                key: None if value == SETTINGS[key].default and key != "bangs" else value
+                for key, value in merged.items()
+            }
+
+        return await self.edit(changes)
+
     async def change_entry(self, key: str, name: str, value: str | None) -> Settings:
         """Set one entry of a table such as `bangs`. None removes it."""
         name = SETTINGS[key].check_name(name)
@@ -84,6 +101,17 @@ class SettingsEditor:
 
     async def reset(self) -> Path | None:
         return await in_thread(self._file.reset)
+
+
+def _merged(before: Any, mine: Any, theirs: Any) -> Any:
+    if isinstance(mine, tuple):
+        kept = (each for each in mine if each in theirs or each not in before)
+        return tuple(dict.fromkeys((*kept, *(each for each in theirs if each not in before))))
+    if isinstance(mine, Mapping):
+        kept = (name for name in theirs if name in mine or name not in before)
+        changed = {name: value for name, value in mine.items() if before.get(name) != value}
+        return {name: theirs[name] for name in kept} | changed
+    return mine
 
 
 def _existing_file(typed: str) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.base.addresses import Address, parse_server
 from engine.base.errors import UsageError
+from engine.base.remedies import by_setting
 
 LONGEST_SECRET = 1280  # what Windows' credential store takes
 
@@ -25,6 +26,11 @@ class Secret(NamedTuple):
     @property
     def is_address(self) -> bool:
         return self.kind is SecretKind.ADDRESS
+
+    @property
+    def check_it(self) -> str:
+        """The remedy when a service refuses it."""
+        return f"Check {self.variable}, or store it again {by_setting(self.key)}."
 
     def address(self, value: str) -> Address:
         return parse_server(value, f"The {self.label}")

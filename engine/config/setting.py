@@ -1,5 +1,6 @@
 """What a setting is, and how its value is read from the file or from typed text."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -53,7 +54,8 @@ class Setting(NamedTuple):
             return self.check(_text(value)) or self.default
         if isinstance(self.default, tuple):
             items = value if isinstance(value, list | tuple) else _items(value)
-            return tuple(dict.fromkeys(self.check(_text(item)) for item in items))
+            words = (word for item in items for word in _links_in(_text(item)))
+            return tuple(dict.fromkeys(map(self.check, words)))
         if not isinstance(value, Mapping):
             if not all("=" in item for item in _items(value)):
                 raise UsageError("Write name=value pairs with commas between them.")
@@ -65,9 +67,26 @@ def _text(value: object) -> str:
     if not isinstance(value, str):
         raise UsageError("Write text in quotes.")
     if any("\ud800" <= character <= "\udfff" for character in value):
-        raise UsageError("That is not valid UTF-8. Check your terminal's encoding.")
+        raise UsageError("That is not UTF-8. Save the file as UTF-8, or check your terminal.")
     return value.strip()
 
 
+def _links_in(item: str) -> list[str]:
+    """Two links that were pasted on one line are two. Other text with a space stays one item."""
+    return item.split() if all("." in word for word in item.split()) else [item]
+
+
 def _items(value: object) -> list[str]:
-    return [item for item in _text(value).replace("\n", ",").split(",") if item.strip()]
+    """Split at line breaks and commas. A comma inside a link's path or query is part of it."""
+    items: list[str] = []
+    for line in _text(value).split("\n"):
+        for number, part in enumerate(line.split(",")):
+            if (
+                number
+                and "/" in items[-1]
+                and not re.match(r"\s|$|[\w*-]+(\.\w|\s*=\s*\w)|\w+://", part)
+            ):
+                items[-1] += f",{part}"
+            else:
+                items.append(part)
+    return [item for item in items if item.strip()]

@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.base.addresses import parse_proxy
 from engine.base.errors import UsageError
-from engine.base.links import parse_site
+from engine.base.sites import parse_site
 from engine.base.version import VERSION
 from engine.config.browsers import parse_browser
 from engine.config.setting import Setting
@@ -78,7 +78,8 @@ class Settings:
         (),
         "Sites",
         "Blocked sites",
-        "Results from these sites and their subdomains are hidden.",
+        "Results from these are hidden: a site with its subdomains, or a part of one such as "
+        "reddit.com/r/funny.",
         parse_site,
     )
     raised_sites: tuple[str, ...] = _setting(
@@ -114,7 +115,7 @@ class Settings:
         "",
         "Network",
         "CA file",
-        "A PEM certificate to trust for your own servers alone.",
+        "A PEM certificate to trust for your own servers alone, besides the system's authorities.",
         is_path=True,
     )
     adb_path: str = _setting(

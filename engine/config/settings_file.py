@@ -1,6 +1,6 @@
 """settings.toml: read afresh each time, and edited in place so that comments survive."""
 
-import contextlib
+import itertools
 import re
 import time
 import tomllib
@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from engine.base.errors import SettingsError, UsageError
-from engine.base.files import make_private
+from engine.base.files import make_private, replace_file
 from engine.base.text import decode
 from engine.config.bangs import removed_from_whole_table
 from engine.config.settings import SETTINGS, Settings
 
 _SECRET_ENDINGS = ("-key", "-url", "-password")
+# What a bang that is named like a setting, such as !proxy, may lead to. 0.1.0 allowed these ids.
+_BANG_TARGET = r"auto|all|phone|tavily.*|searxng|ddg-\w+|wikipedia|stackexchange|hackernews|.*%s.*"
+# A comment that was saved in another encoding, such as cp1252, is written back byte for byte.
+_KEEP_BYTES = "surrogateescape"
 
 
 class SettingsFile:
@@ -35,6 +39,8 @@ class SettingsFile:
         import filelock  # these two take longer to import than a search takes to start
         import tomlkit
 
+        from engine.config.toml_edits import set_in_place
+
         try:
             make_private(self.path.parent)
             with filelock.FileLock(self.path.with_suffix(".lock"), timeout=5):
@@ -46,13 +52,10 @@ class SettingsFile:
                         if spelling != key or value is None:
                             del document[spelling]
                     if value is not None:
-                        document[key] = SETTINGS[key].parse(value)
+                        set_in_place(document, SETTINGS[key], SETTINGS[key].parse(value))
                 text = tomlkit.dumps(document)
                 settings = self._parse(text)
-                target = self.path.resolve()  # the file may be a link into someone's dotfiles
-                draft = target.with_suffix(".new")
-                draft.write_text(text, encoding="utf-8", newline="")
-                draft.replace(target)
+                replace_file(self.path, text.encode(errors=_KEEP_BYTES))
                 return settings
         except OSError as error:
             raise SettingsError(
@@ -62,24 +65,34 @@ class SettingsFile:
 
     def reset(self) -> Path | None:
         """Go back to the defaults, keeping the secrets. Returns where the old file is kept."""
-        kept = self.path.with_name(f"settings-{time.strftime('%Y%m%d-%H%M%S')}.toml")
+        import tomlkit
+
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        names = (f"settings-{stamp}{f'-{n}' if n else ''}.toml" for n in itertools.count())
+        kept = next(each for each in map(self.path.with_name, names) if not each.exists())
         try:
-            self.path.rename(kept)
+            old = self.path.read_bytes()
+            replace_file(kept, old, new_mode=0o600)
+            secrets = {key: value for key, value in _secrets_in(decode(old)).items() if value}
+            replace_file(self.path, tomlkit.dumps(secrets).encode())
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise SettingsError(f"Cannot move {self.path} aside: {error.strerror}.") from None
-        with contextlib.suppress(OSError):
-            self.change(_secrets_in(decode(kept.read_bytes())))
+            raise SettingsError(
+                f"Cannot reset {self.path}: {error.strerror}. The settings are unchanged. "
+                "Check the folder's permissions and free space."
+            ) from None
         return kept
 
     def _read(self) -> str:
         try:
-            return decode(self.path.read_bytes())
+            return decode(self.path.read_bytes(), _KEEP_BYTES)
         except FileNotFoundError:
             return ""
         except OSError as error:
             raise self._damaged(f"cannot be read: {error.strerror}.") from None
+        except UnicodeError:
+            raise self._damaged("is not text. Save it as UTF-8.") from None
 
     def _parse(self, text: str) -> Settings:
         try:
@@ -90,6 +103,12 @@ class SettingsFile:
             raise self._damaged(f"is damaged: {problem}.") from None
         values: dict[str, Any] = {}
         for name, value in document.items():
+            if stray := _stray_setting(name, value):
+                line = _line(text, stray, after=_line(text, name))
+                raise self._damaged(
+                    f"is wrong at line {line}. “{stray}” stands below [{name}], so it would "
+                    "have no effect. Move it to the top of the file."
+                )
             try:
                 # An unknown name may be a misspelt proxy or switch, so it is not passed over.
                 if (setting := SETTINGS.get(_key(name))) is None:
@@ -124,6 +143,17 @@ def _key(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def _line(text: str, name: str) -> int:
-    found = re.search(rf"^[ \t\[\"']*{re.escape(name)}\b", text, re.MULTILINE)
-    return text.count("\n", 0, found.start() if found else 0) + 1
+def _stray_setting(table: str, entries: object) -> str:
+    """In TOML, a line that is added at the end of the file joins the last table."""
+    for name, value in entries.items() if isinstance(entries, dict) else ():
+        is_setting = _key(name) in SETTINGS or _key(name).endswith(("-api-key", "-password"))
+        belongs = {"stored-secrets": "[0-9a-f]{1,8}", "bangs": _BANG_TARGET}.get(_key(table))
+        if is_setting and not (belongs and re.fullmatch(belongs, str(value))):
+            return str(name)
+    return ""
+
+
+def _line(text: str, name: str, after: int = 1) -> int:
+    starts = re.compile(rf"[ \t\[\"']*{re.escape(name)}\b").match
+    lines = enumerate(text.split("\n"), 1)
+    return next((number for number, line in lines if number >= after and starts(line)), after)

@@ -99,7 +99,7 @@ class Vault:
         value = secret.tidy(text)
         await threads.in_thread(self._file.load)  # a damaged file refuses before anything changes
         try:
-            await threads.in_thread(self._keyring, "set_password", secret, value)
+            await threads.in_thread(self._change, secret, value)
         except KeyringError as error:
             if (
                 isinstance(error, NoKeyring)
@@ -117,21 +117,17 @@ class Vault:
 
     async def remove(self, secret: Secret) -> None:
         settings = await threads.in_thread(self._file.load)
-        # keyring reports a missing entry and a refused deletion alike, so look first.
         if secret.key in settings.stored_secrets:
-            stored = await threads.in_thread(self._keyring, "get_password", secret)
-            if stored is not None:
-                await threads.in_thread(self._keyring, "delete_password", secret)
+            await threads.in_thread(self._change, secret, None)
         await self._record(secret, None)
 
     async def backend_name(self) -> str:
-        """The kind of keyring that this system has, or "" for none. Unlocks nothing."""
+        """The kind of keyring that this system has. Raises NoKeyring, and unlocks nothing."""
 
         def find() -> str:
-            import keyring
+            from engine.config import keyrings
 
-            backend = keyring.get_keyring()
-            return backend.name if backend.priority > 0 else ""
+            return keyrings.name()
 
         return await threads.in_thread(find)
 
@@ -147,7 +143,9 @@ class Vault:
     def _look_up(self, secret: Secret, stamp: str) -> _Lookup:
         def fetch() -> str | None:
             try:
-                return self._keyring("get_password", secret)
+                from engine.config import keyrings
+
+                return keyrings.read(self.service, secret.key)
             except KeyringError:
                 return None
 
@@ -157,19 +155,19 @@ class Vault:
             self._lookups[secret] = _Lookup(stamp, now, threads.start(fetch))
         return self._lookups[secret]
 
-    def _keyring(self, action: str, secret: Secret, *value: str) -> str | None:
-        import keyring  # a quarter of a second, which someone with no secrets never pays
+    def _change(self, secret: Secret, value: str | None) -> None:
+        from engine.config import keyrings
 
         try:
-            answer: str | None = getattr(keyring, action)(self.service, secret.key, *value)
-        except Exception as error:  # each platform's backend lets its own errors through
-            missing = isinstance(error, keyring.errors.NoKeyringError)
-            cause = "This system has no keyring" if missing else "The keyring did not open"
-            raise (NoKeyring if missing else KeyringError)(
-                f"{cause}, so the {secret.label} was not changed. "
+            if value is None:
+                keyrings.delete(self.service, secret.key)
+            else:
+                keyrings.write(self.service, secret.key, value)
+        except KeyringError as error:
+            raise type(error)(
+                f"{error}, so the {secret.label} was not changed. "
                 f"Set the environment variable {secret.variable} instead."
             ) from None
-        return answer
 
 
 def _failed(lookup: _Lookup) -> bool:

@@ -1,7 +1,5 @@
 """Replies that people saved, classified offline by the readers that live replies go through."""
 
-import email
-import email.policy
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,19 +7,19 @@ from typing import NamedTuple
 
 from engine.asking.masking import masked, read_safely
 from engine.base.errors import UsageError
+from engine.base.files import read_file
 from engine.base.text import clean, counted, decode
 from engine.diagnosis.recognise import by_address, by_content, query_of
 from engine.formats import har
+from engine.formats.saved_reply import saved_exchange
 from engine.model.outcome import Attempt
 from engine.model.reading import Verdict
-from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
+from engine.net.exchange import LARGEST_REPLY, Exchange, Fault
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog
-from engine.sources.parsing import dig, json_or_none, listed
+from engine.sources.parsing import json_or_none
 
 LARGEST_FILE = 50_000_000
-
-_HEAD = re.compile(r"\s*HTTP/[\d.]+ ([0-9]{3})[^\n]*\n((?:[^\r\n]+\r*\n)*)(?:\r*\n|\Z)")
 
 
 class UnknownBackend(UsageError):
@@ -42,65 +40,59 @@ def classify_file(
     path: Path, catalog: Catalog, backend: str = "", status: int | None = None
 ) -> Imported:
     """`status` is for a bare body, which does not carry its own. Blocks."""
-    name = clean(path.name or str(path))
+    data = read_file(path, LARGEST_FILE, "Save only the search's own reply.")
+    return classify_bytes(clean(path.name or str(path)), data, catalog, backend, status)
+
+
+def classify_bytes(
+    name: str, data: bytes, catalog: Catalog, backend: str = "", status: int | None = None
+) -> Imported:
     if backend:
         catalog.check_id(backend)
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
-    if len(data) > LARGEST_FILE:
-        raise UsageError(f"{name} is over the limit of 50 MB. Save only the search's own reply.")
-    text = decode(data)
-    if not text.strip() and not (backend and status):
+    opening = decode(data[:8000])
+    if len(data) <= 8000 and not opening.strip() and not (backend and status):
         raise UsageError(f"{name} is empty. Save the reply again.")
-    if "\0" in text[:4000]:
+    if "\0" in opening:
         raise UsageError(
             f"{name} is not text, so it is not a search reply. If it is compressed, unpack it or "
             "save it again with `curl --compressed`."
         )
     # The opening is looked for on any early line, so that a HAR below a stray line is still a HAR.
-    if re.search(r'(?m)^\s*\{\s*"log"\s*:', text[:500]):
-        return _from_har(name, text, catalog, backend)
-    exchange = _exchange(text, status or 200)
-    backend = backend or by_content(exchange, catalog)
-    if not backend and exchange.text.lstrip().startswith("{") and json_or_none(exchange) is None:
-        raise UsageError(f"{name} is JSON that is cut short or damaged. Save the reply again.")
-    if not backend:
-        raise UnknownBackend(
-            f"{name} does not look like a reply from any search service that Seekpane knows. "
-            "If it is one, name its backend with --backend."
-        )
+    if re.search(r'(?m)^\s*\{\s*"log"\s*:', opening[:500]):
+        return _from_har(name, data, catalog, backend)
+    exchange = saved_exchange(data, status or 200)
+    backend = backend or _whose(name, exchange, catalog)
     attempt = _attempt(catalog[backend], [exchange])
     unsure = attempt.verdict in (Verdict.UNREADABLE, Verdict.HTTP_ERROR)
-    if unsure and not (status or _HEAD.match(text)):
+    if unsure and not (status or exchange.headers):
         note = "The file holds no HTTP status, so 200 was assumed: give --status, or use `curl -i`."
         attempt = replace(attempt, reading=replace(attempt.reading, warning=note))
     return Imported([attempt])
 
 
-def _exchange(text: str, status: int) -> Exchange:
-    headers: list[tuple[str, str]] = []
-    # `curl -i` prints a head for the proxy, for "100 Continue" and for each redirect.
-    while head := _HEAD.match(text):
-        fields = (line.partition(":") for line in head[2].splitlines() if line)
-        status, headers = int(head[1]), [(clean(name), clean(value)) for name, _, value in fields]
-        text = text[head.end() :]
-    if text.startswith("From: <Saved by"):  # a browser's "single file" page
-        page = email.message_from_string(text, policy=email.policy.default).get_body(("html",))
-        payload = page.get_payload(decode=True) if page else b""
-        text = decode(payload) if isinstance(payload, bytes) else ""
-    return Exchange(Request("GET", ""), status, tuple(headers), text.encode())
+def _whose(name: str, exchange: Exchange, catalog: Catalog) -> str:
+    too_large = len(exchange.body) > LARGEST_REPLY
+    # Parsing a large file whole, only to find out whose it is, would take up to a gigabyte.
+    sample = replace(exchange, body=exchange.body[:500_000]) if too_large else exchange
+    if backend := by_content(sample, catalog):
+        return backend
+    if too_large:
+        raise UsageError(
+            f"{name} is over {LARGEST_REPLY // 10**6} MB, the limit for one reply, and is not a "
+            "HAR. Save only the search's own reply."
+        )
+    if exchange.text.lstrip().startswith("{") and json_or_none(exchange) is None:
+        raise UsageError(f"{name} is JSON that is cut short or damaged. Save the reply again.")
+    raise UnknownBackend(
+        f"{name} does not look like a reply from any search service that Seekpane knows. "
+        "If it is one, name its backend with --backend."
+    )
 
 
-def _from_har(name: str, text: str, catalog: Catalog, wanted: str) -> Imported:
-    data = json_or_none(Exchange(Request("GET", ""), body=text.encode()))
-    if not isinstance(dig(data, "log", "entries"), list):
-        raise UsageError(f"{name} is a HAR file that is cut short or damaged. Export it again.")
+def _from_har(name: str, data: bytes, catalog: Catalog, wanted: str) -> Imported:
     found: list[tuple[str, list[har.Entry]]] = []
     passed_over = bodiless = 0
-    for raw in listed(data, "log", "entries"):
+    for raw in har.raw_entries(name, data):
         try:
             entry = har.read_entry(raw)
         except ValueError:

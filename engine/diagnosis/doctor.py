@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from engine.asking.backends import BackendAsker, secrets_needed
 from engine.base.addresses import parse_proxy
-from engine.base.errors import SeekpaneError
+from engine.base.errors import NoKeyring, SeekpaneError
 from engine.base.version import VERSION
 from engine.config.folders import Folders
 from engine.config.loader import ConfigLoader
@@ -89,15 +89,14 @@ class Doctor:
         return Finding("Database", not notices, " ".join(notices) or str(self.folders.database))
 
     async def _check_keyring(self, config: Config) -> Finding:
-        name = await self.vault.backend_name()
         places = {
             each: self.vault.place(each, config.settings) for each in self.catalog.secrets.values()
         }
         held = "; ".join(f"{each.label}: {place}" for each, place in places.items() if place)
-        if not name:
-            return Finding(
-                "Keyring", None, f"None found. Use environment variables for keys. {held}"
-            )
+        try:
+            name = await self.vault.backend_name()
+        except NoKeyring as error:
+            return Finding("Keyring", None, f"{error}. Use environment variables for keys. {held}")
         if any(map(config.is_locked, secrets_needed(self.catalog.values(), config))):
             return Finding("Keyring", False, f"{name} did not give up a secret. Unlock it. {held}")
         return Finding("Keyring", True, f"{name}. {held or 'Nothing is stored.'}")
@@ -154,6 +153,8 @@ def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding
 
 def _proxy(config: Config) -> Finding:
     if config.settings.proxy:
-        return Finding("Proxy", None, f"{parse_proxy(config.settings.proxy).base}, from Settings")
+        return Finding(
+            "Proxy", None, f"{parse_proxy(config.settings.proxy).base}, from the setting"
+        )
     found = ", ".join({each.base for each in proxies_in(config.env)})
     return Finding("Proxy", None, f"{found}, from the environment" if found else "None")

@@ -8,7 +8,7 @@ from engine.base.errors import UsageError
 from engine.base.links import host_of, is_web_link
 from engine.base.text import clean
 from engine.model.query import Query
-from engine.net.exchange import Exchange, Request
+from engine.net.exchange import LARGEST_REPLY, Exchange, Request
 from engine.sources.backend import Signs
 from engine.sources.catalog import Catalog
 from engine.sources.parsing import dig, json_or_none
@@ -42,6 +42,8 @@ def by_address(exchange: Exchange, catalog: Catalog, wanted: str) -> str:
     # Any other page of a known service, such as its JavaScript site, holds no results.
     domain = ".".join(host_of(url).split(".")[-2:])
     if any(each.address.endswith(f".{domain}") for each in catalog.values()):
+        return ""
+    if len(exchange.body) > LARGEST_REPLY:
         return ""
     return by_content(exchange, catalog) or (wanted if place.endswith("/search") else "")
 

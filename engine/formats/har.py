@@ -1,11 +1,15 @@
 """HAR 1.2: ours written, and ours or a browser's read."""
 
 import base64
-from collections.abc import Iterable
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from engine.base.errors import UsageError
 from engine.base.text import clean
 from engine.base.version import VERSION
 from engine.formats.structured import dumps, reading_data
@@ -15,6 +19,11 @@ from engine.net.exchange import Exchange, Fault, Pairs, Request, header
 from engine.sources.parsing import dig, listed, number
 
 PRIVACY = "This file holds the queries and their replies. Keys, passwords and cookies are hidden."
+
+MOST_ENTRIES = 50_000
+_PIECE = 500_000
+_ENTRIES = re.compile(r'(?<!\\)"entries"\s*:\s*\[')
+_NEXT = re.compile(r"[^\s,]")
 
 
 class Entry(NamedTuple):
@@ -53,9 +62,9 @@ def _entry(attempt: Attempt, exchange: Exchange, *, follows: bool) -> dict[str, 
         kind = header(request.headers, "content-type")
         sent["postData"] = {"mimeType": kind, "text": request.body.decode(errors="replace")}
     content = {"size": len(exchange.body), "mimeType": header(exchange.headers, "content-type")}
-    try:
-        content["text"] = exchange.body.decode()
-    except UnicodeDecodeError:
+    if (text := exchange.text).encode(errors="replace") == exchange.body:
+        content["text"] = text
+    else:
         content |= {"text": base64.b64encode(exchange.body).decode(), "encoding": "base64"}
     received = {
         "status": exchange.status or 0,
@@ -83,12 +92,38 @@ def _named(pairs: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in pairs]
 
 
+def raw_entries(name: str, data: bytes) -> Iterator[object]:
+    """One at a time. Parsing the whole file at once would hold up every other thread meanwhile."""
+    stream = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace")
+    damaged = UsageError(f"{name} is a HAR file that is cut short or damaged. Export it again.")
+    text = stream.read(_PIECE)
+    while not (opening := _ENTRIES.search(text)):
+        if not (more := stream.read(_PIECE)):
+            raise damaged
+        text = text[-100:] + more
+    at, count, parser = opening.end(), 0, json.JSONDecoder()
+    while count <= MOST_ENTRIES:
+        at = start.start() if (start := _NEXT.search(text, at)) else len(text)
+        if text[at : at + 1] == "]":
+            return
+        try:
+            entry, at = parser.raw_decode(text, at)
+        except (ValueError, RecursionError):  # it may go on in the next piece
+            if not (more := stream.read(max(_PIECE, len(text) - at))):
+                raise damaged from None
+            text, at = text[at:] + more, 0
+        else:
+            count += 1
+            yield entry
+    raise UsageError(f"{name} has over {MOST_ENTRIES:,} entries. Record only the search itself.")
+
+
 def read_entry(entry: object) -> Entry:
     """Raises ValueError for a body that is not the base64 it claims to be."""
     text = dig(entry, "response", "content", "text")
-    body = _bytes(text)
+    body, charset = _bytes(text), "utf-8"  # the text of a HAR has been decoded already
     if dig(entry, "response", "content", "encoding") == "base64":
-        body = base64.b64decode(body)
+        body, charset = base64.b64decode(body), ""
     post = dig(entry, "request", "postData")
     request = Request(
         clean(dig(entry, "request", "method")) or "GET",
@@ -114,10 +149,15 @@ def read_entry(entry: object) -> Entry:
         _timestamp(dig(entry, "startedDateTime")),
         max(number(entry, "timings", "wait") or 0, 0),
         max(number(entry, "time") or 0, 0),
+        charset=charset,
     )
     has_body = text is not None or status != 200
     return Entry(
-        exchange, clean(dig(ours, "backend")), dig(entry, "_follows") is True, unasked, has_body
+        exchange,
+        clean(dig(ours, "backend")),
+        dig(entry, "_follows") in (True, "true"),
+        unasked,
+        has_body,
     )
 
 

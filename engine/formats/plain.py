@@ -36,7 +36,7 @@ def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
         if attempt.page > 1 and attempt.verdict is Verdict.SKIPPED:
             why = attempt.reading.message
             lines.append(f"{attempt.name}: Its next page was not fetched. {why}")
-        elif attempt.verdict.answered:
+        elif attempt.verdict.answered and not attempt.reading.cut_off:  # that is a failure
             caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
             lines += [f"{attempt.name}: {each}" for each in said]
@@ -98,9 +98,9 @@ def numbered(outcome: Outcome) -> str:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
         lines += [f"{number}. {result.title}", result.url, result.snippet]
-    failed = [each for each in outcome.latest if each.verdict.failed]
+    failed = [each for each in outcome.latest if each.fell_short]
     if failed and not lead(outcome):
-        lines.append("Failed: " + "; ".join(f"{a.backend} ({a.verdict.words})" for a in failed))
+        lines.append("Failed: " + "; ".join(f"{a.backend} ({a.words})" for a in failed))
     lines += [f"Note: {each}" for each in caveats(outcome, filters=True)]
     return "\n".join(filter(None, lines)) + "\n"
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from engine.base.links import is_on
+from engine.base.sites import hosts_above
 from engine.model.outcome import Attempt, Outcome, Status
 from engine.model.result import Answer, Result
 
@@ -61,7 +61,7 @@ def citations(outcome: Outcome) -> str:
                 "title": each.title,
                 "url": each.url,
                 "snippet": each.snippet,
-                "source": "Wikipedia" if is_on(each.url, ("wikipedia.org",)) else "Web",
+                "source": "Wikipedia" if "wikipedia.org" in hosts_above(each.url) else "Web",
             }
             for each in outcome.results
         ],

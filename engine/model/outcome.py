@@ -42,6 +42,15 @@ class Attempt:
         return self.reading.verdict
 
     @property
+    def fell_short(self) -> bool:
+        return self.verdict.failed or self.reading.cut_off
+
+    @property
+    def words(self) -> str:
+        """The verdict, as it is shown."""
+        return "cut off" if self.reading.cut_off else self.verdict.words
+
+    @property
     def http_status(self) -> int | None:
         return self.exchanges[-1].status if self.exchanges else None
 

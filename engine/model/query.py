@@ -12,6 +12,7 @@ LONGEST_QUERY = 8000
 TIMES = ("day", "week", "month", "year")
 
 
+WORLDWIDE = "wt-wt"
 SAFE_LEVELS = ("off", "moderate", "strict")
 
 
@@ -39,11 +40,19 @@ class Query:
     region: str = ""
     safe: str = "moderate"
     cursor: Pairs = ()  # where a later page begins: the previous Reading's `next_page`
+    safe_chosen: bool = False  # "moderate" was asked for, and is not just the default
+    worldwide: bool = False  # no region was asked for (`wt-wt`), not even the system's own
+
+    @property
+    def chosen_safe(self) -> str:
+        """The safe search level, or "" where it is left to the service."""
+        return self.safe if self.safe_chosen or self.safe != "moderate" else ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", checked_query(self.text))
         region = self.region.strip().lower().replace("_", "-")
-        object.__setattr__(self, "region", "" if region == "wt-wt" else region)
+        object.__setattr__(self, "region", "" if region == WORLDWIDE else region)
+        object.__setattr__(self, "worldwide", self.worldwide or region == WORLDWIDE)
         for what, value, choices in (
             ("time filter", self.time, ("", *TIMES)),
             ("safe search level", self.safe, SAFE_LEVELS),

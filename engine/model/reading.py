@@ -75,6 +75,7 @@ class Reading:
     next_page: Pairs = ()
     retry_after: float | None = None  # seconds that the service asks us to wait
     quirk: str = ""  # something about this server that later requests should allow for
+    cut_off: bool = False  # the reply ends early, so rows may be missing
 
     @property
     def message(self) -> str:

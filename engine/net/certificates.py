@@ -1,29 +1,70 @@
-"""Whose certificates are trusted."""
+"""Whose certificates are trusted: the system's authorities, unless the environment names others."""
 
+import contextlib
 import functools
 import ssl
-from collections.abc import Mapping
-
-import certifi
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from engine.base.errors import UsageError
 from engine.base.files import expanded
+from engine.base.remedies import by_setting
+
+# Debian, Fedora and openSUSE. A Python that was built on another system may look for none of them.
+_SYSTEM_BUNDLES = (
+    "/etc/ssl/certs/ca-certificates.crt",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/ssl/ca-bundle.pem",
+)
+
+
+class BadCertificates(UsageError):
+    """A file of certificates cannot be used. The message names it, and where it was set."""
 
 
 def trusted(ca_file: str, env: Mapping[str, str]) -> ssl.SSLContext:
-    """The usual authorities, and `ca_file` if there is one. A UsageError names a bad file."""
-    try:
+    """The usual authorities, and `ca_file` if there is one. Blocks, the first time."""
+    named = (env.get(each, "").strip() for each in ("SSL_CERT_FILE", "SSL_CERT_DIR"))
+    with _blaming("The setting ca-file", ca_file, f"Choose another {by_setting('ca-file')}."):
         changed = expanded(ca_file).stat().st_mtime if ca_file else 0
-        return _context(ca_file, changed, env.get("SSL_CERT_FILE"), env.get("SSL_CERT_DIR"))
-    except OSError as error:
-        raise UsageError(f"{ca_file}: {error.strerror}") from None
+        return _context(ca_file, changed, *named)
 
 
 @functools.lru_cache(maxsize=4)
-def _context(ca_file: str, _changed: float, file: str | None, folder: str | None) -> ssl.SSLContext:
-    context = ssl.create_default_context(
-        cafile=file or (None if folder else certifi.where()), capath=folder
-    )
+def _context(ca_file: str, _changed: float, file: str, folder: str) -> ssl.SSLContext:
+    if file or folder:
+        with _blaming("SSL_CERT_FILE", file, "Correct the variable, or unset it."):
+            context = ssl.create_default_context(cafile=file or None, capath=folder or None)
+    else:
+        context = _system_context()
     if ca_file:
         context.load_verify_locations(expanded(ca_file))
     return context
+
+
+def _system_context() -> ssl.SSLContext:
+    if sys.platform != "linux":
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # On Linux truststore would load the whole store again for each connection, at 55 ms a time.
+    paths = ssl.get_default_verify_paths()
+    files = (paths.openssl_cafile, *_SYSTEM_BUNDLES)
+    bundle = next((each for each in files if Path(each).is_file()), None)
+    if bundle is None:  # a minimal system, which has no store
+        import certifi
+
+        bundle = certifi.where()
+    return ssl.create_default_context(cafile=bundle, capath=paths.openssl_capath)
+
+
+@contextlib.contextmanager
+def _blaming(source: str, path: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        why = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
+        raise BadCertificates(
+            f"{source} names {path}, which cannot be used: {why}. {remedy}"
+        ) from None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from w3lib.encoding import html_to_unicode
+
 from engine.base.text import decode
 
 Pairs = tuple[tuple[str, str], ...]
@@ -41,7 +43,18 @@ class Exchange:
     wait_ms: float = 0.0  # until the headers came
     total_ms: float = 0.0
     proxied: bool = False
+    charset: str = ""  # set where the body has been recoded, so that what it declares is wrong
 
     @property
     def text(self) -> str:
-        return decode(self.body)
+        """In the charset that the reply declares. JSON is Unicode, whatever it says."""
+        if self.body[:64].lstrip()[:1] in (b"{", b"["):
+            return decode(self.body)
+        kind = f"charset={self.charset}" if self.charset else header(self.headers, "content-type")
+        return html_to_unicode(kind, self.body)[1]
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether HTTP itself showed where the body ends. If not, a dropped link looks the same."""
+        marks = ("content-length", "transfer-encoding", "content-encoding")
+        return any(header(self.headers, each) for each in marks)

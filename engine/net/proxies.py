@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import re
+import sys
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -16,6 +17,8 @@ _VARIABLES = ("https_proxy", "http_proxy", "all_proxy")
 def proxy_for(url: str, env: Mapping[str, str]) -> Address | None:
     """The proxy that applies to `url`. If its variable cannot be used, a UsageError names it."""
     name, value = _lookup(env, f"{url.partition(':')[0].lower()}_proxy", "all_proxy")
+    if not value:
+        name, value = "The system's proxy", _system_proxy(url)
     if not value or _is_exempt(url, _lookup(env, "no_proxy")[1]):
         return None
     try:
@@ -32,6 +35,18 @@ def proxies_in(env: Mapping[str, str]) -> list[Address]:
             with contextlib.suppress(UsageError):
                 found.append(parse_proxy(value))
     return found
+
+
+def _system_proxy(url: str) -> str:
+    """Windows and macOS keep the proxy in their own settings, and export no variable."""
+    if sys.platform == "linux":
+        return ""
+    import urllib.request
+
+    if urllib.request.getproxies_environment():  # those belong to this process, not to `env`
+        return ""
+    proxy = urllib.request.getproxies().get(url.partition(":")[0].lower(), "")
+    return "" if not proxy or urllib.request.proxy_bypass(host_of(url)) else proxy
 
 
 def _lookup(env: Mapping[str, str], *names: str) -> tuple[str, str]:

@@ -16,8 +16,9 @@ import httpx
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
 from engine.base.threads import in_thread
-from engine.net.certificates import trusted
+from engine.net.certificates import BadCertificates, trusted
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
+from engine.net.inflating import Inflater
 from engine.net.proxies import proxy_for
 
 
@@ -37,7 +38,7 @@ class _Refusal(Exception):
 def warm_up(env: Mapping[str, str]) -> None:
     """Do the first request's slow imports and certificate loading now. Blocks."""
     with contextlib.suppress(_Refusal):
-        _client(None, "", env)
+        _client("https:", None, "", env)
     anyio.run(anyio.sleep, 0)
 
 
@@ -57,7 +58,7 @@ class Transport:
             async with asyncio.timeout(deadline):
                 # Each request has a client of its own. A shared pool loses a slot when a request
                 # is cancelled while it connects, and a shared jar would carry cookies along.
-                client = await in_thread(_client, proxy, route.ca_file, self._env)
+                client = await in_thread(_client, request.url, proxy, route.ca_file, self._env)
                 began = time.perf_counter()
                 outgoing = httpx.Request(
                     request.method,
@@ -113,13 +114,19 @@ class _Watch:
             await self._stream.aclose()
 
 
-def _client(proxy: Address | None, ca_file: str, env: Mapping[str, str]) -> httpx.AsyncClient:
-    try:
-        trust = trusted(ca_file, env)
-    except UsageError as error:
+def _client(
+    url: str, proxy: Address | None, ca_file: str, env: Mapping[str, str]
+) -> httpx.AsyncClient:
+    secure_proxy = proxy is not None and proxy.base.startswith("https:")
+    try:  # plain HTTP needs no certificates, and loading them takes 40 ms
+        needed = secure_proxy or url.lower().startswith("https:")
+        trust = trusted(ca_file, env) if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    except BadCertificates as error:
         raise _Refusal("ca-file", str(error)) from None
-    login = (proxy.user, proxy.password) if proxy and proxy.user else None
-    through = httpx.Proxy(proxy.base, auth=login) if proxy else None
+    through = None
+    if proxy:
+        login = (proxy.user, proxy.password) if proxy.user else None
+        through = httpx.Proxy(proxy.base, auth=login, ssl_context=trust if secure_proxy else None)
     return httpx.AsyncClient(verify=trust, proxy=through, trust_env=False, timeout=None)
 
 
@@ -128,12 +135,12 @@ async def _read_body(response: httpx.Response, body: bytearray) -> None:
     encoding = response.headers.get("content-encoding", "").lower()
     if encoding not in ("", "identity", "gzip", "deflate"):
         raise _Refusal("encoding", encoding)
-    inflater = zlib.decompressobj(wbits=47) if encoding in ("gzip", "deflate") else None
+    inflater = Inflater() if encoding in ("gzip", "deflate") else None
     async for chunk in response.aiter_raw():
-        body += inflater.decompress(chunk, LARGEST_REPLY + 1 - len(body)) if inflater else chunk
+        body += inflater.inflate(chunk, LARGEST_REPLY + 1 - len(body)) if inflater else chunk
         if len(body) > LARGEST_REPLY:
             raise _Refusal("too-large")
-    if inflater and body and not inflater.eof:
+    if inflater and not inflater.finished:
         raise _Refusal("cut-off", "the compressed reply ends early")
 
 

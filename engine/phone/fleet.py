@@ -127,7 +127,7 @@ class Fleet:
         except NoServer as error:
             host, port = self.adb.address
             if not start or host not in ("127.0.0.1", "::1"):  # adb starts no remote server
-                stopped = f"The adb server is not running: {error}. Start it, or choose Retry."
+                stopped = f"The adb server is not running: {error}. Run `adb start-server`."
                 raise SeekpaneError(self._why_no_server or stopped) from None
             try:
                 await in_thread(program.start_server, self._settings.adb_path, self._env, port)

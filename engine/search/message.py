@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.base.remedies import SWITCH_ON, by_setting
 from engine.base.text import counted
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome, Status
@@ -33,8 +34,8 @@ def with_results(outcome: Outcome, results: tuple[Result, ...], hidden: int) -> 
 
 
 def failures(outcome: Outcome, catalog: Catalog) -> list[Attempt]:
-    """The backends whose last attempt failed. A failed instant answer does not count."""
-    failed = (each for each in outcome.latest if each.verdict.failed)
+    """The backends whose last attempt failed or was cut off, but for instant answers."""
+    failed = (each for each in outcome.latest if each.fell_short)
     return [each for each in failed if not catalog.lookup(each.backend).instant_answer]
 
 
@@ -52,7 +53,7 @@ def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
         lines = [
             "Search unavailable" + (": this computer seems to be offline." if offline else ".")
         ]
-        lines += _causes(outcome.attempts) or ["No backend is on. Switch one on in Settings."]
+        lines += _causes(outcome.attempts) or [f"No backend is on. Switch one on {SWITCH_ON}."]
         lines += [] if offline else _remedy(outcome, catalog, config)
     else:
         lines = [headline(outcome), *failed]
@@ -82,5 +83,5 @@ def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
     wanted = (each.needs for each in catalog.values() if each.recommended and each.needs)
     if unset := [each for each in wanted if each not in config.configured]:
         named = " or ".join(f"a {each.label} ({each.variable})" for each in unset)
-        lines.append(f"For a steadier search, add {named} in Settings.")
+        lines.append(f"For a steadier search, add {named} {by_setting(unset[0].key)}.")
     return lines

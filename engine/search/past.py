@@ -9,15 +9,19 @@ from engine.asking.masking import read_safely
 from engine.base.errors import StoreError
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
-from engine.config.settings import Settings
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome
+from engine.model.query import Query
 from engine.model.result import Result
 from engine.search import merge
 from engine.search.site_rules import with_site_rules
 from engine.sources.catalog import Catalog
+from engine.store.clock import is_confirmed
 from engine.store.database import Database
+from engine.store.expiry import Expiry
 from engine.store.history import History, PastSearch
+
+LISTED = 200  # matches, unless more are asked for
 
 
 class PastSearches:
@@ -26,6 +30,7 @@ class PastSearches:
     ) -> None:
         self._database = database
         self._history = History(database)
+        self._expiry = Expiry(database)
         self._catalog = catalog
         self._loader = loader
         self._log = log
@@ -33,25 +38,26 @@ class PastSearches:
     async def keep(self, outcome: Outcome, config: Config, options: SearchOptions) -> Outcome:
         """Stores a finished search, if it may be stored. Any trouble becomes a warning on it."""
         days = config.settings.history_days
+        live = (each for a in outcome.attempts if not a.cached for each in a.exchanges)
+        await self._expiry.expire(days, confirmed=is_confirmed(live))
         with contextlib.suppress(StoreError):  # the database leaves a notice of it
-            await self._history.expire(days)
             if days and options.history and not options.private:
-                saved = await self._history.save(outcome, began=config.now)
+                saved = await self._history.save(outcome, config.now, lambda: not options.private)
                 outcome = replace(outcome, history_id=saved or outcome.history_id)
         warnings = (*outcome.warnings, *config.warnings, *self._database.take_notices())
         return replace(outcome, warnings=tuple(dict.fromkeys(warnings)))
 
-    async def find(self, words: str = "") -> list[PastSearch]:
-        await self._expire()
-        return await self._history.find(words)
+    async def find(self, words: str = "", limit: int = LISTED) -> list[PastSearch]:
+        cutoff = await self._expiry.expire((await self._loader.settings()).history_days)
+        return [each for each in await self._history.find(words, limit) if each.time >= cutoff]
 
     async def complete(self, text: str) -> list[str]:
         return await self._history.complete(text)
 
     async def reopen(self, search: int) -> Outcome:
         """A past search under today's site rules, with no request."""
-        settings = await self._expire()
-        stored = await self._history.open(search)
+        settings = await self._loader.settings()
+        stored = await self._history.open(search, await self._expiry.expire(settings.history_days))
         attempts = await in_thread(lambda: tuple(map(self._restored, stored.attempts)))
         for attempt in attempts:
             self._log.add(attempt, "history")
@@ -67,18 +73,20 @@ class PastSearches:
         else:
             self._log.forget(await self._history.delete(search))
 
+    async def drop_cached(self, query: Query) -> None:
+        """For a search that was made private while it ran: some replies may be cached by now."""
+        await self._history.drop_cached(query.text)
+
+    async def finish(self) -> None:
+        """For a program that is about to end: waits until all that has expired is deleted."""
+        await self._expiry.finish()
+
     async def was_deleted(self, outcome: Outcome) -> bool:
         with contextlib.suppress(StoreError):
             return outcome.history_id is not None and not await self._history.has(
                 outcome.history_id
             )
         return False
-
-    async def _expire(self) -> Settings:
-        settings = await self._loader.settings()
-        with contextlib.suppress(StoreError):  # a full disk can still be read
-            await self._history.expire(settings.history_days)
-        return settings
 
     def _restored(self, attempt: Attempt) -> Attempt:
         """With its name, which 0.1.0 did not store, and with its rows, for the inspector."""

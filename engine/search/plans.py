@@ -32,7 +32,7 @@ class Run(Protocol):
     @property
     def elapsed(self) -> float: ...
     def start(self, backend: Backend) -> None: ...
-    def stop(self, backend: Backend) -> None: ...
+    def stop(self, backend: Backend, patience: float) -> None: ...
     def attempt(self, backend: Backend) -> Attempt | None: ...
     def sent_at(self, backend: Backend) -> float | None: ...
     def web_links(self) -> int: ...
@@ -98,7 +98,7 @@ async def auto(run: Run, backends: Sequence[Backend], timeouts: Timeouts) -> Non
         await asyncio.wait_for(run.settled(), timeouts.straggler)
     except TimeoutError:
         for backend in reference:
-            run.stop(backend)
+            run.stop(backend, timeouts.straggler)
 
 
 async def _ask_in_turn(
@@ -124,7 +124,7 @@ def _advance(run: Run, web: Sequence[Backend], timeouts: Timeouts) -> float | No
         awaited = [] if linked else [each for each in running if web.index(each) < min(empty)]
         for backend in running:
             if backend not in awaited:
-                run.stop(backend)
+                run.stop(backend, timeouts.hedge)
         return timeouts.whole if awaited else None
     following = next((each for each in web if each not in asked and _is_due(each, web, run)), None)
     if following is None:

@@ -40,6 +40,7 @@ class SearchRun:
         self._attempts: dict[str, Attempt] = {}
         self._tasks: dict[str, asyncio.Task[Attempt]] = {}
         self._sent: dict[str, float] = {}
+        self._given_up: list[str] = []  # those that were sent a request and never answered
         self._for_plan = asyncio.Event()
         self._for_stream = asyncio.Event()
         self._began = time.monotonic()
@@ -75,8 +76,14 @@ class SearchRun:
         self._tasks[backend.id] = asyncio.create_task(asking)
         self._tasks[backend.id].add_done_callback(lambda task: self._report_crash(backend.id, task))
 
-    def stop(self, backend: Backend) -> None:
-        self._end(backend.id, skipped("not-needed", "Another backend answered first."))
+    def stop(self, backend: Backend, patience: float) -> None:
+        """One that has been silent for `patience` seconds has failed. It was not just unneeded."""
+        silent_for = self.elapsed - self._sent.get(backend.id, self.elapsed)
+        if backend.id in self._sent and silent_for >= patience:
+            cause = f"It did not answer within {silent_for:.0f} s, so another was used."
+            self._end(backend.id, Reading(Verdict.TIMEOUT, "no-answer", cause, "Try again later."))
+        else:
+            self._end(backend.id, skipped("not-needed", "Another backend answered first."))
 
     def attempt(self, backend: Backend) -> Attempt | None:
         return self._attempts.get(backend.id)
@@ -108,6 +115,12 @@ class SearchRun:
         except TimeoutError:
             cause = "It had not answered when the search's time ran out."
             self._end_all(Reading(Verdict.TIMEOUT, "search-deadline", cause, "Try again."))
+        for backend in self._given_up:
+            attempt = self._attempts[backend]
+            until = await self._asker.note_silence(
+                self._catalog[backend], self._config, attempt.reading
+            )
+            self._report(replace(attempt, rest_until=until))
 
     def _report(self, attempt: Attempt) -> None:
         attempt = replace(attempt, page=self._outcome.pages)
@@ -130,6 +143,8 @@ class SearchRun:
         attempt = self._attempts.get(backend)
         if attempt and attempt.phase is not Phase.DONE:
             self._tasks[backend].cancel()
+            if reading.verdict is Verdict.TIMEOUT and backend in self._sent:
+                self._given_up.append(backend)
             waited = (self.elapsed - self._sent.get(backend, 0)) * 1000
             sent = tuple(replace(each, total_ms=waited) for each in attempt.exchanges)
             self._report(replace(attempt, reading=reading, exchanges=sent, phase=Phase.DONE))

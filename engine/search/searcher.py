@@ -100,18 +100,6 @@ class Searcher:
             outcome = await last(self.more(outcome, options), watch)
         return with_results(outcome, outcome.results[:wanted], outcome.hidden)
 
-    async def suggest(self, query: Query) -> list[str]:
-        """Completions for what is being typed, if the user has switched them on."""
-        config = await self._loader.load()
-        backend = next(
-            (each.suggestions for each in self._catalog.values() if each.suggestions), None
-        )
-        if not (backend and config.settings.suggestions):
-            return []
-        config = await self._asker.unlock([backend], config)
-        attempt = await self._asker.ask(backend, query, config, SearchOptions(private=True))
-        return [result.title for result in attempt.reading.results]
-
     async def _run(
         self,
         outcome: Outcome,
@@ -121,6 +109,9 @@ class Searcher:
         began: float,
     ) -> Snapshots:
         config = await self._asker.unlock(asked, config)
+        if options.try_now and outcome.pages == 1:
+            for backend in asked:
+                await self._asker.end_rest(backend, config)
         pages = cursors(outcome, self._catalog)
         run = SearchRun(outcome, config, options, self._catalog, self._asker, self._log, pages)
 

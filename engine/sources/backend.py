@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.config.secret import Secret
 from engine.config.snapshot import Config
@@ -35,6 +35,14 @@ class Signs:
     likely: Callable[[str, Any], bool] = lambda text, data: False
 
 
+class Suggestions(NamedTuple):
+    """How a service completes what is being typed."""
+
+    make_request: Callable[[Query, Config], Request]
+    read_reply: Callable[[Exchange], Reading]
+    a_minute: Callable[[Config], int]  # how many requests may be spent on it
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Backend:
     id: str
@@ -53,7 +61,7 @@ class Backend:
     countries: Collection[str] | None = None  # those it can filter by; None for all
     longest_query: int = LONGEST_QUERY
     most_words: int = LONGEST_QUERY
-    suggestions: "Backend | None" = None  # the same service, completing what is being typed
+    suggestions: Suggestions | None = None
 
     # What it needs, and how it must be treated.
     needs: Secret | None = None
@@ -94,7 +102,7 @@ class Backend:
 
     def ignored(self, query: Query) -> tuple[str, ...]:
         """The filters that were chosen and that this backend cannot honour."""
-        chosen = {"time": query.time, "region": query.region, "safe": query.safe != "moderate"}
+        chosen = {"time": query.time, "region": query.region, "safe": query.chosen_safe}
         honoured = set(self.filters)
         if query.region and self.countries and REGIONS[query.region].country not in self.countries:
             honoured.discard("region")

@@ -3,20 +3,23 @@
 import re
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote_plus, urljoin, urlsplit
 
 from engine.base.links import host_of, is_web_link
+from engine.base.remedies import by_setting
 from engine.base.text import clean, shorten
+from engine.config.secret import PROXY_PASSWORD
 from engine.model.reading import Reading, Verdict
-from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, header
+from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request, header
 
 WAIT = "Wait a while, or use another backend."
-INSPECT = "Look at the raw reply in the inspector, or use another backend."
+INSPECT = "Look at the raw reply with `--har FILE`, or use another backend."
 
-# Cap, Turnstile, reCAPTCHA, hCaptcha, Anubis, and Cloudflare's own form.
+# Cap, Turnstile, reCAPTCHA, hCaptcha, Anubis, Cloudflare's form, and a SearXNG's proof of work.
 _WALL = re.compile(
     r"<cap-widget\b[^<>]*>|<(?:div|form|script)\b[^<>]*?\b(?:class|id)=[\"'][^\"'<>]{0,200}?"
-    r"\b(?:cf-turnstile|g-recaptcha|h-captcha|anubis_challenge|challenge-form|challenge-error-text)"
+    r"\b(?:cf-turnstile|g-recaptcha|h-captcha|anubis_challenge|challenge-form|challenge-error-text"
+    r"|captcha-js-form)"
     r"\b[^<>]*>"
 )
 _FAULTS = {
@@ -28,10 +31,10 @@ _FAULTS = {
         "Check the clock and any Wi-Fi sign-in page. A private SearXNG may need a CA file or "
         "an http:// address.",
     ),
-    "ca-file": ("The CA file cannot be used ({detail}).", "Choose a PEM file in Settings."),
+    "ca-file": ("{detail}.", "Nothing was sent."),
     "proxy": (
         "The proxy failed ({detail}), and nothing was sent around it.",
-        "Check the proxy in Settings or in HTTPS_PROXY.",
+        f"Check HTTPS_PROXY, or change the proxy {by_setting('proxy')}.",
     ),
     "proxy-variable": ("{detail}.", "Nothing was sent. Correct the variable, or unset it."),
     "cut-off": ("The reply was cut off ({detail}).", "Try again."),
@@ -62,7 +65,7 @@ def read_fault(exchange: Exchange, fault: Fault) -> Reading:
         "too-large": Verdict.UNREADABLE,
         "encoding": Verdict.UNREADABLE,
     }.get(fault.kind, Verdict.NETWORK)
-    detail = shorten(clean(fault.detail).rstrip("."), 160)
+    detail = shorten(clean(fault.detail).rstrip("."), 400)
     cause = cause.format(host=host_of(exchange.request.url) or "The address", detail=detail)
     return Reading(verdict, fault.kind, cause, remedy, detail)
 
@@ -92,18 +95,26 @@ def read_status(exchange: Exchange, said: str = "") -> Reading | None:
     if status < 400:
         target = shorten(clean(header(exchange.headers, "location")), 200) or "another address"
         cause = f"The service redirected to {target}, which is not followed."
-        remedy = "A word that begins with ! does this, and so does a Wi-Fi sign-in page."
+        remedy = "A Wi-Fi sign-in page does this, and so does a service that has moved."
+        if _sent_a_bang(exchange.request):
+            remedy = "The service took a word that begins with ! for a shortcut. Leave it out."
         return failure(exchange, Verdict.HTTP_ERROR, cause, remedy)
     if status == 429:
         return failure(exchange, Verdict.RATE_LIMITED, f"Too many requests ({why}).", WAIT)
     if status in (403, 418):
         return failure(exchange, Verdict.BLOCKED, f"The request was refused ({why}).", WAIT)
     if status in (401, 407):
-        who = "proxy" if status == 407 else "service"
-        cause = f"The {who} wants a login ({why})."
-        return failure(exchange, Verdict.AUTH, cause, "Check the key or password in Settings.")
+        who, remedy = "service", "A Wi-Fi sign-in page may have answered. Else use another backend."
+        if status == 407:
+            who, remedy = "proxy", PROXY_PASSWORD.check_it
+        return failure(exchange, Verdict.AUTH, f"The {who} wants a login ({why}).", remedy)
     remedy = "Try again later." if status >= 500 else "Change the query, or use another backend."
     return failure(exchange, Verdict.HTTP_ERROR, f"The service gave an error ({why}).", remedy)
+
+
+def _sent_a_bang(request: Request) -> bool:
+    sent = unquote_plus(request.url.partition("?")[2] + "&" + request.body.decode(errors="replace"))
+    return bool(re.search(r"[=\s]![\w!]", sent))
 
 
 def redirect_target(exchange: Exchange) -> str:

@@ -2,23 +2,51 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from engine.base.text import clean
-from engine.net.exchange import Exchange, Pairs
-from engine.sources.failures import Unreadable, opening
+from engine.model.reading import Reading
+from engine.net.exchange import Exchange, Fault, Pairs
+from engine.sources.failures import Unreadable, opening, read_fault
 
 MOST_TAGS = 10_000  # real pages have under 1,500, and parsing is quadratic in depth
+END = "script[data-seekpane-end]"  # in a page that is never closed, stands where it ends
+_OPENED = re.compile(r"<(html|body)\b", re.IGNORECASE)
+_CLOSED = re.compile(r"</(html|body)\b", re.IGNORECASE)
 
 
 def html_page(exchange: Exchange) -> LexborHTMLParser:
     if exchange.body.count(b"<") > MOST_TAGS:
         cause = f"The page has over {MOST_TAGS:,} tags, far more than a result page."
         raise Unreadable(exchange, "too-many-tags", cause)
-    return LexborHTMLParser(exchange.text)
+    text = exchange.text
+    if not _CLOSED.search(text[-2000:]):  # mark the place, so that a reader can tell what was open
+        whole_tags = text[: text.rfind("<")] if text.rfind("<") > text.rfind(">") else text
+        text = f"{whole_tags}<script data-seekpane-end></script>"
+    return LexborHTMLParser(text)
+
+
+def ends_early(exchange: Exchange, page: LexborHTMLParser) -> bool:
+    """Whether a page stops in the middle, as when the link drops and no length was announced."""
+    if _CLOSED.search(exchange.text[-2000:]):
+        return False
+    in_a_list = page.css_first(f"#links {END}, #urls {END}, table {END}")
+    return bool(in_a_list or (not exchange.is_framed and _OPENED.search(exchange.text[:5000])))
+
+
+def cut_off(reading: Reading, exchange: Exchange) -> Reading:
+    """The reading of a page that ends early.
+
+    Its whole rows are kept, and it proves nothing else.
+    """
+    if not reading.results:
+        return read_fault(exchange, Fault("cut-off", "the page ends before its first result"))
+    warning = "The page was cut off, so later results are missing."
+    return replace(reading, warning=warning, cut_off=True, next_page=())
 
 
 def json_or_none(exchange: Exchange) -> Any:
@@ -29,6 +57,8 @@ def json_or_none(exchange: Exchange) -> Any:
 
 
 def unknown_json(exchange: Exchange, data: object, wanted: str) -> Unreadable:
+    if data is None and exchange.body.lstrip()[:1] in (b"{", b"["):
+        return Unreadable(exchange, "not-json", "The reply is JSON that is cut short or damaged.")
     if data is None:
         cause = "The reply is not JSON. A Wi-Fi sign-in page or a proxy may have answered."
         return Unreadable(exchange, "not-json", cause)
@@ -48,7 +78,10 @@ def listed(data: object, *path: str) -> list[Any]:
 
 
 def number(data: object, *path: str) -> int | None:
+    """Also where it is written as text, as some programs write a HAR's."""
     value = dig(data, *path)
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,15}(\.[0-9]+)?\s*", value):
+        value = float(value)
     return int(value) if type(value) in (int, float) and abs(value) < 1e15 else None
 
 

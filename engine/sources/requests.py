@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
+from engine.config.language import Locale, system_locale
 from engine.config.snapshot import Config
 from engine.model.query import Query
+from engine.model.regions import REGIONS
 from engine.net.exchange import Request
 
 Fields = Mapping[str, object]
@@ -39,3 +41,23 @@ def since(query: Query, config: Config) -> int | None:
     """
     days = {"day": 1, "week": 7, "month": 31, "year": 365}.get(query.time)
     return days and int(config.now) // 3600 * 3600 - days * 86400
+
+
+def locale_for(query: Query, config: Config) -> Locale:
+    """That of the chosen region, or else the system's."""
+    if region := REGIONS.get(query.region):
+        return Locale(region.language, region.country)
+    return system_locale(config.env)
+
+
+def region_for(query: Query, config: Config) -> str:
+    """The chosen region's code, or else that of the system's country and language, or ""."""
+    if query.region or query.worldwide:
+        return query.region
+    language, country = system_locale(config.env)
+    here = [code for code, region in REGIONS.items() if region.country == country]
+    spoken = [code for code in here if REGIONS[code].language == language]
+    # A country with no entry in this language is better than none, unless that language is English.
+    return min(
+        spoken or (here if language != "en" else []), key=lambda code: code != "es-es", default=""
+    )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from email.utils import parsedate_to_datetime
 
 from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
 from engine.base.text import clean, counted, shorten
@@ -32,6 +33,7 @@ class Rows:
         self.rows: list[Row] = []
         self.results: list[Result] = []
         self._seen: set[str] = set()
+        self._overflowed = False
 
     def add(
         self,
@@ -45,6 +47,7 @@ class Rows:
         related: bool = False,
     ) -> None:
         if len(self.rows) >= MOST_ROWS:
+            self._overflowed = True
             return
         link = url.strip() if isinstance(url, str) else ""
         raw_url = shorten(clean(raw_url or link), LONGEST_LINK)
@@ -53,10 +56,9 @@ class Rows:
         title = shorten(title, LONGEST_TITLE)
         if not (drop := drop or self._fault_of(link)):
             link = strip_trackers(link)
-            date = _DATE.search(published) if isinstance(published, str) else None
             snippet = shorten(snippet, LONGEST_SNIPPET)
             self.results.append(
-                Result(title or link, link, snippet, date[0] if date else None, related=related)
+                Result(title or link, link, snippet, _date(published), related=related)
             )
         self.rows.append(Row(title, raw_url, shorten(link, LONGEST_LINK), drop))
 
@@ -77,6 +79,8 @@ class Rows:
     ) -> Reading:
         """Call this only when the reply's own list was found, because no rows means `empty`."""
         base = Reading(Verdict.RESULTS, rule, "", "", evidence, rows=tuple(self.rows))
+        if self._overflowed:
+            base = replace(base, warning=f"Only its first {MOST_ROWS:,} rows were read.")
         if self.results or found:
             parts = [counted(len(self.results), "result")] if self.results else []
             cause = " and ".join(parts + ["an answer"] * bool(found)).capitalize() + "."
@@ -91,6 +95,18 @@ class Rows:
             )
         remedy = "Try fewer or other words."
         return replace(base, verdict=Verdict.EMPTY, cause="Nothing matched.", remedy=remedy)
+
+
+def _date(published: object) -> str | None:
+    """From ISO 8601, or from RFC 2822 as in "Mon, 14 Sep 2026 08:00:00 GMT"."""
+    if not isinstance(published, str):
+        return None
+    if found := _DATE.search(published):
+        return found[0]
+    try:
+        return parsedate_to_datetime(published[:100]).date().isoformat()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _escaped(character: str) -> str:

@@ -34,14 +34,19 @@ class Cache:
             return ()
 
     async def put(
-        self, key: str, query: str, exchanges: tuple[Exchange, ...], began: float
+        self,
+        key: str,
+        query: str,
+        exchanges: tuple[Exchange, ...],
+        began: float,
+        allowed: Callable[[], bool] = lambda: True,
     ) -> None:
-        """`began` is when the search that asked began."""
+        """`began` is when the search began. `allowed` is asked at the last moment."""
 
         def store(db: sqlite3.Connection) -> None:
             now = self._clock()
             db.execute("DELETE FROM cache WHERE stored < ? OR stored > ?", (now - LIFE, now))
-            if not facts.cleared_between(db, began, now):
+            if allowed() and not facts.cleared_between(db, began, now):
                 row = (key, query, now, pack_exchanges(exchanges))
                 db.execute("REPLACE INTO cache VALUES (?, ?, ?, ?)", row)
 

@@ -1,5 +1,7 @@
 """One connection, used off the event loop, and what happens when its file is unusable."""
 
+import contextlib
+import os
 import sqlite3
 import threading
 import time
@@ -9,8 +11,10 @@ from typing import TypeVar
 
 from engine.base.errors import StoreError
 from engine.base.files import make_private
+from engine.base.text import counted
 from engine.base.threads import in_thread
-from engine.store import schema
+from engine.store import disks, schema
+from engine.store.salvage import open_read_only, salvage
 
 T = TypeVar("T")
 
@@ -27,6 +31,7 @@ class Database:
         self.path = path
         self._db: sqlite3.Connection | None = None
         self._inode = 0
+        self._read_only = False
         self._impatient_until = 0.0
         self._lock = threading.Lock()
         self._notices: dict[str, None] = {}
@@ -85,14 +90,19 @@ class Database:
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
             self._inode = self.path.stat().st_ino
+        self._read_only = self.path is not None and not _is_writable(self.path)
         db = sqlite3.connect(
-            self.path or ":memory:",
+            ":memory:" if self._read_only or not self.path else self.path,
             timeout=BUSY_SECONDS,
             isolation_level=None,
             check_same_thread=False,
         )
         try:
+            if self._read_only and self.path:  # a copy in memory can be migrated, and then read
+                with contextlib.closing(open_read_only(self.path)) as stored:
+                    stored.backup(db)
             self._prepare(db)
+            db.execute(f"PRAGMA query_only = {self._read_only}")
         except BaseException:
             db.close()
             raise
@@ -106,9 +116,11 @@ class Database:
                 f"was written by a newer Seekpane (format {found}), and is left untouched. "
                 "Searching works without history or the cache. Upgrade Seekpane to use it."
             )
+        # A write-ahead log needs shared memory, which two machines with one home folder lack.
+        journal = "WAL" if self.path and disks.is_local(self.path) else "DELETE"
         for tries_left in range(BUSY_SECONDS * 50, -1, -1):
             try:
-                db.execute("PRAGMA journal_mode = WAL")
+                db.execute(f"PRAGMA journal_mode = {journal}")
                 break
             except sqlite3.OperationalError as error:  # this pragma ignores the busy timeout
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
@@ -131,10 +143,16 @@ class Database:
         if self.path is None or self._replaced():
             return
         kept = f"{self.path}.damaged-{time.time_ns() // 10**6}"
-        for ending in ("-wal", "-shm", ""):
+        for ending in ("-wal", "-shm", "-journal", ""):
             if (part := Path(f"{self.path}{ending}")).exists():
                 part.rename(kept + ending)
-        self._error(f"was damaged. It is kept as {kept}, and a new one was started.")
+        saved = 0
+        with contextlib.suppress(sqlite3.Error):
+            saved = salvage(Path(kept), self._connection())
+        carried = f" with the {counted(saved, 'past search', 'past searches')} that could be read"
+        self._error(
+            f"was damaged. It is kept as {kept}, and a new one was started{carried * bool(saved)}."
+        )
 
     def _drop(self) -> None:
         if self._db:
@@ -145,3 +163,7 @@ class Database:
         message = f"The database {self.path} {problem}"
         self._notices[message] = None
         return StoreError(message)
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)

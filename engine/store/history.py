@@ -1,6 +1,5 @@
 """Past searches: found by their words, reopened offline, and deleted without a trace."""
 
-import re
 import sqlite3
 import time
 from collections.abc import Callable
@@ -8,10 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.base.errors import StoreError, UsageError
+from engine.base.folding import fold, prefix_phrases
 from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
 from engine.store import facts
-from engine.store.cache import LIFE as CACHE_LIFE
 from engine.store.database import Database
 from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
 
@@ -19,8 +18,6 @@ WITH_REPLIES = 200  # only this many of the latest searches keep their raw repli
 
 # FTS only marks a word as deleted; merging its segments takes the word out.
 _PURGE_INDEX = "INSERT INTO words (words) VALUES ('optimize')"
-# Thai, Chinese and Japanese have no spaces, so each character is indexed as a word.
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
 
 class PastSearch(NamedTuple):
@@ -36,7 +33,12 @@ class History:
         self._database = database
         self._clock = clock
 
-    async def save(self, outcome: Outcome, began: float | None = None) -> int | None:
+    async def save(
+        self,
+        outcome: Outcome,
+        began: float | None = None,
+        allowed: Callable[[], bool] = lambda: True,
+    ) -> int | None:
         """Store a search, or update the one that it grew from by paging. Returns its id.
 
         Nothing is stored, and None is returned, if the user has deleted it since `began`.
@@ -44,7 +46,7 @@ class History:
 
         def store(db: sqlite3.Connection) -> int | None:
             now = self._clock()
-            if began is not None and facts.cleared_between(db, began, now):
+            if not allowed() or (began is not None and facts.cleared_between(db, began, now)):
                 return None
             if outcome.history_id and not _exists(db, outcome.history_id):
                 return None
@@ -55,17 +57,6 @@ class History:
     async def has(self, search: int) -> bool:
         return await self._database.read(lambda db: _exists(db, search))
 
-    async def expire(self, days: int) -> None:
-        def remove(db: sqlite3.Connection) -> None:
-            now = self._clock()
-            db.execute("DELETE FROM cache WHERE stored < ?", (now - CACHE_LIFE,))
-            gone = db.execute("DELETE FROM searches WHERE time < ?", (now - days * 86400,)).rowcount
-            # This rewrites the whole index, which is too slow for each search of a long history.
-            if gone and not db.execute("SELECT 1 FROM searches LIMIT 1 OFFSET 2000").fetchone():
-                db.execute(_PURGE_INDEX)
-
-        await self._database.write(remove)
-
     async def find(self, text: str = "", limit: int = 200) -> list[PastSearch]:
         """The latest searches whose query or titles have all these words, or their beginnings."""
         return await self._find(text, "{query titles}", limit)
@@ -74,12 +65,12 @@ class History:
         found = await self._find(text, "query", 60)
         return list(dict.fromkeys(each.query for each in found if each.query != text))[:limit]
 
-    async def open(self, search: int) -> Outcome:
+    async def open(self, search: int, since: float = 0) -> Outcome:
         def load(db: sqlite3.Connection) -> Outcome:
             row = db.execute(
                 "SELECT outcome, exchanges FROM searches LEFT JOIN replies ON search = id "
-                "WHERE id = ?",
-                (search,),
+                "WHERE id = ? AND time >= ?",
+                (search, since),
             ).fetchone()
             if row is None:
                 raise _missing(search)
@@ -108,6 +99,13 @@ class History:
         await self._database.read(_empty_write_ahead_log)
         return query
 
+    async def drop_cached(self, query: str) -> None:
+        gone = await self._database.write(
+            lambda db: db.execute("DELETE FROM cache WHERE query = ?", (query,)).rowcount
+        )
+        if gone:
+            await self._database.read(_empty_write_ahead_log)
+
     async def clear(self) -> None:
         def remove(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM searches")
@@ -120,10 +118,7 @@ class History:
         await self._database.read(_empty_write_ahead_log)
 
     async def _find(self, text: str, columns: str, limit: int) -> list[PastSearch]:
-        # Each word becomes a quoted phrase, so nothing typed is read as FTS syntax.
-        typed = (word.replace('"', " ") for word in clean(text[:500]).split())
-        phrases = " ".join(f'"{_spaced(word)}"*' for word in typed if re.search(r"[^\W_]", word))
-        if phrases:
+        if phrases := prefix_phrases(text):
             source, wanted = "words WHERE words MATCH :wanted", f"{columns}: ({phrases})"
         elif wanted := clean(text):  # only signs such as ++, which full-text search leaves out
             source = "searches INDEXED BY searches_by_query WHERE instr(query, :wanted)"
@@ -155,7 +150,7 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
     titles = "\n".join(result.title for result in outcome.results)
     db.execute(
         "INSERT INTO words (rowid, query, titles) VALUES (?, ?, ?)",
-        (search, _spaced(outcome.query.text), _spaced(titles)),
+        (search, fold(outcome.query.text), fold(titles)),
     )
     replies = pack_replies(outcome.attempts)
     db.execute("INSERT INTO replies VALUES (?, ?)", (search, replies))
@@ -165,10 +160,6 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
 
 def _exists(db: sqlite3.Connection, search: int) -> bool:
     return db.execute("SELECT 1 FROM searches WHERE id = ?", (search,)).fetchone() is not None
-
-
-def _spaced(text: str) -> str:
-    return _UNSPACED.sub(r" \g<0> ", text)
 
 
 def _missing(search: int) -> UsageError:

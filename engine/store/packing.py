@@ -136,6 +136,7 @@ def _reading_record(reading: Reading) -> ReadingRecord:
         next_page=reading.next_page,
         retry_after=reading.retry_after,
         quirk=reading.quirk,
+        cut_off=reading.cut_off,
     )
 
 
@@ -152,6 +153,7 @@ def _reading(record: ReadingRecord) -> Reading:
         next_page=record.next_page,
         retry_after=record.retry_after,
         quirk=record.quirk,
+        cut_off=record.cut_off,
     )
 
 
@@ -191,6 +193,8 @@ def _query_record(query: Query) -> QueryRecord:
         region=query.region,
         safe=query.safe,
         cursor=query.cursor,
+        safe_chosen=query.safe_chosen,
+        worldwide=query.worldwide,
     )
 
 
@@ -201,6 +205,8 @@ def _query(record: QueryRecord) -> Query:
         region=record.region,
         safe=record.safe,
         cursor=record.cursor,
+        safe_chosen=record.safe_chosen,
+        worldwide=record.worldwide,
     )
 
 

@@ -45,6 +45,8 @@ class QueryRecord(Struct):
     region: str = ""
     safe: str = "moderate"
     cursor: Pairs = ()
+    safe_chosen: bool = False
+    worldwide: bool = False
 
 
 class ResultRecord(Struct, omit_defaults=True):
@@ -78,6 +80,7 @@ class ReadingRecord(Struct):
     next_page: Pairs = ()
     retry_after: float | None = None
     quirk: str = ""
+    cut_off: bool = False
 
 
 class AttemptRecord(Struct):

@@ -85,7 +85,7 @@ class Rests:
             else:  # a rest that another request began meanwhile goes on
                 db.execute(
                     "INSERT INTO health VALUES (?, ?, 0, 0, ?, ?) "
-                    "ON CONFLICT DO UPDATE SET timeouts = excluded.timeouts",
+                    "ON CONFLICT (account) DO UPDATE SET timeouts = excluded.timeouts",
                     (account, reading.verdict, strikes, timeouts),
                 )
             if reading.quirk:
@@ -136,5 +136,6 @@ def _rest_for(reading: Reading, strikes: int, timeouts: int) -> tuple[float, int
         case Verdict.QUOTA:
             return QUOTA_REST, strikes, 0
         case Verdict.TIMEOUT:
-            return SILENCE_REST if timeouts else 0, strikes, timeouts + 1
+            silence = min(SILENCE_REST * 2 ** min(timeouts - 1, 10), LONGEST_BACKOFF)
+            return silence if timeouts else 0, strikes, timeouts + 1
     return asked, strikes, 0

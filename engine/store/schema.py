@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from engine.base.folding import TOKENIZER, fold
+
 STEPS = (
     """
     CREATE TABLE turns (provider TEXT PRIMARY KEY, taken REAL NOT NULL);
@@ -33,8 +35,15 @@ STEPS = (
     CREATE TRIGGER unindex AFTER DELETE ON searches
         BEGIN DELETE FROM words WHERE rowid = old.id; END
     """,
-    """
-    CREATE TABLE facts (name TEXT PRIMARY KEY, value REAL NOT NULL)
+    f"""
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value REAL NOT NULL);
+    CREATE TABLE old_words AS SELECT rowid AS id, query, titles FROM words;
+    DROP TABLE words;
+    CREATE VIRTUAL TABLE words USING fts5 (
+        query, titles, tokenize = "{TOKENIZER}", prefix = '1 2 3 4'
+    );
+    INSERT INTO words (rowid, query, titles) SELECT id, fold(query), fold(titles) FROM old_words;
+    DROP TABLE old_words
     """,
 )
 VERSION = len(STEPS)
@@ -46,6 +55,7 @@ def version(db: sqlite3.Connection) -> int:
 
 def migrate(db: sqlite3.Connection) -> None:
     """All steps or none."""
+    db.create_function("fold", 1, fold, deterministic=True)
     with db:
         db.execute("BEGIN IMMEDIATE")
         for number in range(version(db), VERSION):  # read again: another process may have won

@@ -3,11 +3,14 @@
 import json
 import os
 import signal
+import socket
 import sys
+
+import pytest
 
 from tests.support.desktop import until
 from tests.support.phone import CHROME, FIREFOX
-from tests.support.services import HANG, Reply
+from tests.support.services import HANG, SEEKPANE, Reply
 
 
 def test_results_from_the_real_searx(desktop, searx, setenv):
@@ -122,3 +125,21 @@ def test_ctrl_c_in_the_middle_of_a_search_ends_it_quietly(desktop, services):
     until(lambda: services.asked("ddg-html"))
     app.send_signal(signal.SIGINT)
     assert (app.communicate(timeout=15)[1], app.returncode) == ("", 0)
+
+
+@pytest.mark.parametrize("content", [b"", bytes(64), b"1\nseekpane\nanother-machine\n"])
+def test_what_a_power_cut_leaves_keeps_no_window_away(desktop, home, content):
+    home.mkdir()
+    for name in (
+        "window.lock",
+        *(f"window-{socket.gethostname()}.{end}" for end in ("lock", "address")),
+    ):
+        (home / name).write_bytes(content)
+    first = desktop.launch()
+    assert desktop.start().wait(30) == 0
+    desktop.quit(first)
+
+
+@pytest.mark.parametrize("redirect", ["", ">&-"])
+def test_a_mistyped_private_flag_opens_no_window(desktop, redirect):
+    assert desktop.start("sh", "-c", f'"$0" --pr {redirect}', SEEKPANE).wait(30) == 2

@@ -139,7 +139,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         self.send_response(reply.status)
         for name, value in {"Content-Length": len(reply.body), **reply.headers}.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         if reply.breaks == "drip":
             for byte in reply.body:
@@ -184,6 +185,7 @@ def sealed_env(home, services):
         "SEEKPANE_HOME": str(home),
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         "ADB_SERVER_SOCKET": f"tcp:{free_port()}",
+        "LC_ALL": "C.UTF-8",
         "ADB": str(Path(home) / "no-adb"),
         **services.env,
     }

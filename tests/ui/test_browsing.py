@@ -1,8 +1,9 @@
 """One resolved search, through repeating, paging, reopening and clearing."""
 
 import json
+import threading
 
-from tests.support.services import HANG
+from tests.support.services import HANG, fixture
 from ui.shell import completion
 
 
@@ -70,3 +71,16 @@ def test_private_mode_asks_for_no_suggestions(user, services, qtbot, monkeypatch
     user.type("open")
     user.wait(lambda: any(each.fields["search"] == "open" for each in services.seen))
     assert not [each for each in services.seen if each.fields["search"].startswith("s")]
+
+
+def test_going_private_during_a_search_stores_none_of_it(user, services, home):
+    gate = threading.Event()
+    services.serve("wikipedia", fixture("wikipedia", "results").but(gate=gate))
+    user.start("!all zqxjkvbw")
+    user.wait(lambda: user.urls)
+    user.press("Ctrl+Shift+P")
+    gate.set()
+    user.finished()
+    user.wait(
+        lambda: not any(b"zqxjkvbw" in each.read_bytes() for each in home.glob("seekpane.db*"))
+    )

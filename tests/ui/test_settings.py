@@ -19,7 +19,7 @@ def test_only_what_changed_is_written_and_the_next_search_obeys(user, services, 
     dialog = open_settings(user)
     dialog.fields["backends-off"].switches["ddg-html"].setChecked(False)
     dialog.fields["user-agent"].editor.setText(" Mine/1 ")
-    dialog.fields["blocked-sites"].editor.setPlainText("https://www.Spam.example/x\n\n")
+    dialog.fields["blocked-sites"].editor.setPlainText("https://www.Spam.example/\n\n")
     save(user, dialog)
     assert sorted((home / "settings.toml").read_text().splitlines()) == [
         'backends-off = ["ddg-html"]',

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.text import clean, counted
 from engine.model.outcome import Status
+from engine.search.past import LISTED
 from engine.store.history import PastSearch
 from ui.context import Context, Latest
 from ui.kit import theme
@@ -103,7 +104,9 @@ class HistoryPanel(QFrame):
 
     async def _find(self) -> None:
         engine, words = self._context.engine, self.words.text()
-        found = await engine.history.find(words)
+        found = await engine.history.find(words, LISTED + 1)
+        more = f"Only the latest {LISTED} are listed. Type to find others." * (len(found) > LISTED)
+        del found[LISTED:]
         kept = (await engine.config.settings()).history_days
         chosen, ids = self.view.chosen, [each.id for each in found]
         newest = [each.id for each in self.model.items[:1]]
@@ -115,7 +118,7 @@ class HistoryPanel(QFrame):
         if ids[:1] != newest:
             self.view.scrollToTop()
         empty = "Your searches will be listed here." if kept else "History is off in Settings."
-        self.hint.say("" if found else "No past search matches." if words else empty, "muted")
+        self.hint.say(more if found else "No past search matches." if words else empty, "muted")
         if notices := engine.database.take_notices():
             self._context.complain(" ".join(notices))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QMouseEvent
 from PySide6.QtWidgets import QTabWidget
 
+from engine.base.remedies import for_the_window
 from engine.base.text import clean, shorten
 from engine.model.outcome import Attempt, Outcome
 from engine.net.exchange import Exchange, header
@@ -57,7 +58,7 @@ class VerdictTab(Scroll):
         )
         self.rule.say(" · ".join(str(each) for each in facts if each))
         self.cause.say(f"{reading.cause} {reading.warning}".strip())
-        self.remedy.say(reading.remedy and f"Next: {reading.remedy}")
+        self.remedy.say(reading.remedy and f"Next: {for_the_window(reading.remedy)}")
         self.evidence.setText(shorten(" ".join(reading.evidence.split()), 400))
         self._quoted.setVisible(bool(reading.evidence))
 

@@ -91,7 +91,7 @@ class Inspector(QDockWidget):
             return
         name = clean(path.name)
         log = self._context.engine.log
-        added = [log.add(attempt, name) for attempt in imported.attempts]
+        added = log.extend(imported.attempts, name)
         self.inspect(imported.attempts[-1])
         kept = len(set(added) & set(log.entries))
         short = f" The inspector has room for the last {kept}." if kept < len(added) else ""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from engine.base.remedies import for_the_window
 from engine.config.browsers import BROWSERS
 from engine.phone.phones import NO_PHONES, Phone
 from ui.context import Context, Latest
@@ -63,7 +64,7 @@ class PhonesPanel(QFrame):
         self.view.doItemsLayout()  # a longer message needs a taller row
         self.view.setVisible(bool(ids))
         self._hint.setVisible(not ids)
-        self.hint.setText(phone_list.problem or NO_PHONES)
+        self.hint.setText(for_the_window(phone_list.problem) or NO_PHONES)
         failed = len(self.sending.failed)
         self.again.setText(f"Retry {failed} failed" if failed and ids else "Retry")
         self.again.setVisible(bool(phone_list.problem or (failed and ids)))

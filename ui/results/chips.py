@@ -31,9 +31,10 @@ def status(attempt: Attempt) -> str:
         words = f"{len(reading.results)} found" if reading.results else "an answer"
     elif attempt.verdict is Verdict.SKIPPED:
         words = reading.rule.replace("-", " ")
-    if left := rest_left(attempt):
+    if not attempt.verdict.answered and (left := rest_left(attempt)):
         resting = "" if attempt.verdict is Verdict.RESTING else ", resting"
-        return f"{words}{resting} {left // 60}:{left % 60:02}"
+        clock = f"{left // 60}:{left % 60:02}" if left < 5400 else f"{left / 3600:.0f} h"
+        return f"{words}{resting} {clock}"
     if attempt.verdict is Verdict.RESTING:
         return "was resting"
     if attempt.cached:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from engine.base.remedies import for_the_window
 from engine.formats import plain
 from engine.model.outcome import Outcome, Status
 from engine.model.query import Query
@@ -85,7 +86,7 @@ class ResultsPane(QFrame):
         filtered = outcome.query != Query(outcome.query.text)
         self.chips.present(outcome.latest, filtered=filtered, held=bool(held))
 
-        title, _, causes = outcome.message.partition("\n")
+        title, _, causes = for_the_window(outcome.message).partition("\n")
         found = bool(outcome.results or outcome.answer or outcome.hidden)
         if outcome.reference_only:
             self.summary.say(f"{title} {note}", "warn")
@@ -99,7 +100,7 @@ class ResultsPane(QFrame):
         self._place(self.banner, outcome.reference_only, held=bool(held))
         self._place(self.answer, outcome.answer is not None, held=bool(held))
         notes = plain.notes(outcome, filters=False) if outcome.done else []
-        self.notes.setText("\n".join(notes))
+        self.notes.setText(for_the_window("\n".join(notes)))
         self._notes.updateGeometry()
         self._chips_say_all = not plain.caveats(outcome, filters=False)
         self._share_room(held=bool(held))

@@ -72,7 +72,7 @@ class SettingsDialog(Dialog):
             with self._showing_errors_at(each):
                 value = editor.check(key, each.value, self._before)
             if value != editor.value(key, self._before):
-                changes[key] = None if value == each.setting.default and key != "bangs" else value
+                changes[key] = value
         typed = [each for each in self.secrets.values() if each.editor.text()]
         for secret in typed:
             with self._showing_errors_at(secret):
@@ -84,7 +84,7 @@ class SettingsDialog(Dialog):
             Caution(self, text, "Delete and save", lambda: self._start_saving(sure=True))
             return
         if changes:
-            self._before = await editor.change(changes)
+            self._before = await editor.apply_edits(self._before, changes)
         self.said.say("Waiting for the keyring…" if typed else "", "muted")
         try:
             notes = [await secret.store() for secret in typed]

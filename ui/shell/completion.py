@@ -65,7 +65,7 @@ class Completion(QObject):
         self._show(past)
         if not self._context.private and "!" not in text:  # a bang names who may see the query
             await asyncio.sleep(PAUSE)
-            if titles := await engine.searcher.suggest(self._pickers.query(text)):
+            if titles := await engine.suggester.suggest(self._pickers.query(text)):
                 self._show(past + [each for each in titles if each not in past])
 
     def _show(self, offers: list[str]) -> None:

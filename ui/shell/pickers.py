@@ -3,13 +3,19 @@
 from PySide6.QtCore import QObject, Signal
 
 from engine.config.snapshot import Config
-from engine.model.query import SAFE_LEVELS, TIMES, Query
+from engine.model.query import SAFE_LEVELS, TIMES, WORLDWIDE, Query
 from engine.model.regions import REGIONS
 from engine.sources.backend import Backend
 from ui.context import Context, Latest
 from ui.shell.search_bar import SearchBar
 
 PLANS = {"auto": "Auto", "all": "All at once"}
+
+# 0.1.0 remembered "moderate" for everyone who had not chosen, so that value means no choice.
+SAFE = {"moderate": "Safe search: default"} | {
+    "chosen-moderate" if each == "moderate" else each: f"Safe search: {each}"
+    for each in SAFE_LEVELS
+}
 
 
 class Pickers(QObject):
@@ -24,8 +30,10 @@ class Pickers(QObject):
         self._offered = PLANS | {each.id: each.name for each in self._backends.values()}
         regions = sorted(REGIONS.items(), key=lambda item: item[1].name)
         times = {"": "Any time"} | {each: f"Past {each}" for each in TIMES}
-        places = {"": "All regions"} | {code: region.name for code, region in regions}
-        levels = {each: f"Safe search: {each}" for each in SAFE_LEVELS}
+        places = {"": "My region", WORLDWIDE: "All regions"} | {
+            code: region.name for code, region in regions
+        }
+        levels = SAFE
         bar.backend.offer(self._offered, context.memory.text("backend"))
         bar.time.offer(times, "")  # not remembered: a forgotten "Past day" would hide most pages
         bar.region.offer(places, context.memory.text("region"))
@@ -37,7 +45,10 @@ class Pickers(QObject):
         self._relabel()
 
     def query(self, text: str) -> Query:
-        return Query(text, self._bar.time.value, self._bar.region.value, self._bar.safe.value)
+        _, chosen, safe = self._bar.safe.value.rpartition("-")
+        return Query(
+            text, self._bar.time.value, self._bar.region.value, safe, safe_chosen=bool(chosen)
+        )
 
     def _relabel(self) -> None:
         self._labelling.run(self._label_backends(), failed=lambda _: None)  # the pane reports it

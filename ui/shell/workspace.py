@@ -153,6 +153,7 @@ class Workspace(QSplitter):
     def _set_private(self, on: bool) -> None:
         self.context.private = on
         if on:
+            self.browsing.go_private()
             self._name_window()
 
     def _name_window(self) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from engine.base.errors import SeekpaneError
 from engine.base.files import expanded
+from engine.base.remedies import by_setting
 
 _HOW_TO_GET = {
     "darwin": "Install it with `brew install android-platform-tools`",
@@ -47,7 +48,9 @@ def find_adb(setting: str, env: Mapping[str, str], places: tuple[str, ...] = _US
     for folder in filter(None, folders):
         if program := shutil.which("adb", path=folder):
             return program
-    raise SeekpaneError(f"Phones need adb. {_HOW_TO_GET}, or give its path in Settings.")
+    raise SeekpaneError(
+        f"Phones need adb. {_HOW_TO_GET}, or give its path {by_setting('adb-path')}."
+    )
 
 
 def start_server(setting: str, env: Mapping[str, str], port: int) -> None:

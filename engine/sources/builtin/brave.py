@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.base.text import clean, without_tags
+from engine.config.language import Locale
 from engine.config.secret import Secret
 from engine.config.snapshot import Config
 from engine.model.query import Query
@@ -13,7 +14,7 @@ from engine.net.exchange import Exchange, Request, header
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import WAIT, failure, read_status
 from engine.sources.parsing import dig, json_or_none, listed, page_after, quote_key, unknown_json
-from engine.sources.requests import build
+from engine.sources.requests import build, locale_for
 from engine.sources.rows import Rows
 
 URL = "https://api.search.brave.com/res/v1/web/search"
@@ -24,6 +25,24 @@ _COUNTRIES = set(
     "SA SE TR TW US ZA".split()
 )
 
+_LANGUAGES = set(
+    "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa "
+    "pl ro ru sk sl sr sv ta te th tr uk vi".split()
+)
+
+
+def _language(locale: Locale) -> str | None:
+    """Brave has some codes of its own, and answers 422 to any that it does not know."""
+    language, country = locale
+    own = {
+        "ja": "jp",
+        "no": "nb",
+        "nn": "nb",
+        "pt": "pt-br" if country == "BR" else "pt-pt",
+        "zh": "zh-hant" if country in ("TW", "HK", "MO") else "zh-hans",
+    }
+    return own.get(language, language if language in _LANGUAGES else None)
+
 
 def request(query: Query, config: Config) -> Request:
     region = REGIONS.get(query.region)
@@ -31,7 +50,9 @@ def request(query: Query, config: Config) -> Request:
         "q": query.text,
         "count": 20,
         "safesearch": query.safe,
-        "country": region.country if region and region.country in _COUNTRIES else None,
+        # Without these two it assumes the United States, and English.
+        "country": region.country if region and region.country in _COUNTRIES else "ALL",
+        "search_lang": _language(locale_for(query, config)),
         "freshness": f"p{query.time[0]}" if query.time else None,
         **dict(query.cursor),
     }
@@ -45,8 +66,7 @@ def read(exchange: Exchange) -> Reading:
     wait = _window_reset(exchange)
     # A missing key and a wrong one are both 422.
     if code.startswith("SUBSCRIPTION_TOKEN") or (code and "x-subscription-token" in exchange.text):
-        remedy = "Check the key in Settings or in BRAVE_API_KEY."
-        return failure(exchange, Verdict.AUTH, "Brave did not accept the key.", remedy)
+        return failure(exchange, Verdict.AUTH, "Brave did not accept the key.", KEY.check_it)
     if code == "QUOTA_LIMITED" or exchange.status == 402:
         return failure(exchange, Verdict.QUOTA, "Your Brave credits are used up.", WAIT)
     if refusal := read_status(exchange, said):
@@ -99,5 +119,6 @@ BACKENDS = (
         most_words=50,
         needs=KEY,
         costs_credits=True,
+        pace=1.05,  # the smallest plan allows one request a second
     ),
 )

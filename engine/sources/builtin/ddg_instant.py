@@ -56,7 +56,7 @@ def _add(rows: Rows, entry: object, *, related: bool) -> None:
     # Only `Result` tells the name from its description: <a href="…">Duck</a> The common name…
     link = re.search(r">([^<>]*)</a>", clean(dig(entry, "Result")))
     title = without_tags(link[1]) if link else ""
-    snippet = text.removeprefix(title).lstrip(" -,") if title else ""
+    snippet = re.sub(r"^ ?([-,] )?", "", text.removeprefix(title)) if title else ""
     rows.add(title or text, dig(entry, "FirstURL"), snippet, related=related)
 
 

@@ -9,14 +9,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from engine.base.text import counted
 from engine.config.snapshot import Config
-from engine.model.query import Query
+from engine.model.query import WORLDWIDE, Query
 from engine.model.reading import Reading, Verdict
 from engine.model.result import Answer
 from engine.net.exchange import Exchange, Pairs, Request
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import Unreadable, failure, read_status
-from engine.sources.parsing import href, html_page, quote_tag, words
-from engine.sources.requests import build, encoded
+from engine.sources.parsing import END, cut_off, ends_early, href, html_page, quote_tag, words
+from engine.sources.requests import build, encoded, locale_for, region_for
 from engine.sources.rows import Rows, answer
 
 _OWN_HOST = r"(?:https?:)?//(?:(?:www|html|lite)\.)?duckduckgo\.com"
@@ -25,6 +25,7 @@ _WRAPPED = re.compile(rf"(?:{_OWN_HOST})?/l/?\?(?:[^&]*&)*?uddg=([^&#]*)", re.IG
 _OWN_LINK = re.compile(rf"{_OWN_HOST}(?:[/?#]|$)|/(?!/)", re.IGNORECASE)
 _EITHER_PAGE = r"(?i)anomaly\.js\?sv=|error-lite[+@]|at DuckDuckGo\s*</title>"
 _PREVIOUS = "form.prev_form, input[type=submit][value*=Previous]"
+_ANY_LIST = "#links, a.result-link, a.result__a"
 _UNBLOCK = "Wait for the rest to end, open the search in a browser, or use another backend."
 
 
@@ -33,13 +34,16 @@ def _request(url: str, **extra: str) -> Callable[[Query, Config], Request]:
         first_page = {
             "q": query.text,
             **extra,
-            "kl": query.region or "wt-wt",
+            "kl": region_for(query, config) or WORLDWIDE,
             "df": query.time[:1] or None,
             "kp": {"strict": "1", "off": "-2"}.get(query.safe),
         }
         # Offsets cannot be computed, and `vqd` is needed: later pages replay the page's own form.
         form = encoded(dict(query.cursor) or first_page).encode()
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers = {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Accept-Language": locale_for(query, config).accept_language,
+        }
         return build(config, url, body=form, headers=headers)
 
     return request
@@ -72,13 +76,19 @@ def read(exchange: Exchange) -> Reading:
     page = html_page(exchange)
     if refusal := challenge(exchange, page) or read_status(exchange):
         return refusal
+    # A page with no list at all is some other page, and is named as that below.
+    if cut := ends_early(exchange, page) and bool(page.css_first(_ANY_LIST)):
+        _drop_unfinished_row(page)
     rows, rule = _rows(page)
+    if cut:
+        return cut_off(rows.reading(rule, quote_tag(exchange, "result")), exchange)
     if rows.results:
         marker = "result-link" if page.css_first("a.result-link") else "result__a"
         form = _next_form(page)
         reading = rows.reading(rule, quote_tag(exchange, marker), _zero_click(page), form)
         later = b"&s=" in exchange.request.body or page.css_first(_PREVIOUS)
-        return reading if later else replace(reading, warning=_missed_rows(form, rows))
+        warning = reading.warning or ("" if later else _missed_rows(form, rows))
+        return replace(reading, warning=warning)
     if page.css_first(".no-results__message, .result--no-result, #links .no-results"):
         rule, marker = "no-results-notice", "no-results"
     elif _is_bare(page.css_first("#links")):
@@ -97,6 +107,20 @@ def read(exchange: Exchange) -> Reading:
     # An ad may stand above the notice; it is shown as dropped but does not change the verdict.
     reading = Rows().reading(rule, quote_tag(exchange, marker), _zero_click(page))
     return replace(reading, rows=tuple(rows.rows))
+
+
+def _drop_unfinished_row(page: LexborHTMLParser) -> None:
+    if block := page.css_first(f"#links > div.result:has({END})"):
+        block.decompose()
+    elif page.css_first(f"table {END}"):
+        # Lite has no wrapper. A result is whole once the line with its address has ended.
+        for line in reversed(page.css("tr")):
+            if line.css_first("span.link-text") and not line.css_first(END):
+                break
+            has_link = line.css_first("a.result-link") is not None
+            line.decompose()
+            if has_link:
+                break
 
 
 def _rows(page: LexborHTMLParser) -> tuple[Rows, str]:

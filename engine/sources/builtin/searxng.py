@@ -23,7 +23,10 @@ from engine.sources.failures import (
     redirect_target,
 )
 from engine.sources.parsing import (
+    END,
+    cut_off,
     dig,
+    ends_early,
     href,
     html_page,
     json_or_none,
@@ -35,7 +38,7 @@ from engine.sources.parsing import (
     unknown_json,
     words,
 )
-from engine.sources.requests import build
+from engine.sources.requests import build, locale_for
 from engine.sources.rows import Rows, answer
 
 ADDRESS = Secret(
@@ -47,21 +50,28 @@ ADDRESS = Secret(
 )
 JSON_OFF = "json-off"
 _JSON_IS_OFF = "Your SearXNG has JSON switched off."
-_SWITCH_JSON_ON = "Add `json` to `search.formats` in its settings.yml."
+_SWITCH_JSON_ON = (
+    "Add `json` to `search.formats` in its settings.yml. If its limiter is on, also exempt this "
+    "computer with `pass_ip`, because it allows only 4 JSON requests an hour."
+)
+# It takes `:is` for a language and `<500` for a time limit, and drops them. In quotes they stay.
+_COMMAND = re.compile(r"(?<!\S)(?::[\w-]+|<[0-9]+)(?!\S)(?=[^\"]*(?:\"[^\"]*\"[^\"]*)*$)")
 
 
 def request(query: Query, config: Config) -> Request:
     address = ADDRESS.address(config.secrets[ADDRESS])
     region = REGIONS.get(query.region)
     fields = {
-        "q": query.text,
+        "q": _COMMAND.sub(r'"\g<0>"', query.text),
         "language": f"{region.language}-{region.country}" if region else None,
         "time_range": query.time or None,
-        "safesearch": SAFE_LEVELS.index(query.safe),
+        # Unless the user chose a level, the instance's own applies. It may be stricter.
+        "safesearch": SAFE_LEVELS.index(query.safe) if query.chosen_safe else None,
         **dict(query.cursor),
         "format": None if config.quirk == JSON_OFF else "json",
     }
-    headers = {"Accept-Language": "en"}  # its limiter refuses a request without one
+    # It searches in this language by default, and its limiter refuses a request without one.
+    headers = {"Accept-Language": locale_for(query, config).accept_language}
     if address.user or address.password:
         login = base64.b64encode(f"{address.user}:{address.password}".encode()).decode()
         headers["Authorization"] = f"Basic {login}"
@@ -77,7 +87,7 @@ def read(exchange: Exchange) -> Reading:
         return _read_json(exchange, data)
     reading = _read_html(exchange)
     if (sent := sent_fields(exchange)) and "format" not in sent:
-        advice = f"{_JSON_IS_OFF} Its HTML page was read instead. {_SWITCH_JSON_ON}"
+        advice = f"It refused JSON, so its HTML page was read instead. {_SWITCH_JSON_ON}"
         reading = replace(reading, warning=f"{reading.warning} {advice}".strip(), quirk=JSON_OFF)
     return reading
 
@@ -93,20 +103,26 @@ def _refusal(exchange: Exchange, said: str) -> Reading | None:
     if (target := redirect_target(exchange)) and _is_home(target, exchange.request.url):
         cause = "SearXNG sent the search back to its home page, which is how its limiter refuses."
         return replace(failure(exchange, Verdict.RATE_LIMITED, cause, limiter), rule="sent-home")
+    sent = sent_fields(exchange)
     if exchange.status == 429:
-        return failure(exchange, Verdict.RATE_LIMITED, "SearXNG's limiter refused.", limiter)
+        reading = failure(exchange, Verdict.RATE_LIMITED, "SearXNG's limiter refused.", limiter)
+        # The limiter allows far more HTML than JSON. It never sends Retry-After, which means wait.
+        try_html = "format" in sent and reading.retry_after is None
+        return replace(reading, follow_up=_as_html(exchange.request)) if try_html else reading
     if exchange.status == 401:
         remedy = "Write its address as https://user:password@host."
         return failure(exchange, Verdict.AUTH, "SearXNG's login is missing or wrong.", remedy)
     if exchange.status == 404:
         cause, remedy = "There is no SearXNG at this address.", "Check the address and its path."
         return failure(exchange, Verdict.HTTP_ERROR, cause, remedy)
-    sent = sent_fields(exchange)
     if exchange.status == 403 and (not sent or "format" in sent):
-        url = re.sub(r"&format=json\b|(?<=\?)format=json&", "", exchange.request.url)
         reading = failure(exchange, Verdict.BLOCKED, _JSON_IS_OFF, _SWITCH_JSON_ON)
-        return replace(reading, rule=JSON_OFF, follow_up=replace(exchange.request, url=url))
+        return replace(reading, rule=JSON_OFF, follow_up=_as_html(exchange.request))
     return followed(exchange) or read_status(exchange, said)
+
+
+def _as_html(request: Request) -> Request:
+    return replace(request, url=re.sub(r"&format=json\b|(?<=\?)format=json&", "", request.url))
 
 
 def _is_home(target: str, asked: str) -> bool:
@@ -127,7 +143,18 @@ def _read_json(exchange: Exchange, data: object) -> Reading:
     ]
     more = page_after(exchange, "pageno", 1) if rows.results else ()
     reading = rows.reading("result-list", quote_key(exchange, "results"), _json_answer(data), more)
-    return _with_failures(reading, failed, quote_key(exchange, "unresponsive_engines"))
+    reading = _with_failures(exchange, reading, failed, quote_key(exchange, "unresponsive_engines"))
+    return _with_dropped_words(exchange, reading, dig(data, "query"))
+
+
+def _with_dropped_words(exchange: Exchange, reading: Reading, searched: object) -> Reading:
+    """A word such as `!wp` picks one of its engines, and is then not searched for."""
+    sent = sent_fields(exchange).get("q", "").split()
+    kept = searched.split() if isinstance(searched, str) else sent
+    if not (dropped := [word for word in sent if word[0] in "!?" and word not in kept]):
+        return reading
+    said = f"It took “{shorten(' '.join(dropped), 80)}” for a command, and did not search for that."
+    return replace(reading, warning=f"{reading.warning} {said}".strip())
 
 
 def _json_answer(data: object) -> Answer | None:
@@ -144,15 +171,19 @@ def _json_answer(data: object) -> Answer | None:
 
 def _read_html(exchange: Exchange) -> Reading:
     page = html_page(exchange)
+    if page.css_first("form#captcha-js-form") and (wall := bot_wall(exchange)):
+        return wall
     if not page.css_first("#urls"):
         cause = "The reply is not a SearXNG result page. Is the address right?"
         raise Unreadable(exchange, "no-result-list", cause)
     rows = Rows()
-    for article in page.css("#urls article.result"):
+    for article in page.css(f"#urls article.result:not(:has({END}))"):
         link = article.css_first("h3 a")
         date = article.css_first("time[datetime]")
         snippet = words(article.css_first("p.content:not(.empty_element)"))
         rows.add(words(link), href(link), snippet, date.attrs.get("datetime") if date else None)
+    if ends_early(exchange, page):
+        return cut_off(rows.reading("result-page", quote_tag(exchange, "result ")), exchange)
     found = None
     if box := page.css_first("#answers .answer"):
         found = answer(words(box.css_first("span, summary, a")), href(box.css_first("a")))
@@ -173,15 +204,18 @@ def _read_html(exchange: Exchange) -> Reading:
     evidence = quote_tag(exchange, "result " if rows.rows else "dialog-error")
     reading = rows.reading("result-page", evidence, found, more)
     marker = "response-error" if page.css_first("td.response-error") else "dialog-error"
-    return _with_failures(reading, failed, quote_tag(exchange, marker))
+    return _with_failures(exchange, reading, failed, quote_tag(exchange, marker))
 
 
-def _with_failures(reading: Reading, failed: list[str], evidence: str) -> Reading:
+def _with_failures(
+    exchange: Exchange, reading: Reading, failed: list[str], evidence: str
+) -> Reading:
     """When its engines fail, SearXNG still says 200, often with Wikipedia's infobox."""
     names = shorten(", ".join(failed), 300)
     if not failed:
         return reading
-    if reading.results or not reading.verdict.answered:
+    past_the_end = "pageno" in sent_fields(exchange)  # a later page may simply have no more
+    if reading.results or past_the_end or not reading.verdict.answered:
         return replace(reading, warning=f"Some of its engines failed: {names}.")
     remedy = "Try again later, or look at its /stats page."
     cause = f"SearXNG's engines failed: {names}."

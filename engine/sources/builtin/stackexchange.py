@@ -25,6 +25,7 @@ from engine.sources.requests import build, since
 from engine.sources.rows import Rows
 
 URL = "https://api.stackexchange.com/2.3/search/advanced"
+LAST_PAGE = 25  # later ones need a key
 
 
 def request(query: Query, config: Config) -> Request:
@@ -59,7 +60,9 @@ def read(exchange: Exchange) -> Reading:
         asked = number(item, "creation_date") or 0
         date = time.strftime("%Y-%m-%d", time.gmtime(asked)) if 0 < asked < 2**32 else None
         rows.add(title, dig(item, "link"), _summary(item), date)
-    more = page_after(exchange, "page", 1) if data.get("has_more") else ()
+    more = page_after(exchange, "page", 1)
+    if not data.get("has_more") or int(more[0][1]) > LAST_PAGE:
+        more = ()
     reading = rows.reading("item-list", quote_key(exchange, "items"), next_page=more)
     return replace(reading, retry_after=number(data, "backoff"))
 

@@ -1,9 +1,9 @@
-"""Tavily, with a key or in its official keyless mode. It has no pages and no safe search."""
+"""Tavily, with a key or in its official keyless mode. It has no pages."""
 
 import json
-import re
 from dataclasses import replace
 
+from engine.base.remedies import by_setting
 from engine.base.text import clean, shorten
 from engine.config.secret import Secret
 from engine.config.snapshot import Config
@@ -13,6 +13,7 @@ from engine.model.regions import REGIONS
 from engine.net.exchange import Exchange, Request
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import failure, read_status
+from engine.sources.markdown import markdown_snippet
 from engine.sources.parsing import dig, json_or_none, listed, number, quote_key, unknown_json
 from engine.sources.requests import build
 from engine.sources.rows import Rows, answer
@@ -25,17 +26,19 @@ KEY = Secret(
     "From tavily.com. Seekpane also works with no key.",
 )
 
+_ADD_A_KEY = f"Wait, or add a Tavily key {by_setting(KEY.key)}."
 _COUNTRIES = {region.country for region in REGIONS.values()} - {"HK"}
-_MARKDOWN = (
-    (re.compile(r"!\[[^\[\]]*\]\([^()]*\)"), ""),
-    (re.compile(r"\[([^\[\]]*)\]\([^()]*\)"), r"\1"),
-    (re.compile(r"^[ \t]*(#{1,6}|[-*>]|[-|: ]{3,})([ \t]+|$)|\*\*|`", re.MULTILINE), ""),
-    (re.compile(r"\[\.\.\.\]"), "…"),
-)
 
 
 def _request(query: Query, config: Config, access: dict[str, str]) -> Request:
-    fields = {"query": query.text, "max_results": 20, "include_answer": True}
+    fields = {
+        "query": query.text,
+        "max_results": 20,
+        "include_answer": True,
+        "include_published_date": True,
+    }
+    if query.safe == "strict":  # it is only on or off, and is off unless asked for
+        fields["safe_search"] = True
     if query.time:
         fields["time_range"] = query.time
     if (region := REGIONS.get(query.region)) and region.country in _COUNTRIES:
@@ -64,10 +67,27 @@ def read(exchange: Exchange) -> Reading:
         raise unknown_json(exchange, data, "`results` list")
     rows = Rows()
     for row in data["results"]:
-        snippet = _snippet(dig(row, "content"))
+        snippet = markdown_snippet(dig(row, "content"))
         rows.add(clean(dig(row, "title")), dig(row, "url"), snippet, dig(row, "published_date"))
     found = answer(clean(data.get("answer")))
     return rows.reading("result-list", quote_key(exchange, "results"), found)
+
+
+def read_keyless(exchange: Exchange) -> Reading:
+    """There is no key here to be wrong, and no account to be out of credits."""
+    reading = read(exchange)
+    if reading.verdict in (Verdict.AUTH, Verdict.QUOTA) and exchange.status != 407:
+        verdict = Verdict.BLOCKED if reading.verdict is Verdict.AUTH else reading.verdict
+        cause = f"Tavily would not search without a key (HTTP {exchange.status})."
+        return replace(reading, verdict=verdict, cause=cause, remedy=_ADD_A_KEY)
+    return reading
+
+
+def _capped(code: str) -> str:
+    """In our own words: Tavily's message invites the reader to sign up, pay or take a survey."""
+    period = next((each for each in ("daily", "monthly") if each in code), "")
+    limit = f"its {period} cap" if period else "its hourly cap, reported to be about 30 searches"
+    return f"Tavily without a key has reached {limit}."
 
 
 def read_refusal(exchange: Exchange, data: object) -> Reading | None:
@@ -75,28 +95,21 @@ def read_refusal(exchange: Exchange, data: object) -> Reading | None:
         said = shorten(clean(dig(data, "error", "message")) or code, 200).rstrip(".")
         capped = "cap_reached" in code or exchange.status == 429
         verdict = Verdict.RATE_LIMITED if capped else Verdict.HTTP_ERROR
-        reading = failure(exchange, verdict, f"Tavily says: {said}.", "A Tavily key lifts the cap.")
+        cause = _capped(code) if capped else f"Tavily says: {said}."
+        reading = failure(exchange, verdict, cause, _ADD_A_KEY)
         wait = number(data, "error", "retry_after_seconds") or reading.retry_after
         return replace(reading, rule="keyless-refusal", retry_after=wait)
     said = clean(dig(data, "detail", "error")) or " ".join(
         clean(dig(each, "msg")) for each in listed(data, "detail")
     )
     if exchange.status == 401:
-        remedy = "Check the key in Settings or in TAVILY_API_KEY."
-        return failure(exchange, Verdict.AUTH, "Tavily did not accept the key.", remedy)
+        return failure(exchange, Verdict.AUTH, "Tavily did not accept the key.", KEY.check_it)
     if exchange.status in (432, 433):
         remedy = "Raise the limit in your Tavily account, or use another backend."
         return failure(exchange, Verdict.QUOTA, "Your Tavily credits are used up.", remedy)
     if said and exchange.status == 200:
         return failure(exchange, Verdict.HTTP_ERROR, f"Tavily says: {said[:200]}", "Try again.")
     return read_status(exchange, said)
-
-
-def _snippet(content: object) -> str:
-    text = content[:3000] if isinstance(content, str) else ""
-    for pattern, replacement in _MARKDOWN:
-        text = pattern.sub(replacement, text)
-    return shorten(clean(text), 320)
 
 
 KEYED = Backend(
@@ -114,7 +127,7 @@ KEYED = Backend(
         keys=("response_time", "follow_up_questions"),
         likely=lambda _, data: bool(dig(data, "detail", "error")),
     ),
-    filters=("time", "region"),
+    filters=("time", "region", "safe"),
     countries=_COUNTRIES,
     longest_query=1500,
     needs=KEY,
@@ -127,6 +140,7 @@ KEYLESS = replace(
     id="tavily-keyless",
     name="Tavily (keyless)",
     make_request=request_keyless,
+    read_reply=read_keyless,
     order=110,
     bang="",
     signs=Signs(likely=lambda _, data: "cap_reached" in clean(dig(data, "error", "code"))),

@@ -5,13 +5,14 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from engine.base.links import host_of
+from engine.base.remedies import by_setting
 from engine.base.text import clean, shorten, without_tags
 from engine.config.snapshot import Config
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
 from engine.model.regions import REGIONS
 from engine.net.exchange import Exchange, Request
-from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.backend import Backend, Kind, Signs, Suggestions
 from engine.sources.failures import followed, read_status
 from engine.sources.parsing import dig, json_or_none, number, quote_key, unknown_json
 from engine.sources.requests import Fields, build
@@ -60,7 +61,9 @@ def read(exchange: Exchange) -> Reading:
 def _refusal(exchange: Exchange) -> Reading | None:
     refusal = followed(exchange) or read_status(exchange)
     if refusal and refusal.verdict in (Verdict.RATE_LIMITED, Verdict.BLOCKED):
-        return replace(refusal, remedy="Wait, and add a contact for Wikipedia in Settings.")
+        return replace(
+            refusal, remedy=f"Wait, and add a contact {by_setting('wikipedia-contact')}."
+        )
     return refusal
 
 
@@ -81,7 +84,13 @@ def _read_titles(exchange: Exchange) -> Reading:
     raise unknown_json(exchange, data, "list of titles")
 
 
-_SEARCH = Backend(
+def _suggestions_a_minute(config: Config) -> int:
+    """Wikipedia allows 10 requests a minute, or 200 with a contact. Most are left for searches."""
+    return 60 if config.settings.wikipedia_contact else 4
+
+
+TITLES = Suggestions(_request_titles, _read_titles, _suggestions_a_minute)
+SEARCH = Backend(
     id="wikipedia",
     name="Wikipedia",
     kind=Kind.REFERENCE,
@@ -99,7 +108,6 @@ _SEARCH = Backend(
     ),
     filters=("region",),
     longest_query=300,
+    suggestions=TITLES,
 )
-# Suggestions keep the id, so that they obey the same switch and the same rest.
-TITLES = replace(_SEARCH, make_request=_request_titles, read_reply=_read_titles)
-BACKENDS = (replace(_SEARCH, suggestions=TITLES),)
+BACKENDS = (SEARCH,)

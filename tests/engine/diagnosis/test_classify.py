@@ -1,11 +1,13 @@
 import base64
 import json
 import quopri
+import re
+import tracemalloc
 
 import pytest
 
 from engine.base.errors import UsageError
-from engine.diagnosis.classify import UnknownBackend, classify_file
+from engine.diagnosis.classify import UnknownBackend, classify_bytes, classify_file
 from engine.formats import har
 from tests.support.services import BACKENDS, FIXTURES, HANG, Reply, fixture
 
@@ -189,3 +191,30 @@ def test_a_bare_error_body_says_that_its_status_was_assumed(classify):
 )
 def test_a_page_with_no_result_list(classify, page, verdict):
     assert classify(page, "ddg-html").attempts[0].verdict == verdict
+
+
+async def test_a_har_with_its_numbers_as_text_reads_the_same(search, services):
+    services.serve("ddg-html", "challenge")
+    text = har.export((await search()).attempts)
+    quoted = re.sub(r'": (-?[0-9.]+)(,?)\n', r'": "\1"\2\n', text)
+    plain, other = (
+        classify_bytes("a", each.encode(), BACKENDS).attempts for each in (text, quoted)
+    )
+    assert (other, quoted != text) == (plain, True)
+
+
+async def test_a_har_is_read_whole_across_its_pieces(search, monkeypatch):
+    text = har.export((await search("a", "all")).attempts).encode()
+    whole = classify_bytes("a", text, BACKENDS).attempts
+    monkeypatch.setattr(har, "_PIECE", 7)
+    assert (classify_bytes("a", text, BACKENDS).attempts, len(whole) > 3) == (whole, True)
+
+
+def test_a_huge_json_file_is_refused_without_being_parsed():
+    data = b'{"a": [' + b"[]," * 16_000_000 + b"[]]}"
+    tracemalloc.start()
+    with pytest.raises(UsageError, match="over 5 MB"):
+        classify_bytes("a.json", data, BACKENDS)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(data)

@@ -17,7 +17,7 @@ from engine.formats import FORMATS, plain
 from engine.formats.curl import as_curl
 from engine.model.result import Result
 from tests.conftest import need
-from tests.support.services import BACKENDS, as_json
+from tests.support.services import BACKENDS, Reply, as_json, links
 
 
 @pytest.fixture
@@ -112,3 +112,14 @@ async def test_the_curl_line_makes_the_same_request(search, services, setenv, ta
     subprocess.run(["sh", "-c", line], env=os.environ, check=True, capture_output=True)
     ours, curls = ((s.method, s.path, dict(s.headers), s.body) for s in services.seen)
     assert ours == curls
+
+
+async def test_csv_holds_the_answer_and_says_when_a_search_was_unavailable(search, services):
+    def rows(outcome):
+        return list(csv.DictReader(io.StringIO(FORMATS["csv"](outcome).removeprefix("\ufeff"))))
+
+    services.serve("tavily-keyless", links("https://a.example/", answer="Forty-two"))
+    assert "Forty-two" in rows(await search("a", "tavily-keyless"))[0]["note"]
+    services.serve("tavily-keyless", Reply(status=500))
+    [row] = rows(await search("b", "tavily-keyless"))
+    assert (row["url"], row["note"].startswith("Search unavailable")) == ("", True)

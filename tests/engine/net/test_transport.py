@@ -59,7 +59,7 @@ async def test_a_ca_file_is_trusted_for_searxng_alone(search, engine, setenv, ce
         assert (await search()).status == "ok"
         assert (await search("a", "wikipedia")).attempts[0].reading.rule == "tls"
         engine.settings_file.change({"ca-file": __file__})
-        assert "The CA file cannot be used" in (await search("b")).message
+        assert "holds no PEM certificate" in (await search("b")).message
 
 
 async def test_socks5_is_given_the_host_name_and_the_login(search, engine, services, setenv):

@@ -120,11 +120,14 @@ async def test_a_backend_that_is_off_is_never_contacted(search, services, engine
     assert not services.seen
 
 
-async def test_a_silent_backend_is_joined_by_the_next(search, services, tavily, make_engine):
+async def test_a_backend_that_always_hangs_is_named_and_rests_by_the_third_search(
+    search, services, tavily, make_engine
+):
     services.serve("tavily", HANG)
-    outcome = await search(on=make_engine(hedge=0.05))
-    assert verdicts(outcome) == {"tavily": "skipped", "ddg-html": "results"}
-    assert outcome.status == "ok"
+    outcomes = [await search(text, on=make_engine(hedge=0.3)) for text in "abc"]
+    assert [verdicts(each)["tavily"] for each in outcomes] == ["timeout", "timeout", "resting"]
+    assert {each.status for each in outcomes} == {"degraded"}
+    assert "Tavily: It did not answer" in outcomes[0].message
 
 
 async def test_a_later_empty_does_not_cancel_an_earlier_backend(services, tavily, make_engine):
@@ -149,7 +152,7 @@ async def test_the_whole_search_has_a_deadline_and_still_tops_up(search, service
 
 async def test_a_hung_instant_answer_is_not_waited_for(search, services, make_engine):
     services.serve("ddg-instant", HANG)
-    assert verdicts(await search(on=make_engine(straggler=0.05)))["ddg-instant"] == "skipped"
+    assert verdicts(await search(on=make_engine(straggler=0.05)))["ddg-instant"] == "timeout"
 
 
 async def test_a_query_too_long_for_one_backend_skips_it_uncut(search, services):

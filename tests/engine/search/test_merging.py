@@ -129,7 +129,7 @@ async def test_site_rules_hide_count_and_raise(search, engine, services, searxng
     hosts = ("docs.spam.example", "notspam.example", "www.good.example")
     services.serve("searxng", links(*(f"https://{host}/" for host in hosts)))
     engine.settings_file.change(
-        {"blocked-sites": "https://Spam.example/page", "raised-sites": "good.example"}
+        {"blocked-sites": "https://Spam.example/", "raised-sites": "good.example"}
     )
     outcome = await search()
     assert (urls(outcome), outcome.hidden) == (
@@ -172,9 +172,9 @@ async def test_suggestions_are_off_until_asked_for(engine, services):
     services.serve(
         "wikipedia", as_json(["ca", ["Cat"], [""], ["https://en.wikipedia.org/wiki/Cat"]])
     )
-    assert (await engine.searcher.suggest(Query("ca")), services.seen) == ([], [])
+    assert (await engine.suggester.suggest(Query("ca")), services.seen) == ([], [])
     engine.settings_file.change({"suggestions": True})
-    assert await engine.searcher.suggest(Query("ca")) == ["Cat"]
+    assert await engine.suggester.suggest(Query("ca")) == ["Cat"]
 
 
 async def test_in_all_a_reference_result_counts_for_half_a_web_result(search, services):

@@ -105,7 +105,7 @@ def test_a_bare_202_is_a_challenge():
 
 
 def test_a_page_that_is_cut_short_is_not_empty():
-    assert read('<div id="links">').verdict == "unreadable"
+    assert read('<div id="links">').rule == "cut-off"
 
 
 def test_deep_nesting_is_refused_before_parsing():

@@ -1,6 +1,7 @@
 """Each fixture and captured reply gets its right reading, and no bytes make a reader raise."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from engine.base.links import is_web_link
 from engine.model.reading import Verdict
 from engine.net.exchange import Exchange, Request
-from engine.sources.builtin import wikipedia
 from tests.support.services import BACKENDS, CORPUS, FIXTURES
 
 MANIFEST = json.loads((CORPUS / "manifest.json").read_text()) if CORPUS.exists() else [{"file": ""}]
@@ -31,7 +31,9 @@ def test_fixture_gets_the_verdict_in_its_name(path):
 
 @pytest.mark.parametrize("entry", MANIFEST, ids=lambda entry: entry["file"])
 def test_captured_reply_gets_its_verdict_and_links(corpus, entry):
-    backend = wikipedia.TITLES if "opensearch" in entry["file"] else BACKENDS[entry["backend"]]
+    backend = BACKENDS[entry["backend"]]
+    if "opensearch" in entry["file"]:
+        backend = replace(backend, read_reply=backend.suggestions.read_reply)
     body = (corpus / entry["file"]).read_bytes()
     for status in (202, 200) if entry["verdict"] == "challenge" else (entry["status"],):
         reading = backend.read(exchange(body, status))

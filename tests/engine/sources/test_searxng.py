@@ -89,7 +89,7 @@ async def test_the_request_passes_the_limiter_and_keeps_the_path(services, seten
         seen.fields.items() >= {"language": "en-GB", "safesearch": "2", "time_range": "day"}.items()
     )
     assert (seen.headers["Accept-Language"], seen.headers["Authorization"]) == (
-        "en",
+        "en-GB,en;q=0.9",
         "Basic YW5uOnBhc3M=",
     )
 

@@ -25,13 +25,13 @@ def keys(setenv):
             "tavily",
             {"time_range": "month", "country": "germany", "include_answer": True},
             {"Authorization": "Bearer tvly-pasted-key"},
-            ("safe search",),
+            (),
         ),
         (
             "tavily-keyless",
             {},
             {"X-Tavily-Access-Mode": "keyless", "Authorization": None},
-            ("safe search",),
+            (),
         ),
         (
             "brave",
@@ -58,7 +58,7 @@ async def test_filters_are_translated_or_owned_up_to(
 
 async def test_a_region_that_a_service_does_not_know_is_left_out(search, services):
     outcome = await search("a", "brave", filters={"region": "vn-en"})
-    assert "country" not in services.seen[0].fields
+    assert services.seen[0].fields["country"] == "ALL"
     assert outcome.attempts[0].caveat == "ignores the region filter"
 
 

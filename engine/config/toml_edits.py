@@ -1,0 +1,36 @@
+"""Changes one setting in a TOML document, and leaves the comments inside its list or table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tomlkit import TOMLDocument
+from tomlkit.items import AbstractTable, Array
+
+from engine.config.setting import Setting
+
+
+def set_in_place(document: TOMLDocument, setting: Setting, value: Any) -> None:
+    old = document.get(setting.key)
+    if isinstance(old, AbstractTable) and isinstance(value, Mapping):
+        _update_table(old, setting, value)
+    elif not (isinstance(old, Array) and _update_list(old, setting, value)):
+        document[setting.key] = value
+
+
+def _update_table(table: AbstractTable, setting: Setting, wanted: Mapping[str, str]) -> None:
+    spellings = {setting.check_name(name.strip()): name for name in table}
+    for name, spelling in spellings.items():
+        if name not in wanted:
+            del table[spelling]
+    for name, value in wanted.items():
+        table[spellings.get(name, name)] = value
+
+
+def _update_list(items: Array, setting: Setting, wanted: tuple[str, ...]) -> bool:
+    """False if removing and appending cannot give the wanted order."""
+    for index in reversed(range(len(items))):
+        if not set(setting.parse([items[index]])) <= set(wanted):
+            del items[index]
+    present = set(setting.parse(list(items)))
+    items.extend(each for each in wanted if each not in present)
+    return bool(setting.parse(list(items)) == wanted)

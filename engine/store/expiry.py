@@ -1,0 +1,87 @@
+"""Deletes what is older than the retention, in steps so short that no search waits for them."""
+
+import asyncio
+import contextlib
+import math
+import sqlite3
+import time
+from collections.abc import Callable
+
+from engine.base.errors import StoreError
+from engine.store import facts
+from engine.store.cache import LIFE as CACHE_LIFE
+from engine.store.clock import DAY, believed_time
+from engine.store.database import Database
+
+BATCH = 100
+SMALL_INDEX = 2000  # searches; an index of up to this size is rewritten whenever one expires
+_PURGED = "index purged at"
+
+
+class Expiry:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        self._database = database
+        self._clock = clock
+        self._sweeping: asyncio.Task[None] | None = None
+        self._cutoff = 0.0
+
+    async def expire(self, days: int, *, confirmed: bool = False) -> float:
+        """Returns the time before which all has expired. A long deletion goes on behind."""
+
+        def begin(db: sqlite3.Connection) -> tuple[float, bool, int]:
+            now = self._clock()
+            cutoff = believed_time(db, now, confirmed=confirmed) - days * DAY if days else math.inf
+            stale = now - CACHE_LIFE if days else math.inf
+            uncached = db.execute("DELETE FROM cache WHERE stored < ?", (stale,)).rowcount
+            due = db.execute("SELECT 1 FROM searches WHERE time < ?", (cutoff,)).fetchone()
+            return cutoff, due is not None, uncached
+
+        try:
+            self._cutoff, due, uncached = await self._database.write(begin)
+        except StoreError:  # a full or read-only disk can still be read; it has left a notice
+            return 0
+        if (due or (uncached and not days)) and not (self._sweeping and not self._sweeping.done()):
+            self._sweeping = asyncio.create_task(self._sweep())
+            await asyncio.wait([self._sweeping], timeout=0.2)
+        return self._cutoff
+
+    async def finish(self) -> None:
+        """Waits for a deletion that is still going on."""
+        if self._sweeping and not self._sweeping.done():
+            await self._sweeping
+
+    async def _sweep(self) -> None:
+        gone = 0
+        with contextlib.suppress(StoreError):
+            while deleted := await self._database.write(self._delete_some):
+                gone += deleted
+            if gone and (gone >= BATCH or await self._database.read(self._is_purge_due)):
+                while await self._database.write(self._purge_some):
+                    pass
+            await self._database.read(_try_to_empty_log)
+
+    def _delete_some(self, db: sqlite3.Connection) -> int:
+        some = "SELECT id FROM searches WHERE time < ? LIMIT ?"
+        return db.execute(
+            f"DELETE FROM searches WHERE id IN ({some})", (self._cutoff, BATCH)
+        ).rowcount
+
+    def _is_purge_due(self, db: sqlite3.Connection) -> bool:
+        """Purging rewrites the whole index, so a large one is purged once a day."""
+        large = db.execute("SELECT 1 FROM searches LIMIT 1 OFFSET ?", (SMALL_INDEX,)).fetchone()
+        return not large or abs(self._clock() - (facts.recall(db, _PURGED) or 0)) > DAY
+
+    def _purge_some(self, db: sqlite3.Connection) -> bool:
+        """FTS only marks a word as deleted. Merging its segments takes the word out."""
+        before = db.total_changes
+        db.execute("INSERT INTO words (words, rank) VALUES ('merge', -200)")
+        if db.total_changes - before > 1:
+            return True
+        facts.remember(db, _PURGED, self._clock())
+        return False
+
+
+def _try_to_empty_log(db: sqlite3.Connection) -> None:
+    """The write-ahead log still holds the pages as they were before the deletion."""
+    db.execute("PRAGMA busy_timeout = 100")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

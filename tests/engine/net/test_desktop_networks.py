@@ -1,0 +1,96 @@
+"""The proxy variables and certificate stores that real desktops have."""
+
+import gzip
+import ssl
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.net import certificates
+from engine.net.inflating import Inflater
+from engine.net.proxies import proxy_for
+from tests.support.proxy import Proxy
+from tests.support.services import Reply, Services, fixture
+
+
+@pytest.mark.parametrize(
+    ("variables", "url", "proxy"),
+    [
+        ({"ALL_PROXY": "socks://h:1080/"}, "https://a.example/", "socks5://h:1080"),
+        (
+            {"ALL_PROXY": "socks4://h", "HTTPS_PROXY": "p:3128"},
+            "https://a.example/",
+            "http://p:3128",
+        ),
+        (
+            {"https_proxy": "http://low:1", "HTTPS_PROXY": "http://up:1"},
+            "https://a/",
+            "http://low:1",
+        ),
+        ({"NO_PROXY": "localhost,fd00::/8,[::1]"}, "https://a.example/", None),
+        ({"ALL_PROXY": "p:1", "NO_PROXY": "localhost,fd00::/8"}, "http://[fd00::7]/", None),
+        ({"ALL_PROXY": "p:1", "NO_PROXY": "[::1]"}, "http://[::1]:8080/", None),
+        ({"ALL_PROXY": "p:1", "no_proxy": "10.0.0.0/8 .corp"}, "http://wiki.corp/", None),
+        ({"ALL_PROXY": "p:1", "no_proxy": "10.0.0.0/8"}, "http://11.0.0.1/", "http://p:1"),
+        ({"ALL_PROXY": "p:1", "no_proxy": "example.com,"}, "http://notexample.com/", "http://p:1"),
+    ],
+)
+def test_variables_are_read_as_curl_reads_them(variables, url, proxy):
+    found = proxy_for(url, variables)
+    assert (found and found.base) == proxy
+
+
+async def test_gnomes_socks_variable_carries_a_search(search, services, setenv):
+    with Proxy(services.server_port) as proxy:
+        setenv(ALL_PROXY=f"socks://127.0.0.1:{proxy.port}/", NO_PROXY="localhost,fd00::/8,[::1]")
+        assert ((await search("a", "wikipedia")).status, len(proxy.hosts)) == ("ok", 1)
+
+
+async def test_a_proxy_that_cannot_be_honoured_is_named_and_not_gone_around(
+    search, services, setenv
+):
+    setenv(ALL_PROXY="socks4://127.0.0.1:1")
+    outcome = await search()
+    assert (outcome.status, services.seen) == ("unavailable", [])
+    assert "ALL_PROXY cannot be used" in outcome.message
+
+
+async def test_a_missing_certificate_file_is_named(search, setenv, tmp_path):
+    setenv(
+        SSL_CERT_FILE=str(tmp_path / "gone.pem"), SEEKPANE_ENDPOINT_WIKIPEDIA="https://127.0.0.1:1/"
+    )
+    assert (
+        f"SSL_CERT_FILE names {tmp_path / 'gone.pem'}" in (await search("a", "wikipedia")).message
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="OpenSSL's store is Linux's")
+async def test_an_authority_in_the_systems_store_is_trusted(
+    search, setenv, certificate, monkeypatch
+):
+    for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(variable, raising=False)
+    store = ssl.get_default_verify_paths()._replace(openssl_cafile=str(certificate))
+    with Services(certificate) as secure:
+        setenv(**secure.env)
+        assert (await search("a", "wikipedia")).attempts[0].reading.rule == "tls"
+        monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: store)
+        certificates._context.cache_clear()
+        assert (await search("a", "wikipedia")).status == "ok"
+    certificates._context.cache_clear()
+
+
+@given(parts=st.lists(st.binary(max_size=30), min_size=1, max_size=4), step=st.integers(1, 40))
+def test_every_member_of_a_gzip_body_is_read_however_it_arrives(parts, step):
+    sent, inflater = b"".join(map(gzip.compress, parts)) + bytes(3), Inflater()
+    made = [inflater.inflate(sent[at : at + step], 1000) for at in range(0, len(sent), step)]
+    assert (b"".join(made), inflater.finished) == (b"".join(parts), True)
+
+
+async def test_a_second_gzip_member_loses_no_row(search, services):
+    page = fixture("ddg-html", "results").body
+    body = gzip.compress(page[:2000]) + gzip.compress(page[2000:])
+    services.serve("ddg-html", Reply(body, headers={"Content-Encoding": "gzip"}))
+    assert len((await search("a", "ddg-html")).results) == 5

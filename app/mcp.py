@@ -36,12 +36,15 @@ def build_server(seekpane: Engine) -> MCPServer:
         backend: Annotated[str, Field(description=f"auto, all, {backends}")] = "auto",
         time: Literal["day", "week", "month", "year"] | None = None,
         detail: Literal["compact", "full"] = "compact",
+        type: Literal["web", "news", "images"] = "web",
     ) -> CallToolResult:
         """Search the web, and get titles, links and snippets. Use it whenever you need to find
         something: it needs no browser and costs few tokens. A blocked or failed search is an
         error, so "Nothing matched" can be trusted. detail="full" leaves titles and snippets whole.
         """
-        resolved, config = await seekpane.searcher.resolve(Query(query, time or ""), backend)
+        resolved, config = await seekpane.searcher.resolve(
+            Query(query, time or "", type=type), backend
+        )
         options = SearchOptions(history=False)
         outcome = await seekpane.searcher.collect(resolved, options, config, wanted=max_results)
         if detail == "compact":

@@ -3,13 +3,17 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.asking.asker import Asker
 from engine.asking.backends import BackendAsker, SearchOptions
+from engine.asking.fetcher import Fetcher
 from engine.asking.log import Log
+from engine.base.threads import in_thread
 from engine.config.editor import SettingsEditor
 from engine.config.folders import Folders
+from engine.config.lists import ListFolder
 from engine.config.loader import ConfigLoader
 from engine.config.settings_file import SettingsFile
 from engine.config.vault import Vault
@@ -20,13 +24,16 @@ from engine.search.past import PastSearches
 from engine.search.plans import Timeouts
 from engine.search.searcher import Searcher, last
 from engine.search.suggestions import Suggester
+from engine.search.thumbnails import Thumbnails
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog, built_in_backends
+from engine.sources.own_sources import OwnSources
 from engine.store.cache import Cache
 from engine.store.database import Database
 from engine.store.rests import Rests
 
 if TYPE_CHECKING:
+    from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.phone.fleet import Fleet
 
@@ -47,29 +54,42 @@ class Engine:
         timeouts = timeouts or Timeouts()
         self.env = env
         self.folders = Folders(env)
-        self.catalog = Catalog(built_in_backends() if backends is None else backends)
+        self.own_sources = OwnSources(self.folders.sources)
+        self.catalog = Catalog(
+            built_in_backends() if backends is None else backends, self.own_sources
+        )
+        self.lists = ListFolder(self.folders.lists)
         self.settings_file = SettingsFile(self.folders.settings)
         self.vault = Vault(self.folders, self.settings_file, env)
         self.editor = SettingsEditor(self.settings_file, self.catalog)
         self.config = ConfigLoader(
-            self.settings_file, self.vault, self.catalog, env, timeouts.keyring
+            self.settings_file, self.vault, self.catalog, self.lists, env, timeouts.keyring
         )
         self.log = Log()
         self.database = Database(self.folders.database)
         self._rests = Rests(self.database)
-        asker = Asker(Transport(env), self._rests, Cache(self.database), timeouts.turn)
+        transport = Transport(env)
+        asker = Asker(transport, self._rests, Cache(self.database), timeouts.turn)
         self.asker = BackendAsker(asker, self._rests, self.config, self.log)
         self.history = PastSearches(self.database, self.catalog, self.config, self.log)
         self.searcher = Searcher(
             self.catalog, self.config, self.asker, self.history, self.log, timeouts
         )
 
+        self.fetcher = Fetcher(transport, self.config)
+        self.thumbnails = Thumbnails(self.fetcher, self.config)
         self.suggester = Suggester(self.catalog, self.config, self.asker)
 
     async def search(self, query: Query, backend: str = "auto") -> Outcome:
         """A whole search. `backend` is auto, all, or a backend's id."""
         search, config = await self.searcher.resolve(query, backend)
         return await last(self.searcher.stream(search, SearchOptions(), config))
+
+    async def import_list(self, path: Path) -> "ListReport":
+        from engine.config.list_import import import_list
+
+        in_use = self.editor.value("bangs", await self.config.settings())
+        return await in_thread(import_list, path, self.lists, in_use)
 
     def close(self) -> None:
         self._rests.close()

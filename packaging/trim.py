@@ -14,7 +14,8 @@ UNUSED_MODULES = [
 ]
 # Any other plugin is left out. The GTK theme alone would bring in all of GTK.
 _PLUGINS = re.compile(
-    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)\.|(imageformats|iconengines)/(lib)?qsvg"
+    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)\.|iconengines/(lib)?qsvg"
+    r"|imageformats/(lib)?q(svg|jpeg|gif|webp)"
     r"|platforminputcontexts/lib(compose|ibus)|platformthemes/libqxdgdesktopportal"
     r"|wayland-(decoration-client/|shell-integration/libxdg-shell)"
 )

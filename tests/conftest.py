@@ -21,6 +21,7 @@ from tests.support.services import (
     CORPUS,
     ROOT,
     SEEKPANE,
+    Reply,
     Services,
     is_users_own,
     make_certificate,
@@ -182,3 +183,10 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def newcomers_down(services):
+    """For a test in which no web service may answer."""
+    for backend in ("keenable", "exa-keyless", "parallel-keyless", "mwmbl", "marginalia"):
+        services.serve(backend, Reply(status=500))

@@ -155,10 +155,10 @@ class Browsing(QObject):
         self.reopened.emit()
 
     async def _review_settings(self) -> None:
-        settings = await self._engine.config.settings()
+        config = await self._engine.config.load()
         if self.state is State.DAMAGED:
             self._close(State.IDLE)
-        elif self.outcome and (ruled := with_site_rules(self.outcome, settings)) != self.outcome:
+        elif self.outcome and (ruled := with_site_rules(self.outcome, config)) != self.outcome:
             self.outcome = ruled
             self.reranked.emit()
 

@@ -29,6 +29,7 @@ class Context(QObject):
         self.engine = engine
         self.memory = memory
         self.private = False
+        self.setting_notes: dict[str, str] = {}  # by key: how a setting fares, for Settings to show
         self.tasks: set[asyncio.Task[object]] = set()
 
     def run(

@@ -16,6 +16,8 @@ from engine.core import Engine
 
 COMMANDS = {
     "search": "search the web",
+    "sources": "list every source and its state",
+    "lists": "import lists of bangs and of sites",
     "classify": "give the verdict on saved replies, offline",
     "phones": "list attached Android phones",
     "push": "open a search or a link on a phone",
@@ -106,6 +108,7 @@ async def _serve(command: Command, arguments: argparse.Namespace) -> int:
     asyncio.get_running_loop().set_default_executor(DaemonExecutor())
     engine = Engine()
     try:
+        engine.catalog.refresh()
         code = await command(arguments, engine)
         await engine.history.finish()
         return code

@@ -12,18 +12,18 @@ from engine.config.settings import PHONE
 from engine.core import Engine
 from engine.formats import FORMATS, plain
 from engine.model.outcome import Outcome, Phase, Status
-from engine.model.query import SAFE_LEVELS, TIMES, Query
+from engine.model.query import SAFE_LEVELS, TIMES, TYPES, Query
 from engine.search.searcher import MOST_RESULTS
-from engine.sources.catalog import Catalog, built_in_backends
 
 _EXIT = {Status.EMPTY: NOTHING_MATCHED, Status.UNAVAILABLE: UNAVAILABLE}
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    add, backends = parser.add_argument, ", ".join(Catalog(built_in_backends()))
+    add = parser.add_argument
     add("query", nargs="+", metavar="QUERY", help="put -- before a word that begins with -")
-    add("--backend", default="auto", metavar="ID", help=f"auto, all, {backends}")
+    add("--backend", default="auto", metavar="ID", help="auto, all, or one from `seekpane sources`")
     add("-n", type=int, default=10, help=f"how many results; above 10 it pages, to {MOST_RESULTS}")
+    add("--type", choices=TYPES, default="web")
     add("--format", choices=FORMATS, default="text")
     add("--time", choices=TIMES, default="")
     add("--region", default="", help="such as uk-en or de-de; wt-wt for all; else the system's")
@@ -37,13 +37,23 @@ def declare(parser: argparse.ArgumentParser) -> None:
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     text, safe = " ".join(arguments.query), arguments.safe
     query = Query(
-        text, arguments.time, arguments.region, safe or "moderate", safe_chosen=bool(safe)
+        text,
+        arguments.time,
+        arguments.region,
+        safe or "moderate",
+        safe_chosen=bool(safe),
+        type=arguments.type,
     )
     if not 1 <= arguments.n <= MOST_RESULTS:
         raise UsageError(f"-n must be from 1 to {MOST_RESULTS}.")
     if arguments.har and (arguments.har.is_dir() or not arguments.har.parent.is_dir()):
         raise UsageError(f"Cannot write {arguments.har}. Name a file in a folder that exists.")
-    search, config = await engine.searcher.resolve(query, arguments.backend)
+    search, config = await engine.searcher.resolve(
+        query, arguments.backend, links=arguments.format == "text"
+    )
+    if search.link:
+        print(search.link)
+        return 0
     if search.plan == PHONE:
         from app.cli import push
 

@@ -72,7 +72,7 @@ class Asker:
                     return replace(attempt, reading=reading, exchanges=stored, cached=True)
             rest, quirk = await self._rests.standing(policy.account)
             if rest and not (rest.after.answered and rest.until - began < self._longest_wait):
-                return replace(attempt, reading=_resting(rest), rest_until=rest.until)
+                return replace(attempt, reading=resting(rest), rest_until=rest.until)
             if rest:  # a short pause that came with results, as Brave asks for, is waited out
                 wait = max(rest.until - time.time(), 0.01)
             else:
@@ -120,7 +120,7 @@ class Asker:
             request = step
 
 
-def _resting(rest: Rest) -> Reading:
+def resting(rest: Rest) -> Reading:
     why = "as it asked" if rest.after.answered else f"after its last reply ({rest.after.words})"
     until = datetime.fromtimestamp(rest.until)
     days = (until.date() - datetime.now().date()).days

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from engine.asking.asker import Asker, Policy, Report
+from engine.asking.fetcher import route_for
 from engine.asking.log import Log
-from engine.base.addresses import parse_proxy
 from engine.base.errors import UsageError
-from engine.base.remedies import SWITCH_ON, by_setting
+from engine.base.remedies import SWITCH_ON, by_setting, how_to_accept
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD, Secret, SecretKind
 from engine.config.snapshot import Config
@@ -17,9 +17,8 @@ from engine.model.query import Query
 from engine.model.reading import Reading, Verdict, skipped
 from engine.net.mask import login_secrets
 from engine.net.proxies import proxies_in
-from engine.net.transport import Route
 from engine.sources.backend import Backend
-from engine.store.rests import Rests
+from engine.store.rests import Rest, Rests
 
 
 @dataclass
@@ -55,7 +54,7 @@ class BackendAsker:
     ) -> Attempt:
         """`config` comes from `unlock`. `report` hears of each change, the last included."""
         attempt = pending(backend, query)
-        if obstacle := _obstacle(backend, query, config):
+        if obstacle := obstacle_to(backend, query, config):
             attempt = replace(attempt, reading=obstacle, phase=Phase.DONE)
         else:
             config = _tidied(backend, config)
@@ -84,8 +83,8 @@ class BackendAsker:
         """Counts a request that was given up on as a time-out. Returns the end of any new rest."""
         return await self._rests.record(_account(backend, config), reading)
 
-    async def is_resting(self, backend: Backend, config: Config) -> bool:
-        return (await self._rests.standing(_account(backend, config))).rest is not None
+    async def rest_of(self, backend: Backend, config: Config) -> Rest | None:
+        return (await self._rests.standing(_account(backend, config))).rest
 
     async def end_rest(self, backend: Backend, config: Config | None = None) -> None:
         """What "Try now" does."""
@@ -103,11 +102,13 @@ def secrets_needed(backends: Iterable[Backend], config: Config) -> list[Secret]:
     return [*own, PROXY_PASSWORD] if config.settings.proxy else own
 
 
-def _obstacle(backend: Backend, query: Query, config: Config) -> Reading | None:
+def obstacle_to(backend: Backend, query: Query, config: Config) -> Reading | None:
     """Why the backend cannot be asked, if it cannot."""
     needs = backend.needs
     if backend.id in config.settings.backends_off:
         return skipped("switched-off", "It is switched off.", f"Switch it on {SWITCH_ON}.")
+    if backend.consent and backend.id not in config.settings.accepted_terms:
+        return skipped("terms-not-accepted", backend.consent, how_to_accept(backend.id))
     if needs and needs not in config.configured:
         remedy = f"Add it {by_setting(needs.key)}, or set {needs.variable}."
         return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
@@ -146,7 +147,7 @@ def _value_of(secret: Secret, config: Config) -> str:
 
 
 def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
-    route = _route(backend, config)
+    route = route_for(config, own_server=backend.own_server)
     # Keys are hidden from every service. A password may be a common word, so it is hidden only
     # in the replies of those who were sent it.
     keys = [_value_of(each, config) for each in config.secrets if each.kind is SecretKind.KEY]
@@ -165,13 +166,6 @@ def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
         read_cache=not options.fresh,
         may_cache=lambda: not options.private and config.settings.history_days > 0,
     )
-
-
-def _route(backend: Backend, config: Config) -> Route:
-    proxy = parse_proxy(config.settings.proxy) if config.settings.proxy else None
-    if proxy:
-        proxy = proxy._replace(password=config.secrets.get(PROXY_PASSWORD, ""))
-    return Route(proxy, config.settings.ca_file if backend.own_server else "")
 
 
 def _account(backend: Backend, config: Config) -> str:

@@ -9,6 +9,8 @@ from pathlib import Path
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.text import clean
 
+Stamps = dict[Path, tuple[int, int, int]]
+
 
 def expanded(path: str) -> Path:
     """The path with `~` expanded. An unknown `~nobody` stays, where Path.expanduser would raise."""
@@ -67,3 +69,15 @@ def read_file(path: Path, most: int, remedy: str) -> bytes:
     if len(data) > most:
         raise UsageError(f"{name} is over the limit of {most / 10**6:g} MB. {remedy}")
     return data
+
+
+def file_stamps(folder: Path, *endings: str) -> Stamps:
+    """The folder's files with these endings, each with a value that changes when it does."""
+    stamps = {}
+    with contextlib.suppress(OSError):
+        for file in sorted(folder.iterdir()):
+            if file.suffix.lower() in endings and not file.name.startswith("."):
+                with contextlib.suppress(OSError):
+                    facts = file.stat()
+                    stamps[file] = (facts.st_mtime_ns, facts.st_size, facts.st_ino)
+    return stamps

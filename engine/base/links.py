@@ -51,7 +51,10 @@ def identity(url: str) -> str:
 
 def site_of(url: str) -> str:
     """The host as site rules name it: no `www.`, and one spelling for international names."""
-    host = host_of(url).removeprefix("www.")
+    return ascii_host(host_of(url).removeprefix("www."))
+
+
+def ascii_host(host: str) -> str:
     try:
         return host if host.isascii() else host.encode("idna").decode()
     except UnicodeError:

@@ -16,6 +16,10 @@ def by_setting(key: str) -> str:
     return f"with `seekpane config set {key}`"
 
 
+def how_to_accept(backend: str) -> str:
+    return f"If you agree, accept its terms {by_setting(f'accepted-terms {backend}')}."
+
+
 def for_the_window(text: str) -> str:
     for command, words in _IN_THE_WINDOW:
         text = command.sub(words, text)

@@ -35,3 +35,8 @@ def shorten(text: str, limit: int) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def dotted(*parts: object) -> str:
+    """The parts that are not empty, with a dot between them."""
+    return " · ".join(str(each) for each in parts if each)

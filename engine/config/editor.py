@@ -8,9 +8,10 @@ from engine.base.errors import UsageError
 from engine.base.files import expanded
 from engine.base.threads import in_thread
 from engine.config.bangs import bang_changes, bangs_in_force
+from engine.config.link_bangs import is_link
 from engine.config.loader import KnownSources
 from engine.config.setting import Setting
-from engine.config.settings import BANG_PLANS, PUBLIC_SETTINGS, SETTINGS, Settings
+from engine.config.settings import BACKEND_LISTS, BANG_PLANS, PUBLIC_SETTINGS, SETTINGS, Settings
 from engine.config.settings_file import SettingsFile
 
 
@@ -40,12 +41,13 @@ class SettingsEditor:
         """The value for what was typed. What the settings already hold is not judged again."""
         value, before = SETTINGS[key].parse(typed), self.value(key, settings)
         try:
-            if key == "backends-off":
+            if key in BACKEND_LISTS:
                 for backend in set(value) - set(before):
                     self._sources.check_id(backend)
             elif key == "bangs":
                 for target in set(value.values()) - set(before.values()):
-                    self._sources.check_id(target, *BANG_PLANS)
+                    if not is_link(target):
+                        self._sources.check_id(target, *BANG_PLANS)
             elif key == "ca-file" and value not in ("", before):
                 return _existing_file(value)
         except UsageError as error:
@@ -87,6 +89,7 @@ class SettingsEditor:
         """Make changes that depend on the present values, with other processes locked out."""
 
         def to_write(now: Settings) -> dict[str, object]:
+            self._sources.refresh()
             written: dict[str, object] = {}
             for key, typed in changes(now).items():
                 value = None if typed is None else self.check(key, typed, now)

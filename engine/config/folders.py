@@ -20,5 +20,7 @@ class Folders:
             self.data = platformdirs.user_data_path("seekpane", appauthor=False)
         self.settings = self.config / "settings.toml"
         self.window = self.config / "window.ini"
+        self.sources = self.config / "sources"
+        self.lists = self.config / "lists"
         self.database = self.data / "seekpane.db"
         self.log = self.data / "seekpane.log"

@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Protocol
 
 from engine.base.threads import in_thread
+from engine.config.link_bangs import is_link
+from engine.config.lists import ImportedLists, ListFolder
 from engine.config.secret import Secret
-from engine.config.settings import BANG_PLANS, Settings
+from engine.config.settings import BACKEND_LISTS, BANG_PLANS, SETTINGS, Settings
 from engine.config.settings_file import SettingsFile
 from engine.config.snapshot import Config
 from engine.config.vault import Vault
@@ -20,6 +22,9 @@ class KnownSources(Protocol):
     def secrets(self) -> Mapping[str, Secret]: ...
     @property
     def bangs(self) -> Mapping[str, str]: ...
+    @property
+    def problems(self) -> list[str]: ...
+    def refresh(self) -> None: ...
     def __contains__(self, backend: object) -> bool: ...
     def check_id(self, text: str, *others: str) -> str: ...
 
@@ -30,28 +35,31 @@ class ConfigLoader:
         file: SettingsFile,
         vault: Vault,
         sources: KnownSources,
+        lists: ListFolder,
         env: Mapping[str, str],
         keyring_timeout: float,
     ) -> None:
         self._file = file
         self._vault = vault
         self._sources = sources
+        self._lists = lists
         self._env = env
         self._keyring_timeout = keyring_timeout
 
     async def settings(self) -> Settings:
-        return await in_thread(self._file.load)
+        return (await self.load()).settings
 
     async def load(self) -> Config:
         """Never opens the keyring, so it cannot prompt. `with_secrets` does."""
-        settings = await self.settings()
+        settings, lists = await in_thread(self._read)
         secrets = self._sources.secrets.values()
         return Config(
             settings,
             self._env,
             configured=frozenset(each for each in secrets if self._vault.place(each, settings)),
             now=time.time(),
-            warnings=tuple(self._stale_ids(settings)),
+            warnings=(*self._sources.problems, *self._stale_ids(settings)),
+            lists=lists,
         )
 
     async def with_secrets(self, config: Config, wanted: Iterable[Secret]) -> Config:
@@ -60,11 +68,16 @@ class ConfigLoader:
         secrets |= await self._vault.read(wanted, config.settings, self._keyring_timeout)
         return replace(config, secrets=secrets)
 
+    def _read(self) -> tuple[Settings, ImportedLists]:
+        self._sources.refresh()
+        return self._file.load(), self._lists.load()
+
     def _stale_ids(self, settings: Settings) -> Iterator[str]:
         """A backend may have been removed since the settings named it."""
-        for backend in settings.backends_off:
-            if backend not in self._sources:
-                yield f"The setting backends-off names “{backend}”, which is not a backend."
+        for key in BACKEND_LISTS:
+            for backend in getattr(settings, SETTINGS[key].attribute):
+                if backend not in self._sources:
+                    yield f"The setting {key} names “{backend}”, which is not a backend."
         for name, target in settings.bangs.items():
-            if target not in self._sources and target not in BANG_PLANS:
+            if target not in self._sources and target not in BANG_PLANS and not is_link(target):
                 yield f"The bang !{name} leads to “{target}”, which is not a backend."

@@ -13,10 +13,12 @@ from engine.base.errors import UsageError
 from engine.base.sites import parse_site
 from engine.base.version import VERSION
 from engine.config.browsers import parse_browser
+from engine.config.link_bangs import check_target
 from engine.config.setting import Setting
 
 PHONE = "phone"
 BANG_PLANS = ("auto", "all", PHONE)  # where a bang may lead, besides a backend
+BACKEND_LISTS = ("auto-order", "backends-off", "accepted-terms")  # settings that hold ids
 PLAIN_ADDRESSES = ("searxng-url",)  # the secrets that the file may hold when there is no keyring
 
 
@@ -49,15 +51,29 @@ def _setting(default: Any, *details: Any, **more: Any) -> Any:
 class Settings:
     public_fallback: bool = _setting(
         False,
-        "Keys",
+        "Auto",
         "Fall back to public services",
         "With a SearXNG address set, Auto asks only what you have set up, unless this is on.",
+    )
+    auto_order: tuple[str, ...] = _setting(
+        (),
+        "Auto",
+        "Whom Auto asks",
+        "The services that Auto asks in turn. Your own keys and servers come first unless listed.",
+        str.lower,
     )
     backends_off: tuple[str, ...] = _setting(
         (),
         "Backends",
         "Backends",
         "A backend that is off is never contacted, whatever else fails.",
+        str.lower,
+    )
+    accepted_terms: tuple[str, ...] = _setting(
+        (),
+        "Backends",
+        "Accepted terms",
+        "Services that stay off until you accept their terms.",
         str.lower,
     )
     user_agent: str = _setting(
@@ -71,7 +87,8 @@ class Settings:
         "",
         "Backends",
         "Contact for Wikipedia",
-        "An e-mail address or link, sent to Wikipedia alone. It raises your rate limit there.",
+        "An e-mail address or link, sent to Wikipedia and Wikimedia Commons alone. "
+        "It raises your rate limit there.",
         _header_text,
     )
     blocked_sites: tuple[str, ...] = _setting(
@@ -90,8 +107,9 @@ class Settings:
         {},
         "Bangs",
         "Bangs",
-        "A word such as !w in a query picks where it goes: a backend's id, auto, all or phone.",
-        str.lower,
+        "A word such as !w in a query picks where it goes: a backend's id, auto, all, phone, or a "
+        "link with %s for the words.",
+        check_target,
         _bang_name,
     )
     history_days: int = _setting(
@@ -145,6 +163,15 @@ class Settings:
         parse_browser,
     )
 
+    shortcut: str = _setting(
+        "",
+        "Desktop",
+        "Global shortcut",
+        "A key such as Ctrl+Alt+Space that shows or hides the window from any program.",
+    )
+    tray: bool = _setting(
+        False, "Desktop", "Show an icon in the tray", "Closing the window then only hides it."
+    )
     # Seekpane keeps the rest for itself.
     removed_bangs: tuple[str, ...] = _setting((), check=_bang_name)
     # Which secrets the keyring holds, each with a stamp that changes when the secret does.

@@ -26,9 +26,13 @@ class SettingsFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._last = ("", Settings())  # long lists of sites are slow to parse
 
     def load(self) -> Settings:
-        return self._parse(self._read())
+        text, last = self._read(), self._last
+        if text != last[0]:
+            last = self._last = (text, self._parse(text))
+        return last[1]
 
     def change(self, changes: Mapping[str, object]) -> Settings:
         """Set each key. None restores its default."""

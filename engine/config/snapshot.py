@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from engine.config.lists import ImportedLists
 from engine.config.secret import Secret
 from engine.config.settings import Settings
 
@@ -18,6 +19,7 @@ class Config:
     now: float = 0.0
     quirk: str = ""  # what an earlier Reading found out about the server
     warnings: tuple[str, ...] = ()  # what is wrong in the settings, but need not stop a search
+    lists: ImportedLists = field(default_factory=ImportedLists)
 
     def is_locked(self, secret: Secret | None) -> bool:
         return secret in self.configured and secret not in self.secrets

@@ -1,6 +1,6 @@
 """Changes one setting in a TOML document, and leaves the comments inside its list or table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 from tomlkit import TOMLDocument
@@ -34,3 +34,14 @@ def _update_list(items: Array, setting: Setting, wanted: tuple[str, ...]) -> boo
     present = set(setting.parse(list(items)))
     items.extend(each for each in wanted if each not in present)
     return bool(setting.parse(list(items)) == wanted)
+
+
+def update_document(document: MutableMapping[str, Any], wanted: Mapping[str, Any]) -> None:
+    """Makes a document or a table hold exactly `wanted`, touching only what differs."""
+    for name in [each for each in document if each not in wanted]:
+        del document[name]
+    for name, value in wanted.items():
+        if isinstance(value, Mapping) and isinstance(document.get(name), AbstractTable):
+            update_document(document[name], value)
+        elif document.get(name) != value:
+            document[name] = value

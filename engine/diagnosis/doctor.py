@@ -21,12 +21,12 @@ from engine.model.reading import Verdict
 from engine.net.proxies import proxies_in
 from engine.phone.fleet import Fleet
 from engine.phone.phones import NO_PHONES
-from engine.search import plans
+from engine.search.candidates import candidates, withholds_newcomers
 from engine.sources.backend import Backend, Kind
 from engine.sources.catalog import Catalog
 from engine.store.database import Database
 
-TEST_QUERY = Query("wikipedia")
+TEST_WORDS = "wikipedia"
 
 
 @dataclass(repr=False)
@@ -74,7 +74,7 @@ class Doctor:
         if secret not in config.configured:
             return Finding(backend.name, None, f"Enter the {secret.label} first.")
         await self.asker.end_rest(backend, config)
-        attempt = await self.asker.ask_once(backend, TEST_QUERY, "test", config)
+        attempt = await self.asker.ask_once(backend, _test_query(backend), "test", config)
         if not attempt.verdict.answered:
             return Finding(backend.name, _is_good(attempt), attempt.reading.message)
         text = f"It works, and answered in {attempt.elapsed_ms:,} ms. {attempt.reading.warning}"
@@ -112,12 +112,18 @@ class Doctor:
         ]
 
     async def _check_backends(self, config: Config) -> AsyncIterator[Finding]:
-        backends = list(self.catalog.values())
+        held = withholds_newcomers(self.catalog, config)
+        backends = [each for each in self.catalog.values() if not (held and each.newcomer)]
+        for backend in self.catalog.values():
+            if backend not in backends:
+                yield Finding(
+                    backend.name, None, "Not asked: your settings keep Auto away from it."
+                )
         for backend in backends:
             if backend.needs in config.configured:  # the user may have added credits meanwhile
                 await self.asker.end_rest(backend, config)
         asking = [
-            asyncio.create_task(self.asker.ask_once(each, TEST_QUERY, "test", config))
+            asyncio.create_task(self.asker.ask_once(each, _test_query(each), "test", config))
             for each in backends
         ]
         working = []
@@ -126,12 +132,16 @@ class Doctor:
                 attempt = await task
                 said = f"{attempt.verdict}: {attempt.reading.message}"
                 yield Finding(backend.name, _is_good(attempt), said)
-                if backend.kind is Kind.WEB and attempt.reading.results:
+                if backend.kind is Kind.WEB and "web" in backend.types and attempt.reading.results:
                     working.append(backend)
         finally:
             for task in asking:
                 task.cancel()
-        yield _conclusion(working, plans.candidates("auto", self.catalog, config))
+        yield _conclusion(working, candidates("auto", self.catalog, config))
+
+
+def _test_query(backend: Backend) -> Query:
+    return Query(TEST_WORDS, type=backend.types[0])
 
 
 def _is_good(attempt: Attempt) -> bool | None:

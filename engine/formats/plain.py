@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from engine.base.text import clean, shorten
+from engine.base.text import clean, dotted, shorten
 from engine.model.outcome import Outcome, Status
 from engine.model.reading import Verdict
 from engine.model.result import Answer, Result
@@ -23,7 +23,8 @@ def lead(outcome: Outcome) -> list[str]:
 def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
     """What the reader should know besides the results, unless `lead` has said it.
 
-    Without `filters`, ignored filters and hidden sites are left for the caller to show.
+    Without `filters`, ignored filters, hidden sites and a correction are left for the caller to
+    show.
     """
     failures = [] if lead(outcome) else outcome.message.splitlines()[1:]
     return [*map(clean, failures), *caveats(outcome, filters=filters)]
@@ -40,6 +41,8 @@ def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
             caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
             lines += [f"{attempt.name}: {each}" for each in said]
+    if filters and outcome.correction:
+        lines.append(f"Did you mean “{outcome.correction}”?")
     if filters and outcome.hidden and not lead(outcome):
         lines.append(f"{outcome.hidden} hidden by your site rules.")
     return [clean(line) for line in (*lines, *outcome.warnings)]
@@ -72,10 +75,23 @@ def listing(
         blocks.append(f"Answer ({source}): {answer.text}\n{answer.url or ''}".strip())
     for number, result in enumerate(results, 1):
         from_cache = "cached" if cached and cached.issuperset(result.sources) else ""
-        details = " · ".join(filter(None, (sources(result, names), result.published, from_cache)))
-        lines = (result.title, result.url, result.snippet, f"[{details}]")
+        details = (sources(result, names), result.publisher, result.published, from_cache)
+        lines = (
+            result.title,
+            result.url,
+            result.snippet,
+            _picture(result),
+            f"[{dotted(*details)}]",
+        )
         blocks.append(f"{number:2}. " + "\n    ".join(filter(None, lines)))
     return blocks
+
+
+def _picture(result: Result) -> str:
+    if not (image := result.image):
+        return ""
+    size = f"{image.width}×{image.height}" if image.width and image.height else ""
+    return dotted(f"Image: {image.url}", size, image.license)
 
 
 def compact(outcome: Outcome) -> str:
@@ -93,11 +109,12 @@ def compacted(outcome: Outcome) -> Outcome:
 
 
 def numbered(outcome: Outcome) -> str:
-    lines = [" ".join(lead(outcome))]
+    lines, is_news = [" ".join(lead(outcome))], outcome.query.type == "news"
     if answer := outcome.answer:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
         lines += [f"{number}. {result.title}", result.url, result.snippet]
+        lines += [_picture(result), dotted(result.publisher, result.published) * is_news]
     failed = [each for each in outcome.latest if each.fell_short]
     if failed and not lead(outcome):
         lines.append("Failed: " + "; ".join(f"{a.backend} ({a.words})" for a in failed))

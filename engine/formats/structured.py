@@ -33,6 +33,8 @@ def outcome_data(outcome: Outcome) -> dict[str, Any]:
         "answer": _answer(outcome.answer),
         "results": list(map(_result, outcome.results)),
         "attempts": list(map(_attempt, outcome.attempts)),
+        "type": outcome.query.type,
+        "did_you_mean": outcome.correction or None,
         "hidden": outcome.hidden,
         "warnings": outcome.warnings,
     }
@@ -78,8 +80,9 @@ def _answer(answer: Answer | None) -> dict[str, Any] | None:
 
 
 def _result(result: Result) -> dict[str, Any]:
-    names = ("title", "url", "snippet", "published", "sources", "related")
-    return {name: getattr(result, name) for name in names}
+    names = ("title", "url", "snippet", "published", "sources", "related", "publisher")
+    image = result.image._asdict() if result.image else None
+    return {name: getattr(result, name) for name in names} | {"image": image}
 
 
 def _verdict(attempt: Attempt) -> dict[str, Any]:

@@ -97,6 +97,12 @@ class Outcome:
         return list({attempt.backend: attempt for attempt in self.attempts}.values())
 
     @property
+    def correction(self) -> str:
+        """What to offer as "Did you mean", or ""."""
+        guesses = (each.reading.correction for each in self.attempts)
+        return next((g for g in guesses if g and g.casefold() != self.query.text.casefold()), "")
+
+    @property
     def names(self) -> dict[str, str]:
         """The name of each backend that was asked, by its id."""
         return {attempt.backend: attempt.name for attempt in self.attempts}

@@ -12,6 +12,7 @@ LONGEST_QUERY = 8000
 TIMES = ("day", "week", "month", "year")
 
 
+TYPES = ("web", "news", "images")
 WORLDWIDE = "wt-wt"
 SAFE_LEVELS = ("off", "moderate", "strict")
 
@@ -42,6 +43,7 @@ class Query:
     cursor: Pairs = ()  # where a later page begins: the previous Reading's `next_page`
     safe_chosen: bool = False  # "moderate" was asked for, and is not just the default
     worldwide: bool = False  # no region was asked for (`wt-wt`), not even the system's own
+    type: str = "web"
 
     @property
     def chosen_safe(self) -> str:
@@ -54,6 +56,7 @@ class Query:
         object.__setattr__(self, "region", "" if region == WORLDWIDE else region)
         object.__setattr__(self, "worldwide", self.worldwide or region == WORLDWIDE)
         for what, value, choices in (
+            ("type of result", self.type, TYPES),
             ("time filter", self.time, ("", *TIMES)),
             ("safe search level", self.safe, SAFE_LEVELS),
             ("region", self.region, ("", *REGIONS)),
@@ -70,6 +73,7 @@ class Search:
     query: Query  # without the bang
     plan: str  # auto, all, or a backend's id
     bang: str = ""  # the word that chose the plan, such as "!w"
+    link: str = ""  # for a bang that is a link: what to open, in place of a search
 
     @property
     def typed(self) -> str:

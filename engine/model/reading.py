@@ -76,6 +76,7 @@ class Reading:
     retry_after: float | None = None  # seconds that the service asks us to wait
     quirk: str = ""  # something about this server that later requests should allow for
     cut_off: bool = False  # the reply ends early, so rows may be missing
+    correction: str = ""  # the service's guess at what was meant
 
     @property
     def message(self) -> str:

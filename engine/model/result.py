@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.base.links import identity
+
 
 class Vote(NamedTuple):
     """What one backend added to a fused result's score."""
@@ -10,6 +12,15 @@ class Vote(NamedTuple):
     backend: str
     position: int
     score: float
+
+
+class Image(NamedTuple):
+    url: str  # of the picture itself; the result's own link is the page that shows it
+    thumbnail: str | None = None
+    width: int | None = None
+    height: int | None = None
+    license: str | None = None
+    attribution: str | None = None
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,14 @@ class Result:
     related: bool = False  # a related topic, not a page that matched
     raised: bool = False
     votes: tuple[Vote, ...] = ()
+    publisher: str | None = None
+    image: Image | None = None
+    published_at: float | None = None  # Unix time, where more than the day is known
+
+    @property
+    def identity(self) -> str:
+        """Equal for two rows that are one result. One page may show several images."""
+        return identity(self.image.url if self.image else self.url)
 
 
 @dataclass(frozen=True)

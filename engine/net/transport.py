@@ -6,7 +6,7 @@ import socket
 import ssl
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,10 +15,12 @@ import httpx
 
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
+from engine.base.links import host_of
 from engine.base.threads import in_thread
 from engine.net.certificates import BadCertificates, trusted
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
 from engine.net.inflating import Inflater
+from engine.net.private import is_private_address, is_private_link
 from engine.net.proxies import proxy_for
 
 
@@ -28,6 +30,10 @@ class Route:
 
     proxy: Address | None = None  # from the settings; None leaves it to the environment
     ca_file: str = ""  # an authority to trust besides the usual ones
+    public_only: bool = False  # refuse a private address
+    largest: int = LARGEST_REPLY  # bytes of body, decompressed
+    # Given the status and headers, says whether the body is worth reading.
+    wants_body: Callable[[Exchange], bool] = lambda _: True
 
 
 class _Refusal(Exception):
@@ -56,6 +62,9 @@ class Transport:
             proxy = self._proxy(request.url, route)
             exchange = replace(exchange, proxied=proxy is not None)
             async with asyncio.timeout(deadline):
+                if route.public_only:
+                    await _refuse_private(request.url, resolve=proxy is None)
+                    watch.public_only = proxy is None
                 # Each request has a client of its own. A shared pool loses a slot when a request
                 # is cancelled while it connects, and a shared jar would carry cookies along.
                 client = await in_thread(_client, request.url, proxy, route.ca_file, self._env)
@@ -77,7 +86,8 @@ class Transport:
                         headers=tuple(response.headers.multi_items()),
                         wait_ms=(time.perf_counter() - began) * 1000,
                     )
-                    await _read_body(response, body)
+                    if route.wants_body(exchange):
+                        await _read_body(response, body, route.largest)
         except TimeoutError:
             exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
         except Exception as error:  # httpx lets ssl, idna, h11 and socksio errors through
@@ -86,7 +96,7 @@ class Transport:
         finally:
             await watch.close()
         total_ms = (time.perf_counter() - began) * 1000
-        return replace(exchange, body=bytes(body[:LARGEST_REPLY]), total_ms=total_ms)
+        return replace(exchange, body=bytes(body[: route.largest]), total_ms=total_ms)
 
     def _proxy(self, url: str, route: Route) -> Address | None:
         try:
@@ -100,11 +110,16 @@ class _Watch:
 
     def __init__(self) -> None:
         self._stream: Any = None
-        self.connected = False
+        self.connected = self.public_only = False
 
     async def __call__(self, event: str, info: dict[str, Any]) -> None:
         if event.endswith("connect_tcp.complete"):
             self._stream = info["return_value"]
+            # A name may have been given another address since it was checked.
+            if self.public_only and is_private_address(
+                self._stream.get_extra_info("server_addr")[0]
+            ):
+                raise _Refusal("private-address")
         elif event.endswith("send_request_headers.started"):
             self.connected = info["request"].method != b"CONNECT"
 
@@ -112,6 +127,16 @@ class _Watch:
         # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
         if self._stream is not None:
             await self._stream.aclose()
+
+
+async def _refuse_private(url: str, *, resolve: bool) -> None:
+    """Behind a proxy nothing is resolved here, because that would tell the local DNS the name."""
+    private = is_private_link(url)
+    if resolve and not private:
+        found = await asyncio.get_running_loop().getaddrinfo(host_of(url), None)
+        private = any(is_private_address(str(each[4][0])) for each in found)
+    if private:
+        raise _Refusal("private-address")
 
 
 def _client(
@@ -130,15 +155,15 @@ def _client(
     return httpx.AsyncClient(verify=trust, proxy=through, trust_env=False, timeout=None)
 
 
-async def _read_body(response: httpx.Response, body: bytearray) -> None:
+async def _read_body(response: httpx.Response, body: bytearray, largest: int) -> None:
     # httpx inflates a whole chunk before anyone can count it, and 64 KB can become 64 MB.
     encoding = response.headers.get("content-encoding", "").lower()
     if encoding not in ("", "identity", "gzip", "deflate"):
         raise _Refusal("encoding", encoding)
     inflater = Inflater() if encoding in ("gzip", "deflate") else None
     async for chunk in response.aiter_raw():
-        body += inflater.inflate(chunk, LARGEST_REPLY + 1 - len(body)) if inflater else chunk
-        if len(body) > LARGEST_REPLY:
+        body += inflater.inflate(chunk, largest + 1 - len(body)) if inflater else chunk
+        if len(body) > largest:
             raise _Refusal("too-large")
     if inflater and not inflater.finished:
         raise _Refusal("cut-off", "the compressed reply ends early")

@@ -1,32 +1,74 @@
 """Turns what was typed into a Search. Bangs are resolved here, once, and no service sees them."""
 
+import itertools
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.base.errors import UsageError
+from engine.base.links import site_of
 from engine.config.bangs import bangs_in_force
-from engine.config.settings import BANG_PLANS, Settings
+from engine.config.link_bangs import LINK, LINK_BANGS, filled, is_link
+from engine.config.settings import BANG_PLANS, PHONE
 from engine.config.snapshot import Config
 from engine.model.query import Query, Search
 from engine.sources.catalog import Catalog
 
 
-def resolve(query: Query, plan: str, catalog: Catalog, config: Config) -> Search:
-    """The query's first known bang overrides `plan`. The plan may come back as PHONE."""
+class Bang(NamedTuple):
+    word: str = ""  # as it was typed, such as "!w"
+    target: str = ""  # a backend's id, a plan or a link
+    rest: str = ""  # the text without it
+
+
+def resolve(
+    query: Query, plan: str, catalog: Catalog, config: Config, *, links: bool = False
+) -> Search:
+    """The first known bang overrides `plan`, which may come back as PHONE, or with
+    `links` as LINK.
+    """
     catalog.check_id(plan, "auto", "all")
-    bang, target, rest = split_bang(query.text, catalog, config.settings)
-    if not bang:
-        return Search(query, plan)
-    if target not in catalog and target not in BANG_PLANS:
-        raise UsageError(f"{bang} leads to “{target}”, which is not a backend. Change the bang.")
-    return Search(replace(query, text=rest), target, bang)
+    word, target, rest = split_bang(query.text, catalog, config, links=links)
+    if is_link(target):
+        return Search(query, LINK, word, filled(target, rest))
+    if word:
+        if target not in (*catalog, *catalog.faulty, *BANG_PLANS):
+            raise UsageError(
+                f"{word} leads to “{target}”, which is not a backend. Change the bang."
+            )
+        query, plan = replace(query, text=rest), catalog.check_id(target, *BANG_PLANS)
+    if (backend := catalog.get(plan)) and query.type not in backend.types:
+        if query.type != "web" and not word:
+            others = ", ".join(each.id for each in catalog.values() if query.type in each.types)
+            raise UsageError(f"{backend.name} has no {query.type}. Use auto, or one of: {others}.")
+        query = replace(query, type=backend.types[0])
+    return Search(query, plan, word)
 
 
-def split_bang(text: str, catalog: Catalog, settings: Settings) -> tuple[str, str, str]:
-    """The first known bang, where it leads, and the rest of the text."""
+def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> Bang:
+    """Without `links`, a bang that is a link is an ordinary word, as programs expect."""
     words = text.split()
     if "!" in text:
-        bangs = bangs_in_force(catalog.bangs, settings)
+        bangs = bangs_in_force(catalog.bangs, config.settings)
         for index, word in enumerate(words):
-            if word.startswith("!") and (target := bangs.get(word[1:].lower())):
-                return word, target, " ".join(words[:index] + words[index + 1 :])
-    return "", "", text
+            name = word[1:].lower()
+            target = word[0] == "!" and (bangs.get(name) or (links and config.lists.bang(name)))
+            if target and (links or not is_link(target)):
+                return Bang(word, target, " ".join(words[:index] + words[index + 1 :]))
+    return Bang(rest=text)
+
+
+def bangs_starting(prefix: str, catalog: Catalog, config: Config, most: int) -> dict[str, str]:
+    """Bangs for completion, each with the name of where it leads."""
+    plans = {"auto": "Auto", "all": "All at once", PHONE: "Send to a phone"}
+    known = {each.link: each.name for each in LINK_BANGS.values()}
+    found = {
+        name: plans.get(to)
+        or known.get(to)
+        or (site_of(to) if is_link(to) else catalog.lookup(to).name)
+        for name, to in bangs_in_force(catalog.bangs, config.settings).items()
+        if name.startswith(prefix)
+    }
+    found = dict(sorted(found.items(), key=lambda each: each[0] != prefix))
+    imported = itertools.islice(config.lists.bangs_from(prefix), most if prefix else 0)
+    found |= {name: each.name for name, each in imported if name not in found}
+    return dict(itertools.islice(found.items(), most))

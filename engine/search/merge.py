@@ -1,9 +1,9 @@
 """Many backends' rows as one list."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.base.links import identity
 from engine.model.outcome import Attempt
 from engine.model.result import Result, Vote
 from engine.search.plans import ENOUGH
@@ -11,6 +11,7 @@ from engine.sources.backend import Backend, Kind
 from engine.sources.catalog import Catalog
 
 TOP_UP = 5  # how many rows Auto takes from each reference backend for the first page
+MOST_RELATED = 3  # in `all`
 FUSION_K = 60  # the usual constant of reciprocal rank fusion: it flattens the lead of rank 1
 WEIGHTS = {Kind.WEB: 1.0, Kind.REFERENCE: 0.5, Kind.SPECIALIST: 0.5}
 
@@ -19,22 +20,22 @@ _Ranking = tuple[Backend, Sequence[Result]]
 
 def web_links(attempts: Iterable[Attempt], catalog: Catalog) -> int:
     """How many different links the web backends gave for the first page."""
-    first = (a for a in attempts if a.page == 1 and catalog.lookup(a.backend).kind is Kind.WEB)
-    return len({identity(result.url) for attempt in first for result in attempt.reading.results})
+    first = (a for a in attempts if a.page == 1 and not catalog.lookup(a.backend).is_reference)
+    return len({result.identity for attempt in first for result in attempt.reading.results})
 
 
 def listed(plan: str, attempts: Sequence[Attempt], catalog: Catalog) -> list[Attempt]:
     """The attempts whose rows are shown, in the catalog's order."""
     found = [each for each in attempts if each.reading.results]
-    found.sort(key=lambda each: catalog.lookup(each.backend).order)
+    found.sort(key=lambda each: _place(catalog.lookup(each.backend)))
     if plan == "auto" and web_links(attempts, catalog) >= ENOUGH:
-        return [each for each in found if catalog.lookup(each.backend).kind is Kind.WEB]
+        return [each for each in found if not catalog.lookup(each.backend).is_reference]
     return found
 
 
 def holds_back(plan: str, attempt: Attempt, backend: Backend) -> bool:
     """Whether this attempt's later rows wait for the second page."""
-    topping_up = plan == "auto" and attempt.page == 1 and backend.kind is not Kind.WEB
+    topping_up = plan == "auto" and attempt.page == 1 and backend.is_reference
     return topping_up and len(attempt.reading.results) > TOP_UP
 
 
@@ -49,11 +50,21 @@ def merge(plan: str, attempts: Sequence[Attempt], catalog: Catalog, pages: int) 
         rounds[attempt.page - 1].append((backend, rows))
     merged: dict[str, Result] = {}
     for rankings in rounds[:pages]:
-        rankings.sort(key=lambda ranking: ranking[0].order)
+        rankings.sort(key=lambda ranking: _place(ranking[0]))
         rows_in_order = (row for _, ranking in rankings for row in ranking)
         for row in _fuse(rankings) if plan == "all" else rows_in_order:
             _join(merged, row)
-    return list(merged.values())
+    return _without_a_flood(list(merged.values())) if plan == "all" else list(merged.values())
+
+
+def _place(backend: Backend) -> tuple[bool, int]:
+    return backend.is_reference, backend.order
+
+
+def _without_a_flood(rows: list[Result]) -> list[Result]:
+    """One instant answer can have a hundred related topics, and none is a page that matched."""
+    related = itertools.count(1)
+    return [each for each in rows if not each.related or next(related) <= MOST_RELATED]
 
 
 def explain(result: Result, catalog: Catalog) -> str:
@@ -84,7 +95,7 @@ def _fuse(rankings: Sequence[_Ranking]) -> list[Result]:
 
 def _join(merged: dict[str, Result], row: Result) -> str:
     """The first row for a link stays, and gains the later ones' sources and missing details."""
-    key = identity(row.url)
+    key = row.identity
     if (first := merged.setdefault(key, row)) is not row:
         merged[key] = replace(
             first,

@@ -1,9 +1,9 @@
 """The sentences that sum a search up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.base.remedies import SWITCH_ON, by_setting
+from engine.base.remedies import SWITCH_ON, by_setting, how_to_accept
 from engine.base.text import counted
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome, Status
@@ -15,6 +15,7 @@ from engine.sources.catalog import Catalog
 REFERENCE_ONLY = "Web search unavailable; reference results only."
 
 
+_WITHHELD = "Public services were not asked, because `public-fallback` is off."
 # These faults show that something on the way answered, or that the settings are wrong.
 _NOT_OFFLINE = ("proxy", "proxy-variable", "tls", "ca-file", "cut-off", "bad-setting")
 
@@ -48,6 +49,11 @@ def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
         lines += _remedy(outcome, catalog, config)
     elif outcome.status is Status.EMPTY:
         lines = [f"Nothing matched “{outcome.query.text}”. Try fewer or other words.", *failed]
+    elif outcome.query.type != "web" and not outcome.attempts:
+        lines = [
+            f"No source of {outcome.query.type} is set up.",
+            *_sources_of(outcome, catalog, config),
+        ]
     elif outcome.status is Status.UNAVAILABLE:
         offline = _seems_offline(outcome.attempts, catalog)
         lines = [
@@ -58,6 +64,21 @@ def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
     else:
         lines = [headline(outcome), *failed]
     return "\n".join(lines)
+
+
+def _sources_of(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[str]:
+    """What would give a source for this type of result."""
+    able = [each for each in catalog.values() if outcome.query.type in each.types]
+    for backend in able:
+        if backend.id in config.settings.backends_off:
+            yield f"Switch {backend.name} on {SWITCH_ON}."
+        elif backend.consent:
+            yield f"{backend.name} needs no key. {backend.consent} {how_to_accept(backend.id)}"
+    if keys := [each.needs for each in able if each.needs and each.needs not in config.configured]:
+        named = ", a ".join(each.label for each in keys)
+        yield f"Any of these would give one: a {named}. Add it {by_setting(keys[0].key)}."
+    if outcome.public_withheld:
+        yield _WITHHELD
 
 
 def _causes(attempts: Sequence[Attempt]) -> list[str]:
@@ -79,8 +100,12 @@ def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
 def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
     lines = []
     if outcome.public_withheld:
-        lines.append("Public services were not asked, because `public-fallback` is off.")
-    wanted = (each.needs for each in catalog.values() if each.recommended and each.needs)
+        lines.append(_WITHHELD)
+    wanted = (
+        each.needs
+        for each in catalog.values()
+        if each.recommended and each.needs and outcome.query.type in each.types
+    )
     if unset := [each for each in wanted if each not in config.configured]:
         named = " or ".join(f"a {each.label} ({each.variable})" for each in unset)
         lines.append(f"For a steadier search, add {named} {by_setting(unset[0].key)}.")

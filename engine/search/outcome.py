@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.base.links import identity
+from engine.base.links import site_of
 from engine.config.snapshot import Config
 from engine.model.outcome import Outcome, Phase, Status
 from engine.model.reading import Reading, Verdict
@@ -21,10 +21,16 @@ def conclude(outcome: Outcome, catalog: Catalog, config: Config) -> Outcome:
     ended = [each for each in outcome.attempts if each.phase is Phase.DONE]
     web = [each for each in ended if catalog.lookup(each.backend).kind is Kind.WEB]
     rows = tuple(merge.merge(outcome.plan, ended, catalog, outcome.pages))
+    if outcome.query.type == "news":  # not every service names the publisher
+        rows = tuple(replace(each, publisher=each.publisher or site_of(each.url)) for each in rows)
     answer = next((each.reading.answer for each in web + ended if each.reading.answer), None)
     picked = outcome.plan not in ("auto", "all")
     # Only these may say that nothing matched. An encyclopedia cannot speak for the web.
     judges = [e for e in ended if not catalog.lookup(e.backend).instant_answer] if picked else web
+    # A specialist is in Auto only because the user listed it, so its rows are what they wanted.
+    chosen = [each for each in ended if catalog.lookup(each.backend).kind is Kind.SPECIALIST]
+    judges = judges or chosen
+    picked = picked or any(each.reading.results for each in chosen) or bool(chosen and not web)
     if rows or answer:
         status = Status.DEGRADED if failures(outcome, catalog) else Status.OK
     elif any(each.verdict is Verdict.EMPTY for each in judges):
@@ -41,7 +47,7 @@ def conclude(outcome: Outcome, catalog: Catalog, config: Config) -> Outcome:
         reference_only=bool(outcome.done and (rows or answer) and not (web_searched or picked)),
         has_more=bool(cursors(outcome, catalog)) or _holds_rows(outcome, catalog),
     )
-    outcome = with_site_rules(outcome, config.settings)
+    outcome = with_site_rules(outcome, config)
     return replace(outcome, message=message(outcome, catalog, config) if outcome.done else "")
 
 
@@ -52,7 +58,7 @@ def cursors(outcome: Outcome, catalog: Catalog) -> dict[str, Pairs]:
     shown = {each.backend for each in merge.listed(outcome.plan, outcome.attempts, catalog)}
     for attempt in outcome.attempts:
         if attempt.backend in shown and attempt.verdict.answered:
-            links = {(attempt.backend, identity(row.url)) for row in attempt.reading.results}
+            links = {(attempt.backend, row.identity) for row in attempt.reading.results}
             found[attempt.backend] = attempt.reading.next_page if links - seen else ()
             seen |= links
     return {backend: cursor for backend, cursor in found.items() if cursor and backend in catalog}

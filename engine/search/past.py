@@ -56,13 +56,14 @@ class PastSearches:
 
     async def reopen(self, search: int) -> Outcome:
         """A past search under today's site rules, with no request."""
-        settings = await self._loader.settings()
-        stored = await self._history.open(search, await self._expiry.expire(settings.history_days))
+        config = await self._loader.load()
+        since = await self._expiry.expire(config.settings.history_days)
+        stored = await self._history.open(search, since)
         attempts = await in_thread(lambda: tuple(map(self._restored, stored.attempts)))
         for attempt in attempts:
             self._log.add(attempt, "history")
         return with_site_rules(
-            replace(stored, attempts=attempts, ranked=self._ranked(stored)), settings
+            replace(stored, attempts=attempts, ranked=self._ranked(stored)), config
         )
 
     async def forget(self, search: int | None = None) -> None:

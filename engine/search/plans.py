@@ -1,15 +1,13 @@
-"""Whom a plan asks, and when."""
+"""When a plan asks each of its backends."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Phase
 from engine.model.reading import Verdict
 from engine.sources.backend import Backend, Kind
-from engine.sources.catalog import Catalog
 
 ENOUGH = 3  # with fewer results from the web, Auto tops up from the reference backends
 
@@ -23,6 +21,7 @@ class Timeouts:
     keyring: float = 5  # for the keyring to give up a secret
     straggler: float = 1.5  # for an instant answer, once the web has given enough
     top_up_at: float = 14  # for the web, before the reference backends are started beside it
+    last_start: float = 16  # until the last web backend is started
     whole: float = 19.5  # for the whole search
 
 
@@ -40,34 +39,6 @@ class Run(Protocol):
     async def settled(self) -> None: ...
 
 
-def withholds_public(catalog: Catalog, config: Config, *, public: bool) -> bool:
-    """People run a server such as SearXNG for privacy, so Auto then asks only what they set up."""
-    has_own = any(
-        each.replaces_public and each.needs in config.configured for each in catalog.values()
-    )
-    return has_own and not (config.settings.public_fallback or public)
-
-
-def candidates(
-    plan: str, catalog: Catalog, config: Config, *, public: bool = False
-) -> list[Backend]:
-    """Everyone whom the plan may ask, in order."""
-    if plan not in ("auto", "all"):
-        return [catalog[catalog.check_id(plan)]]
-    keyed = {each.id for each in catalog.values() if each.needs in config.configured}
-    usable = [
-        each
-        for each in catalog.values()
-        if each.kind is not Kind.SPECIALIST
-        and each.id not in config.settings.backends_off
-        and (each.id in keyed if each.needs else each.stands_in_for not in keyed)
-    ]
-    if plan == "all":
-        return [each for each in usable if not _stood_in_for(each, usable)]
-    private = withholds_public(catalog, config, public=public)
-    return [each for each in usable if each.needs or not private]
-
-
 async def at_once(run: Run, backends: Sequence[Backend]) -> None:
     for backend in backends:
         run.start(backend)
@@ -76,8 +47,11 @@ async def at_once(run: Run, backends: Sequence[Backend]) -> None:
 
 async def auto(run: Run, backends: Sequence[Backend], timeouts: Timeouts) -> None:
     """The web backends in turn, and then the reference ones if the web gave little."""
-    web = [each for each in backends if each.kind is Kind.WEB]
-    reference = [each for each in backends if each.kind is Kind.REFERENCE]
+    web = [each for each in backends if not each.is_reference]
+    reference = [each for each in backends if each.is_reference]
+    # However many are silent, the last must still get its turn in time.
+    turns = sum(not _stood_in_for(each, web) for each in web)
+    timeouts = replace(timeouts, hedge=min(timeouts.hedge, timeouts.last_start / max(turns - 1, 1)))
 
     def top_up() -> None:
         for backend in reference:
@@ -85,12 +59,16 @@ async def auto(run: Run, backends: Sequence[Backend], timeouts: Timeouts) -> Non
                 run.start(backend)
 
     _advance(run, web, timeouts)
-    if not any(each.needs for each in backends):  # those with a key give answers of their own
+    if not any(
+        each.needs or each.file for each in backends
+    ):  # those with a key give answers of their own
         for backend in reference:
             if backend.instant_answer:
                 run.start(backend)
     await _ask_in_turn(run, web, timeouts, top_up)
-    if run.web_links() < ENOUGH:
+    # A query that a company's wiki has answered is not passed on to an encyclopedia.
+    specialists = (run.attempt(each) for each in web if each.kind is Kind.SPECIALIST)
+    if run.web_links() < ENOUGH and not any(each and each.reading.results for each in specialists):
         top_up()
         await run.settled()
         return
@@ -118,7 +96,11 @@ def _advance(run: Run, web: Sequence[Backend], timeouts: Timeouts) -> float | No
     running = [each for each, attempt in asked.items() if attempt.phase is not Phase.DONE]
     ended = {each: attempt for each, attempt in asked.items() if each not in running}
     linked = any(attempt.reading.results for attempt in ended.values())
-    empty = [web.index(each) for each, attempt in ended.items() if attempt.verdict is Verdict.EMPTY]
+    empty = [
+        web.index(each)
+        for each, attempt in ended.items()
+        if attempt.verdict is Verdict.EMPTY and each.kind is Kind.WEB
+    ]
     if linked or empty:
         # A later backend's "nothing matched" does not overrule an earlier one that may yet answer.
         awaited = [] if linked else [each for each in running if web.index(each) < min(empty)]

@@ -118,7 +118,7 @@ class SearchRun:
         for backend in self._given_up:
             attempt = self._attempts[backend]
             until = await self._asker.note_silence(
-                self._catalog[backend], self._config, attempt.reading
+                self._catalog.lookup(backend), self._config, attempt.reading
             )
             self._report(replace(attempt, rest_until=until))
 

@@ -14,6 +14,7 @@ from engine.config.snapshot import Config
 from engine.model.outcome import Outcome
 from engine.model.query import Query, Search
 from engine.search import bangs, plans
+from engine.search.candidates import candidates, withholds_public
 from engine.search.message import with_results
 from engine.search.outcome import cursors
 from engine.search.past import PastSearches
@@ -46,10 +47,12 @@ class Searcher:
         self._log = log
         self._timeouts = timeouts
 
-    async def resolve(self, query: Query, plan: str) -> tuple[Search, Config]:
+    async def resolve(
+        self, query: Query, plan: str, *, links: bool = False
+    ) -> tuple[Search, Config]:
         """What a typed query means, and the Config that says so, to be passed on to `stream`."""
         config = await self._loader.load()
-        return bangs.resolve(query, plan, self._catalog, config), config
+        return bangs.resolve(query, plan, self._catalog, config, links=links), config
 
     async def stream(
         self, search: Search, options: SearchOptions, config: Config | None = None
@@ -59,8 +62,10 @@ class Searcher:
         if search.plan == PHONE:
             raise UsageError("That bang sends the query to a phone, which a search cannot do.")
         config = config or await self._loader.load()
-        asked = plans.candidates(search.plan, self._catalog, config, public=options.public)
-        withheld = plans.withholds_public(self._catalog, config, public=options.public)
+        asked = candidates(
+            search.plan, self._catalog, config, search.query.type, public=options.public
+        )
+        withheld = withholds_public(self._catalog, config, public=options.public)
         outcome = Outcome(
             search.query,
             search.plan,

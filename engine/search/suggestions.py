@@ -30,7 +30,7 @@ class Suggester:
         if sum(now - each < MINUTE for each in self._sent) >= offer.a_minute(config):
             return []
         config = await self._asker.unlock([service], config)
-        if await self._asker.is_resting(service, config):
+        if await self._asker.rest_of(service, config):
             return []
         self._sent.append(now)
         # Under another provider's name, so that a refusal here does not rest the search.

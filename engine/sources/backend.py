@@ -1,10 +1,11 @@
 """What a backend declares. No other file may know a backend by its id."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.config.secret import Secret
@@ -21,7 +22,7 @@ _MARKER = "seekpanekeymarker"
 class Kind(Enum):
     WEB = "web"
     REFERENCE = "reference"  # Auto adds these when the web gives little
-    SPECIALIST = "specialist"  # asked only when picked by name
+    SPECIALIST = "specialist"  # covers one site or field, so it cannot say that the web has nothing
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,13 @@ class Backend:
     order: int = 500  # lower is listed first, and asked first by Auto
     bang: str = ""
     signs: Signs = Signs()
+    about: str = ""  # its limits and terms, for Settings and the manual
+    file: Path | None = None  # where the user declared it
 
     # What it can be asked.
+    types: tuple[str, ...] = ("web",)  # of TYPES
     filters: tuple[str, ...] = ()  # of time, region and safe
+    lacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # filters, by type
     countries: Collection[str] | None = None  # those it can filter by; None for all
     longest_query: int = LONGEST_QUERY
     most_words: int = LONGEST_QUERY
@@ -65,6 +70,10 @@ class Backend:
 
     # What it needs, and how it must be treated.
     needs: Secret | None = None
+    consent: str = ""  # terms that the user must accept before it is asked
+    by_name: bool = False  # Auto asks it only if it is in `auto-order`
+    # It joined Auto after 0.1.0, so it is kept from users who had switched a service like it off.
+    newcomer: bool = False
     own_server: bool = False  # the user runs it, so their CA file applies
     replaces_public: bool = False  # once it is set up, Auto keeps away from public services
     recommended: bool = False  # offered as the cure when the keyless backends fail
@@ -81,10 +90,17 @@ class Backend:
     def provider(self) -> str:
         return self.family or self.id
 
+    @property
+    def is_reference(self) -> bool:
+        return self.kind is Kind.REFERENCE
+
     def request(self, query: Query, config: Config) -> Request:
         made = self.make_request(query, config)
         base, mark, fields = made.url.partition("?")
-        return replace(made, url=config.endpoint(self.id, base) + mark + fields)
+        if override := config.endpoint(self.id, ""):
+            # A mirror of a service with a path for each type has the same paths.
+            base = re.sub(r"/web(?=/search$)", f"/{query.type}", override)
+        return replace(made, url=base + mark + fields)
 
     def read(self, exchange: Exchange) -> Reading:
         """The one reading of a reply, whether it is live, cached or imported."""
@@ -106,6 +122,7 @@ class Backend:
         honoured = set(self.filters)
         if query.region and self.countries and REGIONS[query.region].country not in self.countries:
             honoured.discard("region")
+        honoured -= set(self.lacks.get(query.type, ()))
         names = {"safe": "safe search"}
         return tuple(names.get(k, k) for k, on in chosen.items() if on and k not in honoured)
 

@@ -99,6 +99,9 @@ def read_status(exchange: Exchange, said: str = "") -> Reading | None:
         if _sent_a_bang(exchange.request):
             remedy = "The service took a word that begins with ! for a shortcut. Leave it out."
         return failure(exchange, Verdict.HTTP_ERROR, cause, remedy)
+    if status in (403, 429) and header(exchange.headers, "x-ratelimit-remaining") == "0":
+        reading = failure(exchange, Verdict.RATE_LIMITED, f"Too many requests ({why}).", WAIT)
+        return replace(reading, retry_after=reading.retry_after or _until_reset(exchange))
     if status == 429:
         return failure(exchange, Verdict.RATE_LIMITED, f"Too many requests ({why}).", WAIT)
     if status in (403, 418):
@@ -139,6 +142,13 @@ def followed(exchange: Exchange) -> Reading | None:
         return None
     reading = failure(exchange, Verdict.HTTP_ERROR, "The service redirected.", "Check its address.")
     return replace(reading, rule="redirect", follow_up=replace(exchange.request, url=target))
+
+
+def _until_reset(exchange: Exchange) -> float | None:
+    """GitHub and many others give the Unix time at which the limit is lifted."""
+    reset = header(exchange.headers, "x-ratelimit-reset")
+    known = exchange.started and re.fullmatch("[0-9]{10}", reset)
+    return int(reset) - exchange.started if known else None
 
 
 def _retry_after(exchange: Exchange) -> float | None:

@@ -9,7 +9,10 @@ import re
 from engine.base.text import clean, shorten
 
 LONGEST = 320
-_TARGET = r"""\((?:https?://|/|\#|mailto:)(?:[^()\s]|\([^()\s]*\))*(?:\ "[^"]*")?\)"""
+_TARGET = (
+    r"""\((?:https?://|/|\#|mailto:|[\w-]+(?:\.[\w-]+)+/)"""
+    r"""(?:[^()\s]|\([^()\s]*\))*(?:\ "[^"]*")?\)"""
+)
 _CODE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]+`)", re.DOTALL)
 _MARKS = (
     (re.compile(rf"!\[[^\[\]]*\]{_TARGET}"), ""),
@@ -26,3 +29,11 @@ def markdown_snippet(content: object) -> str:
     for pattern, replacement in _MARKS:
         parts[::2] = [pattern.sub(replacement, each) for each in parts[::2]]
     return shorten(clean("".join(parts)), LONGEST)
+
+
+def prose_snippet(content: object) -> str:
+    """For an extract that may begin with the page's menus: it starts at the first real sentence."""
+    lines = (content[:6000] if isinstance(content, str) else "").split("\n")
+    unlinked = (re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", line) for line in lines)
+    start = next((n for n, line in enumerate(unlinked) if len(line.split()) >= 10), 0)
+    return markdown_snippet("\n".join(lines[start:]))

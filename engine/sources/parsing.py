@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -93,6 +93,15 @@ def href(node: LexborNode | None) -> str:
     return (node.attrs.get("href") or "") if node else ""
 
 
+def absolute(link: object, base: str) -> str:
+    """A link resolved against the address that it came from. No link stays ""."""
+    text = link.strip() if isinstance(link, str) else ""
+    try:
+        return urljoin(base, text) if text and "://" not in text[:12] else text
+    except ValueError:
+        return text
+
+
 def sent_fields(exchange: Exchange) -> dict[str, str]:
     try:
         return dict(parse_qsl(urlsplit(exchange.request.url).query))
@@ -100,10 +109,10 @@ def sent_fields(exchange: Exchange) -> dict[str, str]:
         return {}
 
 
-def page_after(exchange: Exchange, field: str, first: int) -> Pairs:
+def page_after(exchange: Exchange, field: str, first: int, step: int = 1) -> Pairs:
     """The cursor for services that number their pages."""
     sent = sent_fields(exchange).get(field, "")
-    return ((field, str((int(sent) if re.fullmatch("[0-9]{1,6}", sent) else first) + 1)),)
+    return ((field, str((int(sent) if re.fullmatch("[0-9]{1,6}", sent) else first) + step)),)
 
 
 def quote_tag(exchange: Exchange, marker: str) -> str:

@@ -1,5 +1,7 @@
 """What backends share in building a request."""
 
+import json
+import time
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
@@ -22,11 +24,20 @@ def build(
 ) -> Request:
     """A GET, or a POST when there is a body. Fields that are None are left out."""
     common = {"User-Agent": config.settings.user_agent, "Accept": "*/*", "Accept-Encoding": "gzip"}
+    named = (*common.items(), *(headers or {}).items())  # the later of two wins, in any case
     return Request(
         "POST" if body else "GET",
         f"{url}?{encoded(query)}" if query else url,
-        tuple({**common, **(headers or {})}.items()),
+        tuple({name.lower(): (name, value) for name, value in named}.values()),
         body,
+    )
+
+
+def post_json(config: Config, url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    """Fields that are None are left out."""
+    body = json.dumps({name: value for name, value in fields.items() if value is not None})
+    return build(
+        config, url, body=body.encode(), headers={"Content-Type": "application/json", **headers}
     )
 
 
@@ -41,6 +52,12 @@ def since(query: Query, config: Config) -> int | None:
     """
     days = {"day": 1, "week": 7, "month": 31, "year": 365}.get(query.time)
     return days and int(config.now) // 3600 * 3600 - days * 86400
+
+
+def first_day(query: Query, config: Config) -> str | None:
+    """`since` as YYYY-MM-DD."""
+    start = since(query, config)
+    return time.strftime("%Y-%m-%d", time.gmtime(max(start, 0))) if start else None
 
 
 def locale_for(query: Query, config: Config) -> Locale:

@@ -3,20 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
 
 from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
 from engine.base.text import clean, counted, shorten
 from engine.model.reading import Reading, Row, Verdict
-from engine.model.result import Answer, Result
+from engine.model.result import Answer, Image, Result
 from engine.net.exchange import Pairs
+from engine.sources.dates import read_date
 from engine.sources.failures import INSPECT
 
 MOST_ROWS = 1000
 LONGEST_TITLE = 300
 LONGEST_SNIPPET = 600
 LONGEST_ANSWER = 4000
-_DATE = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
 
 
 def answer(text: str, url: object = None) -> Answer | None:
@@ -24,6 +23,32 @@ def answer(text: str, url: object = None) -> Answer | None:
     if not text:
         return None
     return Answer(shorten(text, LONGEST_ANSWER), link if is_web_link(link) else None, "")
+
+
+def image_of(
+    url: object,
+    thumbnail: object = None,
+    size: tuple[int | None, int | None] = (None, None),
+    licence: str = "",
+    credit: str = "",
+) -> Image | None:
+    """None if there is no http or https link to the picture."""
+
+    def link(value: object) -> str | None:
+        text = re.sub(r"^//", "https://", clean(value)).replace(" ", "%20")
+        return strip_trackers(text) if len(text) <= LONGEST_LINK and is_web_link(text) else None
+
+    if not (picture := link(url) or link(thumbnail)):
+        return None
+    width, height = (each if each and each > 0 else None for each in size)
+    return Image(
+        picture,
+        link(thumbnail),
+        width,
+        height,
+        shorten(licence, 100) or None,
+        shorten(credit, LONGEST_SNIPPET) or None,
+    )
 
 
 class Rows:
@@ -45,6 +70,8 @@ class Rows:
         raw_url: str = "",
         drop: str = "",
         related: bool = False,
+        publisher: str = "",
+        image: Image | None = None,
     ) -> None:
         if len(self.rows) >= MOST_ROWS:
             self._overflowed = True
@@ -54,22 +81,31 @@ class Rows:
         if not link.isprintable() or " " in link:
             link = "".join(map(_escaped, link[: LONGEST_LINK + 1]))
         title = shorten(title, LONGEST_TITLE)
-        if not (drop := drop or self._fault_of(link)):
+        if not (drop := drop or self._fault_of(link, image)):
             link = strip_trackers(link)
-            snippet = shorten(snippet, LONGEST_SNIPPET)
+            snippet, (day, moment) = shorten(snippet, LONGEST_SNIPPET), read_date(published)
             self.results.append(
-                Result(title or link, link, snippet, _date(published), related=related)
+                Result(
+                    title or link,
+                    link,
+                    snippet,
+                    day,
+                    related=related,
+                    publisher=shorten(publisher, 100) or None,
+                    image=image,
+                    published_at=moment,
+                )
             )
         self.rows.append(Row(title, raw_url, shorten(link, LONGEST_LINK), drop))
 
-    def _fault_of(self, link: str) -> str:
+    def _fault_of(self, link: str, image: Image | None) -> str:
         if not link:
             return "no link"
         if len(link) > LONGEST_LINK:
             return "link too long"
         if not is_web_link(link):
             return "not an http or https link"
-        if (key := identity(link)) in self._seen:
+        if (key := identity(image.url if image else link)) in self._seen:
             return "duplicate"
         self._seen.add(key)
         return ""
@@ -95,18 +131,6 @@ class Rows:
             )
         remedy = "Try fewer or other words."
         return replace(base, verdict=Verdict.EMPTY, cause="Nothing matched.", remedy=remedy)
-
-
-def _date(published: object) -> str | None:
-    """From ISO 8601, or from RFC 2822 as in "Mon, 14 Sep 2026 08:00:00 GMT"."""
-    if not isinstance(published, str):
-        return None
-    if found := _DATE.search(published):
-        return found[0]
-    try:
-        return parsedate_to_datetime(published[:100]).date().isoformat()
-    except (ValueError, OverflowError):
-        return None
 
 
 def _escaped(character: str) -> str:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from engine.model.outcome import Attempt, Outcome, Status
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
-from engine.model.result import Answer, Result, Vote
+from engine.model.result import Answer, Image, Result, Vote
 from engine.net.exchange import Exchange, Fault, Request
 from engine.store.records import (
     VERSION,
     AnswerRecord,
     AttemptRecord,
     ExchangeRecord,
+    ImageRecord,
     OutcomeRecord,
     QueryRecord,
     ReadingRecord,
@@ -137,6 +138,7 @@ def _reading_record(reading: Reading) -> ReadingRecord:
         retry_after=reading.retry_after,
         quirk=reading.quirk,
         cut_off=reading.cut_off,
+        correction=reading.correction,
     )
 
 
@@ -154,6 +156,7 @@ def _reading(record: ReadingRecord) -> Reading:
         retry_after=record.retry_after,
         quirk=record.quirk,
         cut_off=record.cut_off,
+        correction=record.correction,
     )
 
 
@@ -166,6 +169,9 @@ def _result_record(result: Result) -> ResultRecord:
         sources=result.sources,
         related=result.related,
         raised=result.raised,
+        publisher=result.publisher,
+        published_at=result.published_at,
+        image=_image_record(result.image) if result.image else None,
         votes=tuple((vote.backend, vote.position, vote.score) for vote in result.votes),
     )
 
@@ -179,6 +185,9 @@ def _result(record: ResultRecord) -> Result:
         sources=record.sources,
         related=record.related,
         raised=record.raised,
+        publisher=record.publisher,
+        published_at=record.published_at,
+        image=_image(record.image) if record.image else None,
         votes=tuple(
             Vote(backend=backend, position=position, score=score)
             for backend, position, score in record.votes
@@ -195,6 +204,7 @@ def _query_record(query: Query) -> QueryRecord:
         cursor=query.cursor,
         safe_chosen=query.safe_chosen,
         worldwide=query.worldwide,
+        type=query.type,
     )
 
 
@@ -207,6 +217,7 @@ def _query(record: QueryRecord) -> Query:
         cursor=record.cursor,
         safe_chosen=record.safe_chosen,
         worldwide=record.worldwide,
+        type=record.type,
     )
 
 
@@ -262,3 +273,25 @@ def _answer_record(answer: Answer | None) -> AnswerRecord | None:
 
 def _answer(record: AnswerRecord | None) -> Answer | None:
     return Answer(text=record.text, url=record.url, source=record.source) if record else None
+
+
+def _image_record(image: Image) -> ImageRecord:
+    return ImageRecord(
+        url=image.url,
+        thumbnail=image.thumbnail,
+        width=image.width,
+        height=image.height,
+        license=image.license,
+        attribution=image.attribution,
+    )
+
+
+def _image(record: ImageRecord) -> Image:
+    return Image(
+        url=record.url,
+        thumbnail=record.thumbnail,
+        width=record.width,
+        height=record.height,
+        license=record.license,
+        attribution=record.attribution,
+    )

@@ -47,6 +47,16 @@ class QueryRecord(Struct):
     cursor: Pairs = ()
     safe_chosen: bool = False
     worldwide: bool = False
+    type: str = "web"
+
+
+class ImageRecord(Struct):
+    url: str
+    thumbnail: str | None = None
+    width: int | None = None
+    height: int | None = None
+    license: str | None = None
+    attribution: str | None = None
 
 
 class ResultRecord(Struct, omit_defaults=True):
@@ -58,6 +68,9 @@ class ResultRecord(Struct, omit_defaults=True):
     related: bool = False
     raised: bool = False
     votes: tuple[tuple[str, int, float], ...] = ()  # backend, position, score
+    publisher: str | None = None
+    image: ImageRecord | None = None
+    published_at: float | None = None
 
 
 class AnswerRecord(Struct):
@@ -81,6 +94,7 @@ class ReadingRecord(Struct):
     retry_after: float | None = None
     quirk: str = ""
     cut_off: bool = False
+    correction: str = ""
 
 
 class AttemptRecord(Struct):

@@ -257,7 +257,7 @@ def test_words_after_two_dashes_are_query_even_behind_an_option(cli):
     assert cli("search", "a", *JSON, "--", "-b", "--fresh").json["query"] == "a -b --fresh"
 
 
-def test_csv_with_no_row_says_why_on_standard_error(cli, services):
+def test_csv_with_no_row_says_why_on_standard_error(newcomers_down, cli, services):
     for backend, reply in (("ddg-html", "challenge"), ("tavily-keyless", "rate_limited")):
         services.serve(backend, reply)
     services.serve("wikipedia", "empty")

@@ -4,9 +4,11 @@ import re
 
 from engine import __version__
 from engine.config.settings import PUBLIC_SETTINGS
+from engine.model.query import LONGEST_QUERY
+from engine.sources.backend import Kind
 from tests.support.services import BACKENDS, ROOT
 
-PAGES = [ROOT / "docs/settings.md"]
+PAGES = [ROOT / "docs/settings.md", ROOT / "docs/backends.md"]
 _TABLE = re.compile(r"(<!-- (\w+): written by scripts/docs -->\n\n)(?:\|.*\n)*")
 
 
@@ -23,7 +25,19 @@ def secrets():
         yield f"`{key}`", f"`{each.variable}`", each.about
 
 
-TABLES = {each.__name__: each for each in (settings, secrets)}
+def backends():
+    yield "id", "bang", "finds", "filters", "pace", "the query goes to", "limits and terms"
+    for each in BACKENDS.values():
+        finds = ", ".join(each.types) if each.kind is Kind.WEB else each.kind.value
+        sees = each.address + ", with your key" * each.costs_credits
+        about = f"{each.about} {each.consent}".strip()
+        if each.longest_query < LONGEST_QUERY:
+            about += f" Queries of up to {each.longest_query:,} characters."
+        bang, pace = each.bang and f"`!{each.bang}`", f"{each.pace:g} s" if each.pace else ""
+        yield f"`{each.id}`", bang, finds, ", ".join(each.filters), pace, sees, about
+
+
+TABLES = {each.__name__: each for each in (settings, secrets, backends)}
 
 
 def refreshed(path):

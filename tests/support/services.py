@@ -17,6 +17,7 @@ from engine.sources.catalog import Catalog, built_in_backends
 
 ROOT = Path(__file__).parents[2]
 BACKENDS = Catalog(built_in_backends())
+QUERY_FIELDS = ("q", "query", "srsearch", "s", "objective", "search_query", "gsrsearch")
 FIXTURES = ROOT / "fixtures"
 CORPUS = ROOT.parent / "shared" / "corpus"
 SEEKPANE = str(Path(sys.executable).with_name("seekpane"))
@@ -71,7 +72,8 @@ class Seen:
 
     @property
     def query(self):
-        return next((self.fields[k] for k in ("q", "query", "srsearch") if k in self.fields), "")
+        fields = self.fields.get("params", {}).get("arguments") or self.fields
+        return next((fields[k] for k in QUERY_FIELDS if k in fields), "")
 
 
 class Services(ThreadingHTTPServer):
@@ -194,5 +196,5 @@ def sealed_env(home, services):
 def is_users_own(variable):
     """Whether a variable could lead to the user's own keys, servers or proxy."""
     name = variable.upper()
-    ours = ("SEEKPANE_", "TAVILY_", "BRAVE_", "SEARXNG_", "ADB", "ANDROID_")
+    ours = ("SEEKPANE_", "TAVILY_", "BRAVE_", "EXA_", "SEARXNG_", "ADB", "ANDROID_")
     return name.startswith(ours) or name.endswith("_PROXY")

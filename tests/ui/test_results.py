@@ -48,7 +48,9 @@ def test_the_row_being_read_never_moves(searxng, tavily, services, user, qtbot, 
     QTest.mouseMove(user.window, QPoint(1, 1))
 
 
-def test_a_late_warning_and_late_chips_do_not_move_the_selected_row(user, services, qtbot):
+def test_a_late_warning_and_late_chips_do_not_move_the_selected_row(
+    newcomers_down, user, services, qtbot
+):
     user.window.resize(800, 600)
     gate = threading.Event()
     services.serve("ddg-instant", "results")

@@ -46,7 +46,7 @@ def test_a_challenge_is_shown_with_the_fallback_under_it_and_try_now_ends_the_re
     assert user.urls[0] == FIRST
 
 
-def test_unavailable_is_not_called_empty(user, services, browser):
+def test_unavailable_is_not_called_empty(newcomers_down, user, services, browser):
     for backend in ("ddg-html", "tavily-keyless", "wikipedia"):
         services.serve(backend, Reply(status=500))
     user.search("a & b")
@@ -65,7 +65,7 @@ def test_empty_says_so(user, services):
     assert user.pane.notice.title.text().startswith("Nothing matched “zzz”")
 
 
-def test_reference_results_alone_lead_with_a_warning(user, services):
+def test_reference_results_alone_lead_with_a_warning(newcomers_down, user, services):
     services.serve("ddg-html", "challenge")
     services.serve("tavily-keyless", "rate_limited")
     user.search()

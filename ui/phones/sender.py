@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from engine.config.link_bangs import filled, is_link
 from engine.phone.delivery import Delivery
 from engine.phone.phones import NO_PHONES, Phone
 from engine.phone.targets import Target, link_target, typed_target
@@ -69,9 +70,10 @@ class Sender(QObject):
         self._context.run(self._with_typed(text, lambda target: self.show_qr(target.url)))
 
     async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
-        settings = await self._context.engine.config.settings()
-        *_, words = split_bang(text, self._context.engine.catalog, settings)
-        use(typed_target(words, settings.phone_engine))
+        config = await self._context.engine.config.load()
+        _, target, words = split_bang(text, self._context.engine.catalog, config, links=True)
+        words = filled(target, words) if is_link(target) else words
+        use(typed_target(words, config.settings.phone_engine))
 
     async def _send(self, target: Target) -> None:
         fleet = self._context.engine.fleet

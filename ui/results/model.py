@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 
-from engine.base.links import identity
 from engine.formats.plain import sources
 from engine.model.result import Result
 from ui.kit.lists import ListModel
@@ -37,8 +36,8 @@ class ResultsModel(ListModel[Result | More]):
         """The rows at the positions `held` keep them, and the rest go around them in rank order."""
         old = self.results
         rows: list[Result | More] = list(results)
-        if kept := {identity(old[at].url): at for at in held if at < len(old)}:
-            places = [kept.get(identity(each.url)) for each in results]
+        if kept := {old[at].identity: at for at in held if at < len(old)}:
+            places = [kept.get(each.identity) for each in results]
             rows = [each for each, at in zip(results, places, strict=True) if at is None]
             for at, number in sorted((at, n) for n, at in enumerate(places) if at is not None):
                 rows.insert(at, results[number])

@@ -6,7 +6,7 @@ from engine.config.snapshot import Config
 from engine.model.outcome import Outcome, Status
 from engine.model.regions import REGIONS
 from engine.phone.targets import search_target
-from engine.search import plans
+from engine.search.candidates import candidates
 from engine.sources.backend import Kind
 from engine.sources.catalog import Catalog
 from ui.browsing import Browsing, State
@@ -104,7 +104,7 @@ class Presenter(QObject):
 
 def _whom_auto_asks(catalog: Catalog, config: Config) -> str:
     """Shown before the first search, so that no query goes anywhere unannounced."""
-    asked = plans.candidates("auto", catalog, config)
+    asked = candidates("auto", catalog, config)
     web = ", then ".join(each.name for each in asked if each.kind is Kind.WEB)
     reference = " and ".join(each.name for each in asked if each.kind is Kind.REFERENCE)
     lines = [f"Auto asks {web}." if web else "No web backend is on. Switch one on in Settings."]

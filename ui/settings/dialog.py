@@ -16,7 +16,17 @@ from ui.settings.fields import Field, Lines, field_for
 from ui.settings.secret import SecretField
 
 # Each setting names its page. This gives the pages their order and their Alt keys.
-PAGES = ("&Keys", "&Backends", "S&ites", "Ban&gs", "P&rivacy", "&Network", "&Phones")
+PAGES = (
+    "&Keys",
+    "&Auto",
+    "&Backends",
+    "S&ites",
+    "Ban&gs",
+    "P&rivacy",
+    "&Network",
+    "&Phones",
+    "&Desktop",
+)
 
 
 async def open_settings(context: Context, parent: QWidget) -> None:

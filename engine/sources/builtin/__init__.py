@@ -1,1 +1,5 @@
-"""One file a service. Each has a `BACKENDS` tuple, and the catalog finds the file by itself."""
+"""One file a service, which the catalog finds by itself.
+
+A `.toml` file is a declared source, as users write them. Where that form is not enough, a module
+has a `BACKENDS` tuple.
+"""

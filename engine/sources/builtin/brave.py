@@ -1,23 +1,35 @@
-"""Brave's web search API. It needs a key, and is paid beyond a monthly credit."""
+"""Brave's search API, for the web, news and images.
+
+It needs a key, and is paid beyond a monthly credit.
+"""
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from engine.base.text import clean, without_tags
 from engine.config.language import Locale
 from engine.config.secret import Secret
 from engine.config.snapshot import Config
-from engine.model.query import Query
+from engine.model.query import TYPES, Query
 from engine.model.reading import Reading, Verdict
 from engine.model.regions import REGIONS
 from engine.net.exchange import Exchange, Request, header
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import WAIT, failure, read_status
-from engine.sources.parsing import dig, json_or_none, listed, page_after, quote_key, unknown_json
+from engine.sources.parsing import (
+    dig,
+    json_or_none,
+    listed,
+    number,
+    page_after,
+    quote_key,
+    unknown_json,
+)
 from engine.sources.requests import build, locale_for
-from engine.sources.rows import Rows
+from engine.sources.rows import Rows, image_of
 
-URL = "https://api.search.brave.com/res/v1/web/search"
+URL = "https://api.search.brave.com/res/v1/{type}/search"
 KEY = Secret("brave-api-key", "BRAVE_API_KEY", "Brave key", "From the Brave Search API.")
 LAST_PAGE = 9  # `offset` counts pages from 0
 _COUNTRIES = set(
@@ -56,8 +68,14 @@ def request(query: Query, config: Config) -> Request:
         "freshness": f"p{query.time[0]}" if query.time else None,
         **dict(query.cursor),
     }
+    if query.type == "images":  # these have no pages, no dates and no moderate level
+        fields |= {
+            "count": 60,
+            "freshness": None,
+            "safesearch": "off" if query.safe == "off" else "strict",
+        }
     headers = {"Accept": "application/json", "X-Subscription-Token": config.secrets[KEY]}
-    return build(config, URL, query=fields, headers=headers)
+    return build(config, URL.format(type=query.type), query=fields, headers=headers)
 
 
 def read(exchange: Exchange) -> Reading:
@@ -72,7 +90,9 @@ def read(exchange: Exchange) -> Reading:
     if refusal := read_status(exchange, said):
         return replace(refusal, retry_after=wait or refusal.retry_after)
     if code:
-        return failure(exchange, Verdict.HTTP_ERROR, f"Brave says: {said[:200]}", "Try again.")
+        return failure(exchange, Verdict.HTTP_ERROR, f"It says: {said[:200]}", "Try again.")
+    if dig(data, "type") in ("news", "images"):
+        return replace(_read_news_or_images(exchange, data), retry_after=wait)
     # `web` is left out when nothing matches, so the reply's type is the evidence.
     hits = dig(data, "web", "results")
     if not isinstance(hits, list) and (dig(data, "type") != "search" or dig(data, "web")):
@@ -85,7 +105,31 @@ def read(exchange: Exchange) -> Reading:
     if not dig(data, "query", "more_results_available") or int(more[0][1]) > LAST_PAGE:
         more = ()
     evidence = quote_key(exchange, "web" if rows.rows else "type")
-    return replace(rows.reading("result-list", evidence, next_page=more), retry_after=wait)
+    reading = rows.reading("result-list", evidence, next_page=more)
+    return replace(reading, retry_after=wait, correction=clean(dig(data, "query", "altered")))
+
+
+def _read_news_or_images(exchange: Exchange, data: Any) -> Reading:
+    if not isinstance(data.get("results"), list):
+        raise unknown_json(exchange, data, "`results` list")
+    rows, is_news = Rows(), data["type"] == "news"
+    for row in data["results"]:
+        size = number(row, "properties", "width"), number(row, "properties", "height")
+        picture = image_of(dig(row, "properties", "url"), dig(row, "thumbnail", "src"), size)
+        rows.add(
+            clean(dig(row, "title")),
+            dig(row, "url"),
+            without_tags(dig(row, "description")),
+            dig(row, "page_age"),
+            publisher=clean(dig(row, "profile", "name") or dig(row, "meta_url", "hostname")),
+            image=None if is_news else picture,
+        )
+    more = page_after(exchange, "offset", 0)
+    full = is_news and len(rows.rows) >= 20 and int(more[0][1]) <= LAST_PAGE
+    reading = rows.reading(
+        "result-list", quote_key(exchange, "results"), None, more if full else ()
+    )
+    return replace(reading, correction=clean(dig(data, "query", "altered")))
 
 
 def _window_reset(exchange: Exchange) -> float | None:
@@ -110,10 +154,15 @@ BACKENDS = (
         deadline=10,
         order=30,
         signs=Signs(
-            address=r"api\.search\.brave\.com/res/v1/web/search",
-            likely=lambda _, data: dig(data, "type") in ("search", "ErrorResponse"),
+            address=r"api\.search\.brave\.com/res/v1/\w+/search",
+            likely=lambda _, data: (
+                dig(data, "type") in ("search", "news", "images", "ErrorResponse")
+            ),
         ),
         filters=("time", "region", "safe"),
+        types=TYPES,
+        lacks={"images": ("time",)},
+        about="Paid beyond a monthly credit, and needs a card.",
         countries=_COUNTRIES,
         longest_query=400,
         most_words=50,

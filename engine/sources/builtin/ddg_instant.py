@@ -71,6 +71,7 @@ BACKENDS = (
         deadline=5,
         order=210,
         signs=Signs(address=r"api\.duckduckgo\.com/?", keys=("RelatedTopics",)),
+        about="Not a web search: it has nothing for most queries.",
         longest_query=499,
         instant_answer=True,
         probe_group="DuckDuckGo",

@@ -74,6 +74,11 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
 
 def read(exchange: Exchange) -> Reading:
     page = html_page(exchange)
+    reading, guess = _read_page(exchange, page), page.css_first("#did_you_mean a")
+    return replace(reading, correction=words(guess)) if guess else reading
+
+
+def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
     if refusal := challenge(exchange, page) or read_status(exchange):
         return refusal
     # A page with no list at all is some other page, and is named as that below.
@@ -255,6 +260,7 @@ HTML = Backend(
         likely=lambda text, data: data is None and bool(re.search(_EITHER_PAGE, text)),
     ),
     filters=("time", "region"),  # `kp` is sent, but nothing shows that these pages obey it
+    about="Not an API: see DuckDuckGo's terms in the manual. It may block any program.",
     longest_query=499,
     pace=2.3,
     family="duckduckgo",

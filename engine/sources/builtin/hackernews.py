@@ -59,6 +59,8 @@ BACKENDS = (
         order=310,
         bang="hn",
         signs=Signs(address=r"hn\.algolia\.com/api/v1/search", keys=("nbHits",)),
+        by_name=True,
+        about="Run by Algolia. About 10,000 requests an hour.",
         filters=("time",),
     ),
 )

@@ -5,15 +5,18 @@ import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from selectolax.lexbor import LexborNode
+
 from engine.base.text import clean, shorten
 from engine.config.secret import Secret, SecretKind
 from engine.config.snapshot import Config
-from engine.model.query import SAFE_LEVELS, Query
+from engine.model.query import SAFE_LEVELS, TYPES, Query
 from engine.model.reading import Reading, Verdict
 from engine.model.regions import REGIONS
-from engine.model.result import Answer
+from engine.model.result import Answer, Image
 from engine.net.exchange import Exchange, Request
 from engine.sources.backend import Backend, Kind, Signs
+from engine.sources.dates import time_ago
 from engine.sources.failures import (
     Unreadable,
     bot_wall,
@@ -24,6 +27,7 @@ from engine.sources.failures import (
 )
 from engine.sources.parsing import (
     END,
+    absolute,
     cut_off,
     dig,
     ends_early,
@@ -39,7 +43,7 @@ from engine.sources.parsing import (
     words,
 )
 from engine.sources.requests import build, locale_for
-from engine.sources.rows import Rows, answer
+from engine.sources.rows import Rows, answer, image_of
 
 ADDRESS = Secret(
     "searxng-url",
@@ -49,6 +53,7 @@ ADDRESS = Secret(
     SecretKind.ADDRESS,
 )
 JSON_OFF = "json-off"
+_ICON_ENGINES = ("lucide", "devicons")
 _JSON_IS_OFF = "Your SearXNG has JSON switched off."
 _SWITCH_JSON_ON = (
     "Add `json` to `search.formats` in its settings.yml. If its limiter is on, also exempt this "
@@ -64,6 +69,7 @@ def request(query: Query, config: Config) -> Request:
     fields = {
         "q": _COMMAND.sub(r'"\g<0>"', query.text),
         "language": f"{region.language}-{region.country}" if region else None,
+        "categories": None if query.type == "web" else query.type,
         "time_range": query.time or None,
         # Unless the user chose a level, the instance's own applies. It may be stricter.
         "safesearch": SAFE_LEVELS.index(query.safe) if query.chosen_safe else None,
@@ -96,7 +102,7 @@ def _refusal(exchange: Exchange, said: str) -> Reading | None:
     if (exchange.status or 0) < 300:
         if not said:
             return None
-        return failure(exchange, Verdict.HTTP_ERROR, f"SearXNG says: {said[:200]}", "Try again.")
+        return failure(exchange, Verdict.HTTP_ERROR, f"It says: {said[:200]}", "Try again.")
     if wall := bot_wall(exchange):
         return wall
     limiter = "Wait, or exempt this computer with `pass_ip` in its limiter.toml."
@@ -134,9 +140,9 @@ def _read_json(exchange: Exchange, data: object) -> Reading:
     if not isinstance(dig(data, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
     rows = Rows()
-    for row in listed(data, "results"):  # these are plain text: vector<int> must survive
-        title, snippet = clean(dig(row, "title")), clean(dig(row, "content"))
-        rows.add(title, dig(row, "url"), snippet, dig(row, "publishedDate"))
+    # Two engines answer every image search with hundreds of unrelated icons, so those go last.
+    for row in sorted(listed(data, "results"), key=lambda row: dig(row, "engine") in _ICON_ENGINES):
+        _add_json_row(rows, row, exchange)
     failed = [
         f"{clean(each[0])} ({clean(each[1])})" if isinstance(each, list) and each[1:] else "one"
         for each in listed(data, "unresponsive_engines")
@@ -144,7 +150,33 @@ def _read_json(exchange: Exchange, data: object) -> Reading:
     more = page_after(exchange, "pageno", 1) if rows.results else ()
     reading = rows.reading("result-list", quote_key(exchange, "results"), _json_answer(data), more)
     reading = _with_failures(exchange, reading, failed, quote_key(exchange, "unresponsive_engines"))
+    corrections = listed(data, "corrections")
+    reading = replace(reading, correction=clean(corrections[0]) if corrections else "")
     return _with_dropped_words(exchange, reading, dig(data, "query"))
+
+
+def _add_json_row(rows: Rows, row: object, exchange: Exchange) -> None:
+    # These are plain text, so vector<int> must survive. Two private characters mark matches.
+    title, snippet = (
+        re.sub("[\ue000\ue001]", "", clean(dig(row, key))) for key in ("title", "content")
+    )
+    published, publisher, picture = dig(row, "publishedDate"), "", None
+    if dig(row, "template") == "images.html" or dig(row, "category") == "images":
+        picture = _image(
+            exchange, dig(row, "img_src"), dig(row, "thumbnail_src"), clean(dig(row, "resolution"))
+        )
+    elif dig(row, "category") == "news":
+        age, _, publisher = clean(dig(row, "metadata")).rpartition(" | ")  # 6 days ago | Forbes
+        published = published or time_ago(age, exchange.started)
+        publisher = publisher if age else clean(dig(row, "source"))
+    rows.add(title, dig(row, "url"), snippet, published, publisher=publisher, image=picture)
+
+
+def _image(exchange: Exchange, url: object, thumbnail: object, resolution: str) -> Image | None:
+    """A link to the instance's own image proxy is relative."""
+    size = re.fullmatch(r"([0-9]{1,6}) ?[x×] ?([0-9]{1,6})", resolution)
+    full, small = (absolute(each, exchange.request.url) for each in (url, thumbnail))
+    return image_of(full, small, (int(size[1]), int(size[2])) if size else (None, None))
 
 
 def _with_dropped_words(exchange: Exchange, reading: Reading, searched: object) -> Reading:
@@ -178,10 +210,7 @@ def _read_html(exchange: Exchange) -> Reading:
         raise Unreadable(exchange, "no-result-list", cause)
     rows = Rows()
     for article in page.css(f"#urls article.result:not(:has({END}))"):
-        link = article.css_first("h3 a")
-        date = article.css_first("time[datetime]")
-        snippet = words(article.css_first("p.content:not(.empty_element)"))
-        rows.add(words(link), href(link), snippet, date.attrs.get("datetime") if date else None)
+        _add_html_row(rows, article, exchange)
     if ends_early(exchange, page):
         return cut_off(rows.reading("result-page", quote_tag(exchange, "result ")), exchange)
     found = None
@@ -203,8 +232,22 @@ def _read_html(exchange: Exchange) -> Reading:
     more = page_after(exchange, "pageno", 1) if page.css_first("#pagination form") else ()
     evidence = quote_tag(exchange, "result " if rows.rows else "dialog-error")
     reading = rows.reading("result-page", evidence, found, more)
+    if guess := page.css_first("#corrections input[name=q]"):
+        reading = replace(reading, correction=clean(guess.attrs.get("value")))
     marker = "response-error" if page.css_first("td.response-error") else "dialog-error"
     return _with_failures(exchange, reading, failed, quote_tag(exchange, marker))
+
+
+def _add_html_row(rows: Rows, article: LexborNode, exchange: Exchange) -> None:
+    if sent_fields(exchange).get("categories") == "images" and (small := article.css_first("img")):
+        resolution = words(article.css_first(".image_resolution"))
+        picture = _image(exchange, href(article.css_first("a")), small.attrs.get("src"), resolution)
+        page = href(article.css_first(".result-url a")) or (picture and picture.url)
+        rows.add(words(article.css_first(".title")), page, image=picture)
+        return
+    link, date = article.css_first("h3 a"), article.css_first("time[datetime]")
+    snippet = words(article.css_first("p.content:not(.empty_element)"))
+    rows.add(words(link), href(link), snippet, date.attrs.get("datetime") if date else None)
 
 
 def _with_failures(
@@ -239,6 +282,8 @@ BACKENDS = (
             keys=("unresponsive_engines", "infoboxes"),
         ),
         filters=("time", "region", "safe"),
+        types=TYPES,
+        about="With its limiter on, it allows 4 JSON requests an hour; its page is then read.",
         needs=ADDRESS,
         own_server=True,
         replaces_public=True,

@@ -45,13 +45,13 @@ def read(exchange: Exchange) -> Reading:
     data = json_or_none(exchange)
     said = clean(dig(data, "error_message"))[:200]
     if number(data, "error_id") == 502:  # throttling is HTTP 400
-        reading = failure(exchange, Verdict.RATE_LIMITED, f"Stack Exchange says: {said}.", WAIT)
+        reading = failure(exchange, Verdict.RATE_LIMITED, f"It says: {said}.", WAIT)
         wait = re.search(r"([0-9]{1,9}) seconds", said)
         return replace(reading, rule="throttled", retry_after=float(wait[1]) if wait else None)
     if refusal := read_status(exchange, said):
         return refusal
     if said:
-        return failure(exchange, Verdict.HTTP_ERROR, f"Stack Exchange says: {said}.", "Try again.")
+        return failure(exchange, Verdict.HTTP_ERROR, f"It says: {said}.", "Try again.")
     if not isinstance(dig(data, "items"), list):
         raise unknown_json(exchange, data, "`items` list")
     rows = Rows()
@@ -91,6 +91,8 @@ BACKENDS = (
             address=r"api\.stackexchange\.com/[\d.]+/search(/advanced)?",
             keys=("quota_remaining", "error_id"),
         ),
+        by_name=True,
+        about="300 requests a day for each address, and 25 pages.",
         filters=("time",),
     ),
 )

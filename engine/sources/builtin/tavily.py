@@ -1,6 +1,5 @@
 """Tavily, with a key or in its official keyless mode. It has no pages."""
 
-import json
 from dataclasses import replace
 
 from engine.base.remedies import by_setting
@@ -15,7 +14,7 @@ from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import failure, read_status
 from engine.sources.markdown import markdown_snippet
 from engine.sources.parsing import dig, json_or_none, listed, number, quote_key, unknown_json
-from engine.sources.requests import build
+from engine.sources.requests import post_json
 from engine.sources.rows import Rows, answer
 
 URL = "https://api.tavily.com/search"
@@ -41,13 +40,13 @@ def _request(query: Query, config: Config, access: dict[str, str]) -> Request:
         fields["safe_search"] = True
     if query.time:
         fields["time_range"] = query.time
-    if (region := REGIONS.get(query.region)) and region.country in _COUNTRIES:
+    if query.type == "news":  # with which it takes no country
+        fields["topic"] = "news"
+    elif (region := REGIONS.get(query.region)) and region.country in _COUNTRIES:
         # It takes a country's name, and answers 400 to a code or to a name that it does not know.
         name = region.name.partition(" (")[0].lower()
         fields["country"] = "spain" if region.country == "ES" else name
-    headers = {"Content-Type": "application/json", **access}
-    body = json.dumps(fields).encode()
-    return build(config, URL, body=body, headers=headers)
+    return post_json(config, URL, fields, access)
 
 
 def request(query: Query, config: Config) -> Request:
@@ -78,7 +77,7 @@ def read_keyless(exchange: Exchange) -> Reading:
     reading = read(exchange)
     if reading.verdict in (Verdict.AUTH, Verdict.QUOTA) and exchange.status != 407:
         verdict = Verdict.BLOCKED if reading.verdict is Verdict.AUTH else reading.verdict
-        cause = f"Tavily would not search without a key (HTTP {exchange.status})."
+        cause = f"It would not search without a key (HTTP {exchange.status})."
         return replace(reading, verdict=verdict, cause=cause, remedy=_ADD_A_KEY)
     return reading
 
@@ -87,7 +86,7 @@ def _capped(code: str) -> str:
     """In our own words: Tavily's message invites the reader to sign up, pay or take a survey."""
     period = next((each for each in ("daily", "monthly") if each in code), "")
     limit = f"its {period} cap" if period else "its hourly cap, reported to be about 30 searches"
-    return f"Tavily without a key has reached {limit}."
+    return f"It has reached {limit}."
 
 
 def read_refusal(exchange: Exchange, data: object) -> Reading | None:
@@ -95,7 +94,7 @@ def read_refusal(exchange: Exchange, data: object) -> Reading | None:
         said = shorten(clean(dig(data, "error", "message")) or code, 200).rstrip(".")
         capped = "cap_reached" in code or exchange.status == 429
         verdict = Verdict.RATE_LIMITED if capped else Verdict.HTTP_ERROR
-        cause = _capped(code) if capped else f"Tavily says: {said}."
+        cause = _capped(code) if capped else f"It says: {said}."
         reading = failure(exchange, verdict, cause, _ADD_A_KEY)
         wait = number(data, "error", "retry_after_seconds") or reading.retry_after
         return replace(reading, rule="keyless-refusal", retry_after=wait)
@@ -108,7 +107,7 @@ def read_refusal(exchange: Exchange, data: object) -> Reading | None:
         remedy = "Raise the limit in your Tavily account, or use another backend."
         return failure(exchange, Verdict.QUOTA, "Your Tavily credits are used up.", remedy)
     if said and exchange.status == 200:
-        return failure(exchange, Verdict.HTTP_ERROR, f"Tavily says: {said[:200]}", "Try again.")
+        return failure(exchange, Verdict.HTTP_ERROR, f"It says: {said[:200]}", "Try again.")
     return read_status(exchange, said)
 
 
@@ -128,7 +127,10 @@ KEYED = Backend(
         likely=lambda _, data: bool(dig(data, "detail", "error")),
     ),
     filters=("time", "region", "safe"),
+    types=("web", "news"),
+    lacks={"news": ("region",)},
     countries=_COUNTRIES,
+    about="A search costs one credit; the free plan has 1,000 a month.",
     longest_query=1500,
     needs=KEY,
     recommended=True,
@@ -138,13 +140,15 @@ KEYED = Backend(
 KEYLESS = replace(
     KEYED,
     id="tavily-keyless",
-    name="Tavily (keyless)",
+    name="Tavily Free",
     make_request=request_keyless,
     read_reply=read_keyless,
     order=110,
     bang="",
     signs=Signs(likely=lambda _, data: "cap_reached" in clean(dig(data, "error", "code"))),
     needs=None,
+    types=("web",),
+    about="Offered for trying the service. It is reported to stop at about 30 searches an hour.",
     recommended=False,
     costs_credits=False,
     stands_in_for=KEYED.id,

@@ -5,26 +5,23 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from engine.base.links import host_of
-from engine.base.remedies import by_setting
-from engine.base.text import clean, shorten, without_tags
+from engine.base.text import clean, without_tags
 from engine.config.snapshot import Config
 from engine.model.query import Query
-from engine.model.reading import Reading, Verdict
+from engine.model.reading import Reading
 from engine.model.regions import REGIONS
 from engine.net.exchange import Exchange, Request
+from engine.sources import wikimedia
 from engine.sources.backend import Backend, Kind, Signs, Suggestions
-from engine.sources.failures import followed, read_status
 from engine.sources.parsing import dig, json_or_none, number, quote_key, unknown_json
-from engine.sources.requests import Fields, build
+from engine.sources.requests import Fields
 from engine.sources.rows import Rows
 
 
 def _request(query: Query, config: Config, fields: Fields) -> Request:
     language = REGIONS[query.region].language if query.region else "en"
     url = f"https://{language}.wikipedia.org/w/api.php"
-    agent, contact = config.settings.user_agent, config.settings.wikipedia_contact
-    headers = {"User-Agent": f"{agent} ({contact})" if contact else agent}
-    return build(config, url, query={**fields, "format": "json"}, headers=headers)
+    return wikimedia.request(config, url, fields)
 
 
 def request(query: Query, config: Config) -> Request:
@@ -33,15 +30,9 @@ def request(query: Query, config: Config) -> Request:
 
 
 def read(exchange: Exchange) -> Reading:
-    if refusal := _refusal(exchange):
+    if refusal := wikimedia.refusal(exchange):
         return refusal
     data = json_or_none(exchange)
-    if error := dig(data, "error"):  # errors come under 200
-        code = clean(dig(error, "code"))
-        verdict = Verdict.RATE_LIMITED if code == "ratelimited" else Verdict.HTTP_ERROR
-        cause = f"Wikipedia says: {shorten(clean(dig(error, 'info')) or code, 200)}"
-        remedy = "Change the query, or try again later."
-        return Reading(verdict, "api-error", cause, remedy, quote_key(exchange, "error"))
     hits = dig(data, "query", "search")
     if not isinstance(hits, list):
         raise unknown_json(exchange, data, "`query.search` list")
@@ -55,16 +46,8 @@ def read(exchange: Exchange) -> Reading:
         rows.add(title, url, without_tags(dig(hit, "snippet")))
     offset = number(data, "continue", "sroffset")
     more = (("sroffset", str(offset)),) if offset else ()
-    return rows.reading("search-list", quote_key(exchange, "search"), next_page=more)
-
-
-def _refusal(exchange: Exchange) -> Reading | None:
-    refusal = followed(exchange) or read_status(exchange)
-    if refusal and refusal.verdict in (Verdict.RATE_LIMITED, Verdict.BLOCKED):
-        return replace(
-            refusal, remedy=f"Wait, and add a contact {by_setting('wikipedia-contact')}."
-        )
-    return refusal
+    reading = rows.reading("search-list", quote_key(exchange, "search"), next_page=more)
+    return replace(reading, correction=clean(dig(data, "query", "searchinfo", "suggestion")))
 
 
 def _request_titles(query: Query, config: Config) -> Request:
@@ -72,7 +55,7 @@ def _request_titles(query: Query, config: Config) -> Request:
 
 
 def _read_titles(exchange: Exchange) -> Reading:
-    if refusal := _refusal(exchange):
+    if refusal := wikimedia.refusal(exchange):
         return refusal
     data = json_or_none(exchange)
     match data:
@@ -103,10 +86,18 @@ SEARCH = Backend(
     signs=Signs(
         address=r"[a-z-]+\.wikipedia\.org/w/api\.php",
         markup="Wikimedia_APIs/Rate_limits",
-        keys=("batchcomplete", "servedby"),
-        likely=lambda _, data: bool(dig(data, "query", "search") or dig(data, "error", "info")),
+        keys=("servedby",),
+        likely=lambda _, data: (
+            (
+                dig(data, "query", "search")
+                or dig(data, "error", "info")
+                or dig(data, "batchcomplete")
+            )
+            is not None
+        ),
     ),
     filters=("region",),
+    about="10 requests a minute, or 200 with `wikipedia-contact`, which it also sees.",
     longest_query=300,
     suggestions=TITLES,
 )

@@ -68,7 +68,7 @@ async def test_a_wrong_value_is_refused_and_nothing_is_written(engine, file, key
     assert not file.path.exists()
 
 
-@given(name=st.text(min_size=1).map(str.strip).filter(bool), nickname=st.text().map(str.strip))
+@given(name=st.text().map(lambda text: f"id{text}".strip()), nickname=st.text().map(str.strip))
 def test_any_text_survives_the_file(file, name, nickname):
     file.change({"phone-nicknames": {name: nickname}})
     assert file.load().phone_nicknames == {name: nickname}

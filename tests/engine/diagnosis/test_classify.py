@@ -68,8 +68,8 @@ def test_the_status_comes_from_curls_head_or_from_the_user(classify):
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/results.*")), ids=lambda p: p.parent.name)
 def test_a_fixtures_backend_is_recognised(path):
-    assert classify_file(path, BACKENDS).attempts[0].backend == path.parent.name.removesuffix(
-        "-keyless"
+    assert classify_file(path, BACKENDS).attempts[0].backend == path.parent.name.replace(
+        "tavily-keyless", "tavily"
     )
 
 

@@ -56,7 +56,9 @@ async def test_citations(search, services):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-async def test_every_format_says_first_that_the_web_was_not_searched(search, services, form):
+async def test_every_format_says_first_that_the_web_was_not_searched(
+    newcomers_down, search, services, form
+):
     services.serve("ddg-html", "challenge")
     services.serve("tavily-keyless", "rate_limited")
     text = FORMATS[form](await search())

@@ -55,7 +55,9 @@ async def test_an_answer_without_links_does_not_end_the_walk(search, services, t
     assert not services.asked("ddg-instant")
 
 
-async def test_reference_results_alone_are_not_passed_off_as_a_web_search(search, services):
+async def test_reference_results_alone_are_not_passed_off_as_a_web_search(
+    newcomers_down, search, services
+):
     services.serve("ddg-html", "blocked")
     services.serve("tavily-keyless", "rate_limited")
     outcome = await search()
@@ -64,7 +66,9 @@ async def test_reference_results_alone_are_not_passed_off_as_a_web_search(search
     assert "TAVILY_API_KEY" in outcome.message
 
 
-async def test_an_empty_encyclopedia_does_not_make_a_blocked_search_empty(search, services):
+async def test_an_empty_encyclopedia_does_not_make_a_blocked_search_empty(
+    newcomers_down, search, services
+):
     services.serve("ddg-html", "challenge")
     services.serve("tavily-keyless", "rate_limited")
     services.serve("wikipedia", "empty")

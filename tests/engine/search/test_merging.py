@@ -23,7 +23,15 @@ def two(engine, searxng, tavily):
 
 async def test_all_asks_each_provider_once(search, services):
     await search("a", "all")
-    assert services.backends_asked() == {"ddg-html", "tavily-keyless", "wikipedia", "ddg-instant"}
+    assert services.backends_asked() == {
+        "ddg-html",
+        "tavily-keyless",
+        "keenable",
+        "exa-keyless",
+        "parallel-keyless",
+        "wikipedia",
+        "ddg-instant",
+    }
 
 
 async def test_agreement_outranks_one_backends_first_place(search, services, two):

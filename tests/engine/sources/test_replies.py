@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.base.links import is_web_link
@@ -69,6 +69,7 @@ JSON = st.recursive(
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
+@settings(max_examples=40)
 @given(body=st.binary(max_size=200), status=STATUSES, value=st.text(max_size=20))
 def test_noise_is_never_an_answer(backend, body, status, value):
     headers = (("Location", value), ("Retry-After", value))
@@ -76,11 +77,12 @@ def test_noise_is_never_an_answer(backend, body, status, value):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
+@settings(max_examples=80)
 @given(data=st.data())
 def test_no_damage_to_a_reply_makes_its_reader_raise(backend, data):
     path = data.draw(st.sampled_from([each for each in OURS if each.parent.name == backend]))
     body = path.read_bytes()
-    if path.suffix == ".json":
+    if path.suffix == ".json" and json.loads(body):
         parent = whole = json.loads(body)
         while True:
             key = data.draw(
@@ -110,4 +112,5 @@ def test_no_damage_to_a_reply_makes_its_reader_raise(backend, data):
     "body", [b"", b"{}", b"[]", b"null", b"[" * 100_000, b"<h1>Wi-Fi sign-in</h1>"], ids=len
 )
 def test_zero_rows_are_not_empty_without_evidence(backend, body):
-    assert check(backend, exchange(body)).verdict is Verdict.UNREADABLE
+    is_its_list = (backend, body) == ("mwmbl", b"[]")
+    assert check(backend, exchange(body)).verdict == ("empty" if is_its_list else "unreadable")

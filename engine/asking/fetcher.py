@@ -1,0 +1,79 @@
+"""Fetches a link that someone else wrote, such as a thumbnail or a page.
+
+It goes through the proxy under our own User-Agent, with no cookie and no referrer. Each hop of a
+redirect is checked again for a private address.
+"""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from engine.base.addresses import parse_proxy
+from engine.base.links import is_web_link
+from engine.config.language import system_locale
+from engine.config.loader import ConfigLoader
+from engine.config.secret import PROXY_PASSWORD
+from engine.config.snapshot import Config
+from engine.net.exchange import Exchange, header
+from engine.net.private import is_private_link
+from engine.net.transport import Route, Transport
+from engine.sources.parsing import absolute
+from engine.sources.requests import build
+
+MOST_REDIRECTS = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wanted:
+    accept: str  # the HTTP header
+    largest: int  # bytes
+    deadline: float  # seconds, for all hops
+    may_be_private: Callable[[str], bool] = lambda _: False  # is asked for each hop's link
+    wants_body: Callable[[Exchange], bool] = lambda _: True
+
+
+def route_for(config: Config, *, own_server: bool) -> Route:
+    proxy = parse_proxy(config.settings.proxy) if config.settings.proxy else None
+    if proxy:
+        proxy = proxy._replace(password=config.secrets.get(PROXY_PASSWORD, ""))
+    return Route(proxy, config.settings.ca_file if own_server else "")
+
+
+class Fetcher:
+    def __init__(self, transport: Transport, loader: ConfigLoader) -> None:
+        self._transport = transport
+        self._loader = loader
+
+    async def fetch(self, url: str, wanted: Wanted, config: Config) -> list[Exchange]:
+        """One exchange for each hop. If the last is still a redirect, it could not be followed."""
+        if config.settings.proxy:
+            config = await self._loader.with_secrets(config, [PROXY_PASSWORD])
+        headers = {
+            "Accept": wanted.accept,
+            "Accept-Language": system_locale(config.env).accept_language,
+        }
+        ends, exchanges = time.monotonic() + wanted.deadline, list[Exchange]()
+        while url and len(exchanges) <= MOST_REDIRECTS:
+            trusted = wanted.may_be_private(url)
+            route = replace(
+                route_for(config, own_server=trusted and is_private_link(url)),
+                public_only=not trusted,
+                largest=wanted.largest,
+                wants_body=wanted.wants_body,
+            )
+            request = build(config, _without_login(url).partition("#")[0], headers=headers)
+            exchanges.append(await self._transport.send(request, route, ends - time.monotonic()))
+            url = _next_hop(exchanges[-1])
+        return exchanges
+
+
+def _next_hop(exchange: Exchange) -> str:
+    if exchange.fault or exchange.status not in (301, 302, 303, 307, 308):
+        return ""
+    target = absolute(header(exchange.headers, "location"), exchange.request.url)
+    return target if is_web_link(target) else ""
+
+
+def _without_login(url: str) -> str:
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)

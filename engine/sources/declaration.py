@@ -1,0 +1,125 @@
+"""A source as it is declared in a TOML file: its form, and what is checked in it."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine.base.errors import UsageError
+from engine.base.json_paths import compile_path
+from engine.base.links import is_web_link
+from engine.base.text import clean
+
+LARGEST_FILE = 100_000
+PLACEHOLDER = re.compile(r"\{(\w*)\}")
+_ID = re.compile(r"[a-z][a-z0-9_-]{0,39}")
+_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)  # of an HTTP header
+
+
+class RowPaths(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """JMESPath expressions. `list` starts from the reply, and the others from one row."""
+
+    list: str
+    title: str
+    url: str
+    snippet: str = ""
+    published: str = ""
+    html: bool = False  # titles and snippets hold tags and entities
+
+
+class ErrorTexts(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Words in a reply with no rows that show what went wrong."""
+
+    quota: str = ""
+    rate_limited: str = ""
+    auth: str = ""
+
+
+class BuiltIn(Struct, forbid_unknown_fields=True):
+    """For the sources that Seekpane ships."""
+
+    order: int
+    web: bool = False  # it searches the whole web
+    key: str = ""  # a top-level JSON key by which a saved reply is known
+    text: str = ""  # or words in the reply
+
+
+class Declaration(Struct, forbid_unknown_fields=True, omit_defaults=True, rename="kebab"):
+    name: str
+    url: str
+    format: Literal["json", "feed"] = "json"
+    bang: str = ""
+    about: str = ""
+    pace: Annotated[float, Meta(ge=0, le=7)] = 0  # seconds between requests
+    first_page: Annotated[int, Meta(ge=0, le=1)] = 1
+    page_size: Annotated[int, Meta(ge=1, le=1000)] = 10  # by which {offset} grows
+    headers: dict[str, str] = msgspec.field(default_factory=dict)
+    rows: RowPaths | None = None
+    errors: ErrorTexts | None = None
+    built_in: BuiltIn | None = None
+
+    @property
+    def has_secret(self) -> bool:
+        return "{secret}" in " ".join([self.url, *self.headers.values()])
+
+
+def check_source_id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise UsageError(f"“{text}” cannot be an id. Use a-z, digits and hyphens, as in my-wiki.")
+    return text
+
+
+def parse_declaration(text: str) -> Declaration:
+    """A UsageError says what is wrong, without naming the file."""
+    try:
+        return declaration_from(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"It is not valid TOML: {error}.") from None
+
+
+def declaration_from(fields: Mapping[str, object]) -> Declaration:
+    try:
+        return msgspec.convert(fields, Declaration)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("Object", "It").replace("`$.", "`").replace(" - at", ", at")
+        raise UsageError(f"{problem}.") from None
+
+
+def check(declared: Declaration) -> None:
+    """What the form alone does not catch.
+
+    It is apart because it imports JMESPath, which is slow.
+    """
+    _check_url(declared.url)
+    if not clean(declared.name):
+        raise UsageError("`name` is empty.")
+    if len(declared.bang.split()) > 1:
+        raise UsageError("`bang` must be one word.")
+    for name, value in declared.headers.items():
+        if not (_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
+            raise UsageError(f"The header “{clean(name)}” must be plain ASCII on one line.")
+        if set(PLACEHOLDER.findall(value)) - {"secret"}:
+            raise UsageError(f"The header {name} may hold only {{secret}}.")
+    if declared.format == "json" and declared.rows is None:
+        raise UsageError('It needs a [rows] table, or format = "feed".')
+    if rows := declared.rows:
+        for name in ("list", "title", "url", "snippet", "published"):
+            if (expression := getattr(rows, name)) or name in ("list", "title", "url"):
+                compile_path(expression, f"`rows.{name}`")
+
+
+def _check_url(url: str) -> None:
+    used = set(PLACEHOLDER.findall(url))
+    if unknown := used - {"query", "page", "offset", "secret"}:
+        raise UsageError(
+            f"`url` holds {{{min(unknown)}}}. Use {{query}}, {{page}}, {{offset}} or {{secret}}."
+        )
+    if not is_web_link(url) or re.search(r"[{@]", url.split("/")[2].partition("?")[0]):
+        raise UsageError(
+            "`url` must begin with http:// or https:// and a plain host, with no login."
+        )
+    if "query" not in used:
+        raise UsageError("`url` must hold {query}, where the words go.")

@@ -1,0 +1,70 @@
+"""RSS and Atom. Elements are known by their local names, because feeds disagree on namespaces."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.base.links import is_web_link
+from engine.base.text import clean, without_tags
+from engine.net.exchange import Exchange
+from engine.sources.failures import Unreadable, opening
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+
+class Item(NamedTuple):
+    title: str
+    link: str
+    summary: str
+    published: str
+    fields: Mapping[str, str]  # the text of each child element, by its lower-case name
+
+
+def items(exchange: Exchange) -> list[Item]:
+    """Raises Unreadable unless the reply is a feed, so an empty list means that nothing matched."""
+    from xml.etree import ElementTree
+
+    text = exchange.text.lstrip()
+    try:
+        # No feed needs entities of its own, and they can multiply a reply's size.
+        root = None if "<!ENTITY" in text else ElementTree.fromstring(text)
+    except (ElementTree.ParseError, ValueError):
+        root = None
+    if root is None or not (
+        _name(root) == "feed" or any(_name(each) == "channel" for each in root)
+    ):
+        cause = "The reply is not an RSS or Atom feed, or it is cut short."
+        raise Unreadable(exchange, "not-a-feed", cause)
+    return [_item(each) for each in root.iter() if _name(each) in ("item", "entry")]
+
+
+def evidence(exchange: Exchange) -> str:
+    found = re.search(r"<(?:\w+:)?(?:item|entry)\b[\s\S]{0,120}", exchange.text)
+    return found[0] if found else opening(exchange)
+
+
+def _item(element: "Element") -> Item:
+    children = {_name(each): each for each in reversed(element)}
+    fields = {name: clean("".join(each.itertext())) for name, each in children.items()}
+
+    def first(*names: str) -> str:
+        name = next((each for each in names if fields.get(each)), "")
+        # Atom says when a text is HTML. An RSS description always is.
+        is_html = name == "description" or (name and children[name].get("type") == "html")
+        return without_tags(fields[name]) if is_html else fields.get(name, "")
+
+    links = (e for e in element if _name(e) == "link" and e.get("rel", "alternate") == "alternate")
+    link = next((each.get("href") or clean(each.text) for each in links), "")
+    named = first("guid", "id")
+    return Item(
+        first("title"),
+        link or (named if is_web_link(named) else ""),
+        first("summary", "description", "content"),
+        first("published", "pubdate", "updated", "date"),
+        fields,
+    )
+
+
+def _name(element: "Element") -> str:
+    return element.tag.rpartition("}")[2].lower()

@@ -7,7 +7,8 @@ from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, star
 
 
 async def ready(space):
-    await until(lambda: space.history.model.items or space.history.hint.text())
+    space.pages.go_to("History")
+    await until(lambda: space.history.model.items or space.history.notice.isVisible())
     return time.monotonic()
 
 
@@ -71,7 +72,7 @@ async def large_body(space):
 
 
 async def many_searches(space):
-    space.inspector.show()
+    space.toggle_inspector()
     for number in range(1, 1001):
         await search(space, f"!sx query {number}")
         if number == 100:

@@ -33,7 +33,7 @@ async def play(space):
     fleet.push = push_and_note
     browsing.changed.connect(check_rows)
     space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
-    space.inspector.show()
+    space.toggle_inspector()
     for number in range(1, SEARCHES + 1):
         start(space, f"{chance.choice(['', '!all ', '!sx '])}q{number}")
         counts["searches"] += 1

@@ -1,6 +1,9 @@
-"""The open search: starting, paging, repeating, cancelling and reopening it. It has no widget."""
+"""The open search: starting, paging, repeating and cancelling it, back and forward. No widget."""
 
 import contextlib
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -20,6 +23,7 @@ from ui.context import Context, Latest
 # How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
 # and would make a cached search flicker.
 HEAD_START_MS = 40
+MOST_STOPS = 30
 
 
 class State(Enum):
@@ -31,11 +35,24 @@ class State(Enum):
     DAMAGED = "damaged"  # the settings file cannot be read; `problem` says why
 
 
+@dataclass
+class Stop:
+    """One search on the way back and forward, as it was left."""
+
+    outcome: Outcome
+    state: State
+    options: SearchOptions
+    made_at: str
+    place: object  # the selection and the scroll position, which only the view understands
+
+
 class Browsing(QObject):
     began = Signal()  # another search, or none, takes the place of the last
     changed = Signal()
     reranked = Signal()  # the site rules have changed the open search's rows
-    reopened = Signal()
+    leaving = Signal()  # the last moment to put the selection and the scroll position in `place`
+    reopened = Signal()  # a search from history, or one that was gone back or forward to
+    for_browser = Signal(str)  # the link of a bang that is one
     for_phone = Signal(str)  # a query with the phone's bang
 
     def __init__(self, context: Context) -> None:
@@ -45,6 +62,9 @@ class Browsing(QObject):
         self.state = State.IDLE
         self.problem = ""
         self.made_at = ""  # for a search from history, when it was made
+        self.place: object = None
+        self.behind: deque[Stop] = deque(maxlen=MOST_STOPS)
+        self.ahead: deque[Stop] = deque(maxlen=MOST_STOPS)
         self._context = context
         self._engine = context.engine
         self._resolving, self._running, self._reviewing = (Latest(context) for _ in range(3))
@@ -90,12 +110,19 @@ class Browsing(QObject):
         elif self.state is State.RUNNING:
             self._show(self.outcome and cancelled(self.outcome), State.STOPPED)
 
+    def back(self) -> None:
+        self._travel(self.behind, self.ahead)
+
+    def forward(self) -> None:
+        self._travel(self.ahead, self.behind)
+
     def reopen(self, search: int, made_at: str) -> None:
         self.cancel()
         self._running.run(self._reopen(search, made_at))
 
     def forget(self, search: int | None) -> bool:
         """What was deleted from history leaves the screen too. Returns whether it was open."""
+        self._drop_stops(lambda stop: search in (None, stop.outcome.history_id))
         is_open = search is None or bool(self.outcome and self.outcome.history_id == search)
         if is_open:
             self._close(State.IDLE)
@@ -107,18 +134,33 @@ class Browsing(QObject):
             self._options.private = True
             self._context.run(self._engine.history.drop_cached(self.search.query))
 
+    def leave_private(self) -> None:
+        """Back and forward must not show what was searched for in private."""
+        self._drop_stops(lambda stop: stop.options.private)
+
+    def _drop_stops(self, unwanted: Callable[[Stop], bool]) -> None:
+        for stops in (self.behind, self.ahead):
+            kept = [each for each in stops if not unwanted(each)]
+            stops.clear()
+            stops.extend(kept)
+        self.changed.emit()
+
     def review_settings(self) -> None:
         self._reviewing.run(self._review_settings(), lambda why: self._close(State.DAMAGED, why))
 
     async def _resolve(self, query: Query, plan: str, options: SearchOptions) -> None:
         try:
-            search, config = await self._engine.searcher.resolve(query, plan)
+            search, config = await self._engine.searcher.resolve(query, plan, links=True)
         except SettingsError as error:
             self._close(State.DAMAGED, str(error))
             return
         if search.plan == PHONE:
             self.for_phone.emit(search.query.text)
+        elif search.link:
+            self.for_browser.emit(search.link)
         else:
+            if search != self.search:
+                self._move_on()
             self._begin(search, options, config)
 
     def _begin(
@@ -149,8 +191,36 @@ class Browsing(QObject):
 
     async def _reopen(self, search: int, made_at: str) -> None:
         outcome = await self._engine.history.reopen(search)
-        self._replace(outcome.search, SearchOptions(), State.SHOWN)
-        self.outcome, self.made_at = outcome, made_at
+        self._move_on()
+        self._return_to(Stop(outcome, State.SHOWN, SearchOptions(), made_at, None))
+
+    def _here(self) -> list[Stop]:
+        """The open search, if it has anything to come back to."""
+        outcome, state = self._before_paging or self.outcome, self.state
+        was_private = self._options.private and not self._context.private
+        if not outcome or not (outcome.done or outcome.results) or was_private:
+            return []
+        self.leaving.emit()
+        outcome, state = (
+            (outcome, State.SHOWN) if outcome.done else (cancelled(outcome), State.STOPPED)
+        )
+        return [Stop(outcome, state, self._options, self.made_at, self.place)]
+
+    def _move_on(self) -> None:
+        self.behind.extend(self._here())
+        self.ahead.clear()
+
+    def _travel(self, source: deque[Stop], other: deque[Stop]) -> None:
+        if source:
+            other.extend(self._here())
+            self._resolving.cancel()
+            self._running.cancel()
+            self._return_to(source.pop())
+            self.review_settings()  # a site may have been blocked since
+
+    def _return_to(self, stop: Stop) -> None:
+        self._replace(stop.outcome.search, stop.options, stop.state)
+        self.outcome, self.made_at, self.place = stop.outcome, stop.made_at, stop.place
         self._announce()
         self.reopened.emit()
 
@@ -164,7 +234,7 @@ class Browsing(QObject):
 
     def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
         self.search, self._options, self.state = search, options, state
-        self.outcome = self._before_paging = None
+        self.outcome = self._before_paging = self.place = None
         self.problem = self.made_at = ""
 
     def _close(self, state: State, problem: str = "") -> None:

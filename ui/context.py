@@ -21,6 +21,7 @@ Work = Coroutine[Any, Any, object]
 class Context(QObject):
     settings_changed = Signal()
     history_changed = Signal()
+    visited = Signal(str)
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
 
@@ -59,8 +60,16 @@ class Context(QObject):
         QGuiApplication.clipboard().setText(text)
         self.tell(note)
 
+    def visit(self, url: str) -> None:
+        """Marks a link as visited, unless in private mode."""
+        if not self.private:
+            self.visited.emit(url)
+            self.run(self.engine.history.note_visit(url), failed=lambda _: None)
+
     def browse(self, url: str) -> None:
-        if not (is_web_link(url) and QDesktopServices.openUrl(QUrl(url))):
+        if is_web_link(url) and QDesktopServices.openUrl(QUrl(url)):
+            self.visit(url)
+        else:
             copy = ("Copy link", lambda: self.copy(url, "Copied the link."))
             self.tell("No browser opened. Set a default browser, or copy the link.", "bad", copy)
 

@@ -8,3 +8,8 @@ def tone_of(verdict: Verdict) -> Tone:
     if verdict in (Verdict.RESTING, Verdict.LOCKED):
         return "warn"
     return "bad" if verdict.failed else "good" if verdict is Verdict.RESULTS else "muted"
+
+
+def icon_of(tone: Tone) -> str:
+    """State is never told by colour alone."""
+    return {"good": "check", "bad": "circle-alert", "warn": "triangle-alert"}.get(tone, "minus")

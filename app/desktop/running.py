@@ -14,6 +14,7 @@ from app.desktop.instance import Instance, Wish
 from app.desktop.listening import Listener
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
+from ui.shell.actions import all_actions
 from ui.shell.menus import fill_menus
 from ui.shell.window import Window
 from ui.shell.workspace import Workspace
@@ -23,7 +24,7 @@ LAST_WRITES = 2  # seconds that cancelled work has to clean up
 
 def build_workspace(window: Window, engine: Engine) -> Workspace:
     space = Workspace(window, engine)
-    fill_menus(space)
+    fill_menus(window, all_actions(space))
     window.bar.query.catch_up()
     return space
 

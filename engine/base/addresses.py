@@ -28,7 +28,7 @@ def parse_server(text: str, what: str = "The address") -> Address:
         raise UsageError(f"{what} must begin with http:// or https://. {hint}")
     parts = urlsplit(f"//{rest}")
     if not scheme:
-        local = _is_local(parts.hostname or "") and parts.port not in (443, 8443)
+        local = is_local_host(parts.hostname or "") and parts.port not in (443, 8443)
         scheme = "http" if local else "https"
     path = parts.path.rstrip("/").removesuffix("/search")
     return Address(f"{scheme}://{parts.netloc.lower()}{path}", user, password)
@@ -65,7 +65,7 @@ def _split(text: str, what: str, hint: str) -> tuple[str, str, str, str]:
     return scheme[1].lower() if scheme else "", unquote(user), unquote(password), rest
 
 
-def _is_local(host: str) -> bool:
+def is_local_host(host: str) -> bool:
     try:
         return not ipaddress.ip_address(host).is_global
     except ValueError:

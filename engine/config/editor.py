@@ -58,14 +58,14 @@ class SettingsEditor:
         """Set each key. None restores its default."""
         return await self.edit(lambda _: changes)
 
-    async def apply_edits(self, before: Settings, edited: Mapping[str, Any]) -> Settings:
+    async def apply_edits(self, before: Mapping[str, Any], edited: Mapping[str, Any]) -> Settings:
         """Saves what a form changed since `before`, and keeps what was changed elsewhere
         meanwhile.
         """
 
         def changes(now: Settings) -> dict[str, object]:
             merged = {
-                key: _merged(self.value(key, before), value, self.value(key, now))
+                key: _merged(before[key], value, self.value(key, now))
                 for key, value in edited.items()
             }
             return {

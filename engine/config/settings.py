@@ -64,28 +64,28 @@ class Settings:
     )
     backends_off: tuple[str, ...] = _setting(
         (),
-        "Backends",
-        "Backends",
-        "A backend that is off is never contacted, whatever else fails.",
+        "Sources",
+        "Services",
+        "A service that is off is never contacted, whatever else fails.",
         str.lower,
     )
     accepted_terms: tuple[str, ...] = _setting(
         (),
-        "Backends",
+        "Sources",
         "Accepted terms",
         "Services that stay off until you accept their terms.",
         str.lower,
     )
     user_agent: str = _setting(
         f"Seekpane/{VERSION}",
-        "Backends",
+        "Network",
         "User-Agent",
         "How Seekpane names itself to every service.",
         _header_text,
     )
     wikipedia_contact: str = _setting(
         "",
-        "Backends",
+        "Network",
         "Contact for Wikipedia",
         "An e-mail address or link, sent to Wikipedia and Wikimedia Commons alone. "
         "It raises your rate limit there.",
@@ -120,6 +120,15 @@ class Settings:
         "Privacy",
         "Suggest Wikipedia titles",
         "Sends what you type to Wikipedia as you type it.",
+    )
+    preview: bool = _setting(
+        False, "Privacy", "Preview as I move", "Fetches the page of each result as you select it."
+    )
+    read_private_addresses: bool = _setting(
+        False,
+        "Privacy",
+        "Read private addresses",
+        "Lets a link in a result or a page lead the reader to this computer or its network.",
     )
     proxy: str = _setting(
         "",

@@ -1,7 +1,7 @@
 """The settings, environment and secrets as they stood when a search began."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.config.lists import ImportedLists
 from engine.config.secret import Secret
@@ -23,6 +23,11 @@ class Config:
 
     def is_locked(self, secret: Secret | None) -> bool:
         return secret in self.configured and secret not in self.secrets
+
+    def with_secret(self, secret: Secret, value: str) -> "Config":
+        """For trying a value that has been typed and not yet stored."""
+        secrets = {**self.secrets, secret: value}
+        return replace(self, secrets=secrets, configured=self.configured | {secret})
 
     def endpoint(self, backend: str, default: str) -> str:
         """The URL that a backend calls. Tests and mirrors override it through the environment."""

@@ -3,7 +3,7 @@
 import asyncio
 import platform
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.asking.backends import BackendAsker, secrets_needed
 from engine.base.addresses import parse_proxy
@@ -69,8 +69,7 @@ class Doctor:
         assert backend, "only a backend's secret can be tried"
         config = await self.asker.unlock([] if typed else [backend])
         if typed:
-            secrets = {**config.secrets, secret: secret.tidy(typed)}
-            config = replace(config, secrets=secrets, configured=config.configured | {secret})
+            config = config.with_secret(secret, secret.tidy(typed))
         if secret not in config.configured:
             return Finding(backend.name, None, f"Enter the {secret.label} first.")
         await self.asker.end_rest(backend, config)

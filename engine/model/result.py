@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.base.links import identity
+from engine.model.page import PageVerdict
 
 
 class Vote(NamedTuple):
@@ -23,6 +24,13 @@ class Image(NamedTuple):
     attribution: str | None = None
 
 
+class PageState(NamedTuple):
+    """How reading a result's page went."""
+
+    verdict: PageVerdict
+    message: str
+
+
 @dataclass(frozen=True)
 class Result:
     title: str
@@ -36,6 +44,8 @@ class Result:
     publisher: str | None = None
     image: Image | None = None
     published_at: float | None = None  # Unix time, where more than the day is known
+    passage: str | None = None  # the part of its page that best answers the query, word for word
+    page: PageState | None = None
 
     @property
     def identity(self) -> str:

@@ -13,6 +13,8 @@ from engine.config.snapshot import Config
 from engine.model.query import Query, Search
 from engine.sources.catalog import Catalog
 
+PLAN_NAMES = {"auto": "Auto", "all": "All at once", PHONE: "Send to a phone"}
+
 
 class Bang(NamedTuple):
     word: str = ""  # as it was typed, such as "!w"
@@ -59,16 +61,17 @@ def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> B
 
 def bangs_starting(prefix: str, catalog: Catalog, config: Config, most: int) -> dict[str, str]:
     """Bangs for completion, each with the name of where it leads."""
-    plans = {"auto": "Auto", "all": "All at once", PHONE: "Send to a phone"}
     known = {each.link: each.name for each in LINK_BANGS.values()}
     found = {
-        name: plans.get(to)
+        name: PLAN_NAMES.get(to)
         or known.get(to)
         or (site_of(to) if is_link(to) else catalog.lookup(to).name)
         for name, to in bangs_in_force(catalog.bangs, config.settings).items()
         if name.startswith(prefix)
     }
-    found = dict(sorted(found.items(), key=lambda each: each[0] != prefix))
+    unready = {b.bang for b in catalog.values() if b.needs and b.needs not in config.configured}
+    # Short ones are the everyday ones, and one that cannot be used yet goes last.
+    found = dict(sorted(found.items(), key=lambda e: (e[0] != prefix, e[0] in unready, len(e[0]))))
     imported = itertools.islice(config.lists.bangs_from(prefix), most if prefix else 0)
     found |= {name: each.name for name, each in imported if name not in found}
     return dict(itertools.islice(found.items(), most))

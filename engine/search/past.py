@@ -1,6 +1,8 @@
 """History as the user meets it: kept for a time, found, reopened offline, and forgotten."""
 
 import contextlib
+import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.asking.backends import SearchOptions
@@ -16,6 +18,7 @@ from engine.model.result import Result
 from engine.search import merge
 from engine.search.site_rules import with_site_rules
 from engine.sources.catalog import Catalog
+from engine.store import visits
 from engine.store.clock import is_confirmed
 from engine.store.database import Database
 from engine.store.expiry import Expiry
@@ -73,6 +76,16 @@ class PastSearches:
             await self._history.clear()
         else:
             self._log.forget(await self._history.delete(search))
+
+    async def note_visit(self, url: str) -> None:
+        if (await self._loader.settings()).history_days:
+            with contextlib.suppress(StoreError):
+                await self._database.write(lambda db: visits.note(db, url, time.time()))
+
+    async def visited(self, urls: Sequence[str]) -> set[str]:
+        with contextlib.suppress(StoreError):
+            return await self._database.read(lambda db: visits.among(db, urls))
+        return set()
 
     async def drop_cached(self, query: Query) -> None:
         """For a search that was made private while it ran: some replies may be cached by now."""

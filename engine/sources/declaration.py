@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -86,6 +86,13 @@ def declaration_from(fields: Mapping[str, object]) -> Declaration:
     except msgspec.ValidationError as error:
         problem = str(error).replace("Object", "It").replace("`$.", "`").replace(" - at", ", at")
         raise UsageError(f"{problem}.") from None
+
+
+def edited(declared: Declaration | None, fields: Mapping[str, Any]) -> Declaration:
+    """With these fields changed. What a form does not show, such as the pace, is kept."""
+    old = msgspec.to_builtins(declared) if declared else {}
+    rows = fields["rows"] and old.get("rows", {}) | fields["rows"]
+    return declaration_from({**old, **fields, "rows": rows})
 
 
 def check(declared: Declaration) -> None:

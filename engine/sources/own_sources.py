@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from engine.base.errors import UsageError
+from engine.base.errors import SeekpaneError, UsageError
 from engine.base.files import Stamps, file_stamps, make_private, read_file, write_file
 from engine.base.text import decode
 from engine.sources.backend import Backend
@@ -71,6 +71,12 @@ class OwnSources:
         with contextlib.suppress(OSError):  # writing then says why
             make_private(self.folder)
         write_file(file, tomlkit.dumps(document).encode())
+
+    def remove(self, file: Path) -> None:
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise SeekpaneError(f"Cannot delete {file}: {error.strerror}.") from None
 
     def _text(self, file: Path) -> str:
         try:

@@ -33,6 +33,7 @@ class Expiry:
             cutoff = believed_time(db, now, confirmed=confirmed) - days * DAY if days else math.inf
             stale = now - CACHE_LIFE if days else math.inf
             uncached = db.execute("DELETE FROM cache WHERE stored < ?", (stale,)).rowcount
+            db.execute("DELETE FROM visits WHERE time < ?", (cutoff,))
             due = db.execute("SELECT 1 FROM searches WHERE time < ?", (cutoff,)).fetchone()
             return cutoff, due is not None, uncached
 

@@ -1,5 +1,6 @@
 """Past searches: found by their words, reopened offline, and deleted without a trace."""
 
+import contextlib
 import sqlite3
 import time
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from engine.base.errors import StoreError, UsageError
 from engine.base.folding import fold, prefix_phrases
 from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
-from engine.store import facts
+from engine.store import facts, visits
 from engine.store.database import Database
 from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
 
@@ -26,6 +27,7 @@ class PastSearch(NamedTuple):
     time: float
     status: Status
     results: int
+    backends: tuple[str, ...]  # the ids of those that gave the results, or else of the plan
 
 
 class History:
@@ -87,11 +89,15 @@ class History:
         """Returns the query that was deleted."""
 
         def remove(db: sqlite3.Connection) -> str:
-            row = db.execute("SELECT query FROM searches WHERE id = ?", (search,)).fetchone()
+            row = db.execute(
+                "SELECT query, outcome FROM searches WHERE id = ?", (search,)
+            ).fetchone()
             if row is None:
                 raise _missing(search)
             db.execute("DELETE FROM searches WHERE id = ?", (search,))
-            db.execute("DELETE FROM cache WHERE query = ?", row)
+            db.execute("DELETE FROM cache WHERE query = ?", row[:1])
+            with contextlib.suppress(StoreError):  # a damaged search must still be deletable
+                visits.forget(db, (each.url for each in unpack_outcome(row[1]).results))
             db.execute(_PURGE_INDEX)
             return str(row[0])
 
@@ -110,6 +116,7 @@ class History:
         def remove(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM searches")
             db.execute("DELETE FROM cache")
+            db.execute("DELETE FROM visits")
             db.execute("INSERT INTO words (words) VALUES ('rebuild')")
             facts.remember(db, facts.CLEARED, self._clock())
 
@@ -125,18 +132,20 @@ class History:
         else:
             source = "searches"
         sql = (
-            "SELECT id, query, time, status, count FROM searches WHERE id IN "
+            "SELECT id, query, time, status, count, coalesce(backends, outcome) FROM searches "
+            "WHERE id IN "
             f"(SELECT rowid FROM {source} ORDER BY rowid DESC LIMIT :limit) ORDER BY id DESC"
         )
         values = {"wanted": wanted, "limit": limit}
-        rows = await self._database.read(lambda db: db.execute(sql, values).fetchall())
-        return [PastSearch(key, query, at, Status(status), n) for key, query, at, status, n in rows]
+        return await self._database.read(
+            lambda db: [_listed(*row) for row in db.execute(sql, values)]
+        )
 
 
 def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
     db.execute("DELETE FROM searches WHERE id = ?", (outcome.history_id,))
     search = db.execute(
-        "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
             outcome.history_id,
             outcome.query.text,
@@ -144,6 +153,7 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
             outcome.status,
             len(outcome.results),
             pack_outcome(outcome),
+            " ".join(_backends(outcome)),
         ),
     ).lastrowid
     assert search is not None
@@ -156,6 +166,24 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
     db.execute("INSERT INTO replies VALUES (?, ?)", (search, replies))
     db.execute("DELETE FROM replies WHERE search <= ?", (search - WITH_REPLIES,))
     return search
+
+
+def _backends(outcome: Outcome) -> tuple[str, ...]:
+    found_by = dict.fromkeys(source for each in outcome.results for source in each.sources)
+    return tuple(found_by) or (outcome.plan,)
+
+
+def _listed(
+    search: int, query: str, at: float, status: str, count: int, backends: str | bytes
+) -> PastSearch:
+    """0.1.0 did not note the backends, so for its searches the whole record is given instead."""
+    try:
+        ids = (
+            _backends(unpack_outcome(backends)) if isinstance(backends, bytes) else backends.split()
+        )
+    except StoreError:
+        ids = ()
+    return PastSearch(search, query, at, Status(status), count, tuple(ids))
 
 
 def _exists(db: sqlite3.Connection, search: int) -> bool:

@@ -37,6 +37,9 @@ STEPS = (
     """,
     f"""
     CREATE TABLE facts (name TEXT PRIMARY KEY, value REAL NOT NULL);
+    ALTER TABLE searches ADD COLUMN backends TEXT;
+    CREATE TABLE visits (link BLOB PRIMARY KEY, time REAL NOT NULL);
+    CREATE INDEX visits_by_age ON visits (time);
     CREATE TABLE old_words AS SELECT rowid AS id, query, titles FROM words;
     DROP TABLE words;
     CREATE VIRTUAL TABLE words USING fts5 (

@@ -87,7 +87,7 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_goes_on(desk
     assert "KeyError" in log and "private words" not in log
     desktop.press("Escape")
     until(lambda: desktop.title == "before – Seekpane")
-    desktop.press("ctrl+k")
+    desktop.press("ctrl+l")
     assert desktop.search("after")["status"] == "ok"
     desktop.quit(app)
 

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from app.desktop import start
+from tests.support import samples
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
     BACKENDS,
@@ -21,7 +22,7 @@ from tests.support.services import (
 
 LABEL = (
     "LAB: made-up replies, simulated phones, no network. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, unreadable, timeout, network, slow…"
+    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki and scripts."
 )
 TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 
@@ -29,6 +30,8 @@ TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 def reply(seen):
     """A verdict among the query's words picks that fixture, where the backend has one."""
     words = seen.query.lower().split()
+    if made := samples.reply(seen):
+        return made.but(delay=0.2)
     names = {path.name.split(".")[0] for path in (FIXTURES / seen.backend).iterdir()}
     if "anomaly" in words and "results-anomaly" in names:
         return "results-anomaly"
@@ -48,7 +51,12 @@ def laboratory():
         services = stack.enter_context(Services())
         for backend in BACKENDS:
             services.serve(backend, reply)
+        services.serve("wiki", samples.wiki)
+        services.serve("picture", samples.picture)
         env = sealed_env(folder / "home", services)
+        (folder / "home/sources").mkdir(parents=True)
+        (folder / "home/sources/wiki.toml").write_text(samples.WIKI.replace("URL", services.url))
+        (folder / "home/settings.toml").write_text('accepted-terms = ["bing-news"]\n')
         # Whatever address is typed into Settings, SearXNG is the one on loopback.
         env["SEEKPANE_ENDPOINT_SEARXNG"] = f"{services.url}/searxng"
         if shutil.which("adb") and shutil.which("mksh"):
@@ -61,9 +69,13 @@ def laboratory():
         yield env
 
 
+def enter(variables):
+    for variable in filter(is_users_own, list(os.environ)):
+        del os.environ[variable]
+    os.environ.update(variables)
+
+
 if __name__ == "__main__":
     with laboratory() as variables:
-        for variable in filter(is_users_own, list(os.environ)):
-            del os.environ[variable]
-        os.environ.update(variables)
+        enter(variables)
         start.run(label=LABEL)

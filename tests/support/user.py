@@ -1,6 +1,7 @@
 """The real window, and what a person does and sees in it."""
 
 import asyncio
+import os
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeySequence
@@ -29,13 +30,13 @@ class User:
         self.window.show()
         self.space = build_workspace(self.window, engine)
         self.bar, self.pane = self.window.bar, self.space.pane
-        self.context = self.space.context
+        self.context, self.pickers = self.space.context, self.space.pickers
         self.activate()
         self.wait(lambda: self.pane.notice.title.text())
 
     def quit(self):
         if self.window:
-            self.window.close()
+            self.window.quit()
             tasks = set(self.context.tasks)
             for task in tasks:
                 task.cancel()
@@ -45,7 +46,9 @@ class User:
             self.window = None
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
+        self.qtbot.waitUntil(
+            lambda: bool(condition()), timeout=int(os.environ.get("TEST_PATIENCE_MS", 15_000))
+        )
         return condition()
 
     def result_of(self, coroutine):
@@ -64,11 +67,13 @@ class User:
             combination = QKeySequence(each)[0]
             popup = QApplication.activePopupWidget()
             target = (popup.focusWidget() or popup) if popup else QApplication.focusWidget()
+            assert target, "no window has the keyboard"
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
 
     def type(self, text):
         if text.isascii():
-            QTest.keyClicks(QApplication.focusWidget(), text)
+            for character in text:  # the first may move the focus
+                QTest.keyClicks(QApplication.focusWidget(), character)
         else:
             QApplication.focusWidget().insert(text)
 
@@ -76,6 +81,10 @@ class User:
         self.press("Ctrl+L")
         self.bar.query.setText(text)
         self.press("Return")
+
+    def select(self, row):
+        self.pane.view.setFocus()
+        self.pane.view.choose(row)
 
     def search(self, text="asyncio"):
         self.start(text)
@@ -119,7 +128,7 @@ class User:
         dialog = self.dialog("Save")
         assert isinstance(dialog, QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        self.space.toast.hide()
+        self.space.footer.clear()
         dialog.accept()
         self.activate()
         return self.told()
@@ -128,13 +137,13 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(file))]) if file else data.setText(text)
         nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-        self.space.toast.hide()
+        self.space.footer.clear()
         self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *nothing))
 
     def told(self, words=""):
-        toast = self.space.toast
-        self.wait(lambda: toast.isVisible() and words in toast.label.text())
-        return toast.label.text()
+        news = self.space.footer.label
+        self.wait(lambda: news.isVisible() and words in news.text())
+        return news.text()
 
     @property
     def urls(self):
@@ -142,7 +151,7 @@ class User:
 
     @property
     def chips(self):
-        return [chip.text() for chip in self.pane.chips.chips]
+        return [chip.words for chip in self.space.verdicts.chips if chip.icon]
 
     @property
     def clipboard(self):

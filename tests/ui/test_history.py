@@ -12,14 +12,17 @@ def stored(home):
 def test_delete_one_then_clear_all(user, home):
     for text in ("alpaca", "bonobo", "capybara"):
         user.search(text)
+    user.press("Ctrl+F")
     user.wait(lambda: len(queries(user)) == 3)
-    user.press("Ctrl+F", "Down", "Down", "Del")
+    assert "Today · DuckDuckGo · 5 results" in user.reads()
+    user.press("Down", "Down", "Del")
     user.wait(lambda: queries(user) == ["capybara", "alpaca"])
     user.menu("Search", "Clear history")
     user.click("Clear history", user.dialog("Clear history"))
     assert user.told("History is cleared")
     user.wait(lambda: not queries(user))
-    user.space.inspector.show()
+    user.activate()
+    user.press("F12")
     assert "capybara" not in user.reads() + user.window.windowTitle()
     user.quit()
     assert b"capybara" not in stored(home)
@@ -41,19 +44,19 @@ def test_the_query_completes_from_history_and_asks_nobody(user, services, qtbot)
     completion = user.space.completion
     user.press("Ctrl+L")
     user.type("asy")
-    user.wait(completion.popup.isVisible)
+    user.wait(completion.isVisible)
     qtbot.wait(400)
     assert not services.seen
     user.press("Down", "Return")
     assert user.finished().query.text == "asyncio cancel a task"
-    assert not completion.popup.isVisible()
+    assert not completion.isVisible()
 
 
 def test_enter_searches_what_was_typed_not_the_first_offer(user):
     user.search("asyncio cancel a task")
     user.press("Ctrl+L")
     user.type("asyncio")
-    user.wait(user.space.completion.popup.isVisible)
+    user.wait(user.space.completion.isVisible)
     user.press("Return")
     assert user.finished().query.text == "asyncio"
 
@@ -62,14 +65,16 @@ def test_wikipedia_suggests_when_switched_on(user, services):
     user.engine.settings_file.change({"suggestions": True})
     services.serve("wikipedia", as_json(["ax", ["Axolotl"], [""], ["https://w.example/Axolotl"]]))
     user.type("ax")
-    user.wait(lambda: user.space.completion.offers.stringList() == ["Axolotl"])
+    user.wait(
+        lambda: [each.words for each in user.space.completion.list.offers.items] == ["Axolotl"]
+    )
     assert [each.fields["search"] for each in services.seen] == ["ax"]
 
 
 def test_reopening_leaves_the_pickers_as_the_user_set_them(user):
-    user.bar.time.choose("week")
+    user.pickers.time.choose("week")
     user.search("!w epsilon")
-    user.bar.time.choose("")
+    user.pickers.time.choose("")
     user.press("Ctrl+F", "Return")
     user.wait(lambda: "Past week" in user.pane.summary.text())
     outcome = user.search("another")

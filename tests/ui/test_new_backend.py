@@ -27,14 +27,14 @@ def acme(monkeypatch, tmp_path, services, setenv):
 
 
 def test_it_is_in_the_picker_and_in_settings_and_no_view_shows_its_key(user, services):
-    user.bar.backend.choose("acme")
+    user.pickers.backend.choose("acme")
     outcome = user.search()
     assert (user.urls, services.seen[0].headers["X-Acme-Pass"]) == (["https://a.example/"], KEY)
     [exchange] = outcome.attempts[0].exchanges
     line = as_curl(exchange, user.engine.catalog["acme"])
     assert line.count("$ACME_API_KEY") == 2
     assert KEY not in f"{line}{exchange.request.url}{exchange.request.headers}{exchange.text}"
-    user.press("Ctrl+,")
+    user.space.open_settings("Keys")
     assert "Acme key" in user.reads(user.dialog("Settings"))
 
 

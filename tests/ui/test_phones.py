@@ -69,6 +69,7 @@ def test_a_result_reaches_the_ticked_phones_and_only_the_failed_one_is_retried(a
     assert rows(user)["Pixel 8"] == f"Opened Chrome → {user.urls[0]}"
     assert rows(user)["Kiosk"].startswith("No browser handled")
     bad.handlers = None
+    user.press("Ctrl+P")
     user.click("Retry 1 failed")
     user.wait(lambda: rows(user)["Kiosk"].startswith("Opened Firefox"))
     assert (len(good.opened), unticked.opened) == (1, [])
@@ -115,6 +116,7 @@ def test_nickname_and_preferred_browser(adb, user):
 
 def test_connecting_over_wifi(adb, user):
     phone = adb.phone()
+    user.press("Ctrl+P")
     user.click("Wi-Fi…")
     dialog = user.dialog("Connect over Wi-Fi")
     user.press("Return")

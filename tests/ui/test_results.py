@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from engine.model.result import Result
 from tests.support.services import links
 from ui.kit import drawing, theme
-from ui.results.delegate import address
 from ui.results.model import More, ResultsModel
+from ui.results.wording import address
 
 
 def site(name):
@@ -42,7 +42,7 @@ def test_the_row_being_read_never_moves(searxng, tavily, services, user, qtbot, 
     gate.set()
     user.finished()
     qtbot.wait(30)
-    assert user.urls[0] == site("c")
+    assert user.urls[:3] == [site(each) for each in "abc"]
     assert place_on_screen(user, site("b")) == before
     assert "A late answer." in user.reads(user.pane)
     QTest.mouseMove(user.window, QPoint(1, 1))
@@ -65,31 +65,28 @@ def test_a_late_warning_and_late_chips_do_not_move_the_selected_row(
     gate.set()
     user.finished()
     qtbot.wait(30)
-    assert len(user.chips) == 4 and user.pane.banner.isVisible()
+    assert user.pane.banner.isVisible()
     assert place_on_screen(user, url) == before
 
 
-@given(
-    st.permutations(range(8)), st.permutations(range(12)), st.sets(st.integers(0, 7), max_size=3)
-)
+@given(st.permutations(range(8)), st.permutations(range(12)), st.integers(0, 8))
 def test_held_rows_stay_and_the_rest_keep_their_rank(qapp, before, after, held):
     def rows(numbers):
         return [Result(str(n), site(n)) for n in numbers]
 
     model = ResultsModel()
-    model.arrange(rows(before), None, ())
+    model.arrange(rows(before), None, 0)
     model.arrange(rows(after), More.OFFERED, held)
-    shown = [int(each.title) for each in model.results]
-    staying = {before[at] for at in held}
-    assert [shown[at] for at in held] == [before[at] for at in held]
-    assert [n for n in shown if n not in staying] == [n for n in after if n not in staying]
+    rest = [n for n in after if n not in before[:held]]
+    assert [int(each.title) for each in model.results] == before[:held] + rest
 
 
 def test_the_models_keep_qts_rules(adb, user, qtmodeltester):
     adb.attach()
     user.search()
-    user.press("F12")
+    user.press("Ctrl+H")
     user.wait(lambda: user.space.phones.model.items and user.space.history.model.items)
+    user.press("F12")
     inspector = user.space.inspector.panel
     views = (user.pane.view, user.space.phones.view, user.space.history.view, inspector.entries)
     for view in views:
@@ -139,7 +136,7 @@ def test_search_page_block_quit_and_reopen_offline_with_no_mouse(launch, service
     user.press("Return")
     assert user.finished().plan == "all"
     first_page = user.urls
-    user.press("Down", "End", "Return")
+    user.press("Down", "End")
     user.finished()
     assert user.urls[: len(first_page)] == first_page and len(user.urls) > len(first_page)
     blocked = user.urls[0]
@@ -155,7 +152,7 @@ def test_search_page_block_quit_and_reopen_offline_with_no_mouse(launch, service
     user.press("Return")
     user.wait(lambda: user.urls)
     assert user.urls == seen
-    assert "From history" in user.pane.summary.text()
+    assert "From history" in user.reads(user.pane)
     user.press("F12")
     entries = user.space.inspector.panel.entries.entries
     assert entries and all(each.subject.exchanges[-1].body for each in entries)
@@ -166,27 +163,11 @@ def test_arabic_with_a_latin_word_begins_at_the_right(qapp):
     text = "كيفية إلغاء asyncio دليل"
     line = drawing._laid_out(text, theme.font(), 600, 1, "").lineAt(0)
     first, last = (line.cursorToX(at)[0] for at in (1, len(text) - 1))
-    assert first > last
+    assert 600 >= first > last > 300
 
 
-def test_a_short_pane_keeps_a_warning_that_no_chip_shows(user, services, searxng):
-    user.pane.setFixedHeight(user.pane.fontMetrics().height() * 16)
+def test_a_warning_that_no_chip_shows_is_said_in_full(user, services, searxng):
     services.serve("searxng", links(site("a"), unresponsive_engines=[["google", "CAPTCHA"]]))
     user.search("!sx cats")
     assert user.pane.notes.isVisible()
     assert "google (CAPTCHA)" in user.pane.notes.text()
-
-
-def test_a_late_answer_gives_way_to_the_rows_in_a_short_pane(searxng, tavily, services, user):
-    user.engine.settings_file.change({"backends-off": "ddg-html,ddg-lite,wikipedia,ddg-instant"})
-    gate = threading.Event()
-    services.serve("searxng", links(site("a")))
-    services.serve("tavily", links(site("b"), answer="A late answer.").but(gate=gate))
-    user.start("!all asyncio")
-    user.wait(lambda: user.urls)
-    user.press("Down")
-    gate.set()
-    user.finished()
-    for lines, shown in ((16, False), (30, True)):
-        user.pane.setFixedHeight(user.pane.fontMetrics().height() * lines)
-        assert user.pane.answer.isVisible() == shown

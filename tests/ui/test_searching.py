@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -11,9 +12,10 @@ FIRST = "https://docs.example.org/python/asyncio/cancel"
 
 
 def test_first_run_says_whom_auto_asks_and_sends_nothing(user, services):
-    assert "Auto asks DuckDuckGo, then DuckDuckGo Lite, then Tavily (keyless)." in user.reads()
+    assert "Searches go to DuckDuckGo. If that fails, to Tavily Free, Keenable," in user.reads()
+    assert not re.search("(?i)keyless|verdict|backend", user.reads())
     assert QApplication.focusWidget() is user.bar.query
-    picker = user.bar.backend
+    picker = user.pickers.backend
     offered = {picker.itemText(n) for n in range(picker.count())}
     assert {"Tavily (needs a key)", "SearXNG (needs an address)", "Wikipedia"} <= offered
     assert not services.seen
@@ -25,7 +27,7 @@ def test_a_typed_query_shows_results_an_answer_and_a_chip(user, services):
     user.finished()
     assert services.asked("ddg-html")[0].query == "asyncio cancel"
     assert (user.urls[0], len(user.urls)) == (FIRST, 5)
-    assert user.chips[0].startswith("DuckDuckGo: 5 found in ")
+    assert user.chips == ["DuckDuckGo 5"]
     assert "cancelling a task raises CancelledError" in user.reads(user.pane)
     assert user.window.windowTitle() == "asyncio cancel – Seekpane"
 
@@ -33,12 +35,12 @@ def test_a_typed_query_shows_results_an_answer_and_a_chip(user, services):
 def test_a_challenge_is_shown_with_the_fallback_under_it_and_try_now_ends_the_rest(user, services):
     services.serve("ddg-html", "challenge")
     user.search()
-    assert user.chips[0].startswith("DuckDuckGo: bot check, resting ")
+    assert user.chips[0].startswith("DuckDuckGo: bot check, ")
     assert {each.sources for each in user.pane.view.rows.results} == {("tavily-keyless",)}
     before = user.chips[0]
     user.wait(lambda: user.chips[0] != before)  # it counts down
     user.search("another")
-    assert user.chips[0].startswith("DuckDuckGo: resting 0:")
+    assert user.chips[0].startswith("DuckDuckGo: resting, 0:")
     assert len(services.asked("ddg-html")) == 1
     services.serve("ddg-html", "results")
     user.click("Try now")
@@ -50,9 +52,10 @@ def test_unavailable_is_not_called_empty(newcomers_down, user, services, browser
     for backend in ("ddg-html", "tavily-keyless", "wikipedia"):
         services.serve(backend, Reply(status=500))
     user.search("a & b")
-    assert user.pane.notice.title.text() == "Search unavailable."
+    assert user.pane.notice.title.text() == "Search unavailable"
     assert "Nothing matched" not in user.reads()
-    user.click("Open in browser")
+    user.click("Search in the browser", user.pane)
+    user.wait(lambda: browser)
     assert browser == ["https://duckduckgo.com/?q=a%20%26%20b"]
     user.click("Settings", user.pane)
     assert user.dialog("Settings")
@@ -70,7 +73,9 @@ def test_reference_results_alone_lead_with_a_warning(newcomers_down, user, servi
     services.serve("tavily-keyless", "rate_limited")
     user.search()
     assert user.urls
-    assert user.pane.summary.text().startswith("Web search unavailable; reference results only")
+    assert user.pane.banner.title.text().startswith(
+        "Web search unavailable; reference results only"
+    )
     assert "TAVILY_API_KEY" in user.reads(user.pane.banner)
 
 
@@ -99,7 +104,6 @@ def test_a_cancelled_search_never_shows(tavily, services, user, qtbot, how):
     assert "late.example" not in user.reads()
     assert ("Search cancelled" in user.reads()) == (how == "escape")
     assert "asking" not in " ".join(user.chips)
-    assert "Searching…" not in user.reads()
 
 
 @pytest.mark.parametrize("reply", [links("https://a.example/"), links(), Reply(status=503)])
@@ -107,10 +111,10 @@ def test_it_says_searching_until_the_search_ends(tavily, services, user, reply):
     gate = threading.Event()
     services.serve("tavily", reply.but(gate=gate))
     user.start("!tv cats")
-    user.wait(lambda: "Searching…" in user.reads() and "asking" in " ".join(user.chips))
+    user.wait(lambda: user.chips == ["Tavily: asking…"])
     gate.set()
     user.wait(lambda: not user.space.browsing.busy)
-    assert "Searching…" not in user.reads()
+    assert "asking…" not in user.reads()
 
 
 def test_a_search_that_was_not_made_does_not_say_searching(user):
@@ -118,7 +122,7 @@ def test_a_search_that_was_not_made_does_not_say_searching(user):
     user.engine.settings_file.path.write_text("proxy = ")
     user.press("F5")
     user.wait(lambda: "The search was not made" in user.reads())
-    assert "Searching…" not in user.reads()
+    assert "asking…" not in user.reads()
 
 
 @pytest.mark.parametrize(
@@ -147,21 +151,21 @@ def test_open_and_copy_by_mouse(user, browser):
     user.search()
     view = user.pane.view
     rect = view.visualRect(view.model().index(1))
-    verbs = dict(view.itemDelegate()._verbs(rect))
+    verbs = dict(view.lines.verbs(rect))
     left = Qt.MouseButton.LeftButton
     QTest.mouseClick(view.viewport(), left, pos=verbs["Copy"].center())
     assert (user.clipboard, browser) == (user.urls[1], [])
-    QTest.mouseClick(view.viewport(), left, pos=QPoint(30, verbs["Copy"].center().y()))
+    QTest.mouseClick(view.viewport(), left, pos=QPoint(60, rect.top() + 32))
     assert browser == [user.urls[1]]
 
 
 def test_filters_reach_the_service_and_a_chip_says_what_it_ignores(user, services):
-    user.bar.time.choose("week")
-    user.bar.region.choose("de-de")
+    user.pickers.time.choose("week")
+    user.pickers.region.choose("de-de")
     user.search("!all asyncio")
     fields = services.asked("ddg-html")[0].fields
     assert (fields["df"], fields["kl"], fields["q"]) == ("w", "de-de", "asyncio")
-    assert any("Wikipedia" in chip and "ignores the time" in chip for chip in user.chips)
+    assert any("Wikipedia" in chip and "ignores time" in chip for chip in user.chips)
 
 
 def test_a_repeat_is_cached_and_f5_refreshes_it(user, services):

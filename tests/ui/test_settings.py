@@ -3,9 +3,12 @@ import threading
 import keyring
 import pytest
 
+from tests.support import samples
+from ui.settings.lists import ListsBox
+
 
 def open_settings(user):
-    user.press("Ctrl+,")
+    user.space.open_settings("Keys")
     return user.dialog("Settings")
 
 
@@ -26,7 +29,7 @@ def test_only_what_changed_is_written_and_the_next_search_obeys(user, services, 
         'blocked-sites = ["spam.example"]',
         'user-agent = "Mine/1"',
     ]
-    user.wait(lambda: "Auto asks DuckDuckGo Lite" in user.reads())
+    user.wait(lambda: "Searches go to DuckDuckGo Lite" in user.reads())
     user.search()
     assert not services.asked("ddg-html")
     assert services.asked("ddg-lite")[0].headers["User-Agent"] == "Mine/1"
@@ -113,3 +116,54 @@ def test_a_shorter_history_is_saved_only_once_confirmed(user):
     assert user.engine.settings_file.load().history_days == 90
     user.click("Delete and save", question)
     user.wait(lambda: user.engine.settings_file.load().history_days == 0)
+
+
+def test_autos_order_is_changed_by_ticking_and_moving(user, services):
+    user.space.open_settings("Auto")
+    dialog = user.dialog("Settings")
+    user.press("Space", "Down", "Down", "Alt+Up")
+    user.wait(lambda: dialog.fields["auto-order"].value[0] == "keenable")
+    save(user, dialog)
+    assert user.search().results[0].sources == ("keenable",)
+
+
+def test_a_source_is_tried_written_and_at_once_searched(user, services, home):
+    services.serve("wiki", samples.wiki)
+    user.space.open_settings("Sources")
+    dialog = user.dialog("Settings")
+    user.click("Add a source…", dialog)
+    form = user.dialog("Your own source")
+    for key, text in {
+        "name": "Wiki",
+        "url": f"{services.url}/wiki?q={{query}}",
+        "bang": "k",
+    }.items():
+        form.general[key].setText(text)
+    for key, text in {"list": "hits", "title": "title", "url": "path"}.items():
+        form.paths[key].setText(text)
+    form.words.setText("cats")
+    user.click("Try it", form)
+    user.wait(lambda: "Handbook: cats" in user.reads(form))
+    assert not (home / "sources").exists()
+    with user.qtbot.waitSignal(form.accepted):
+        user.click("Save", form)
+    user.activate(dialog)
+    save(user, dialog)
+    assert user.search("!k dogs").results[0].url == f"{services.url}/page/0"
+
+
+@pytest.mark.parametrize(("key", "said"), [("ca-file", "no PEM"), ("adb-path", "not a program")])
+def test_a_file_that_cannot_serve_is_refused(user, key, said):
+    dialog = open_settings(user)
+    dialog.fields[key].editor.setText(__file__)
+    user.click("Save", dialog)
+    assert user.wait(lambda: said in dialog.said.text())
+
+
+def test_an_imported_list_hides_the_open_searchs_rows(user, tmp_path):
+    user.search()
+    (tmp_path / "spam.txt").write_text("*://*.docs.example.org/*\n/regex/\n")
+    user.space.open_settings("Lists")
+    lists = user.dialog("Settings").findChild(ListsBox)
+    lists.take(tmp_path / "spam.txt")
+    assert "Skipped 1" in user.wait(lambda: len(user.urls) == 4 and lists.said.text())

@@ -44,20 +44,20 @@ def test_no_two_menu_items_share_a_key(user):
 def test_the_sheet_of_shortcuts_follows_the_menus(user):
     user.press("F1")
     sheet = user.reads(user.dialog("Keyboard shortcuts"))
-    assert "Block this site\n<qt>Block this site</qt>\nCtrl+B" in sheet
+    assert "Block this site, Result, Ctrl+B" in sheet
 
 
 def test_size_layout_and_theme_are_remembered(launch):
     user = launch()
     user.window.resize(700, 560)
-    user.bar.region.choose("fr-fr")
+    user.pickers.region.choose("fr-fr")
     user.menu("View", "Theme", "Dark")
-    user.press("F12", "F9")
+    user.press("Ctrl+=")
     user.quit()
     user = launch()
     assert user.window.size().toTuple() == (700, 560)
-    assert user.bar.region.value == "fr-fr"
-    assert user.space.inspector.isVisible() and not user.space.sidebar.isVisible()
+    assert user.pickers.region.value == "fr-fr"
+    assert user.window.zoom == 1.1
     assert user.window.grab().toImage().pixelColor(450, 4).lightness() < 60
 
 

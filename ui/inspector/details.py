@@ -3,7 +3,7 @@
 from urllib.parse import parse_qsl
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontDatabase, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTabWidget
 
 from engine.base.remedies import for_the_window
@@ -13,6 +13,7 @@ from engine.net.exchange import Exchange, header
 from engine.search.merge import explain
 from ui.context import Context
 from ui.inspector.raw import RawTab
+from ui.kit import theme
 from ui.kit.dialogs import code_box
 from ui.kit.lists import Table, TableRow
 from ui.kit.widgets import Label, Scroll, box, button, column, heading, row
@@ -26,7 +27,7 @@ class Quotation(Label):
         super().__init__()
         self.setObjectName("card")
         self.setMargin(8)
-        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        theme.set_font(self, 0.92, fixed=True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

@@ -1,6 +1,7 @@
 """The inspector's content: the log on the left, the chosen entry on the right."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from engine.asking.log import AdbCommand
@@ -11,6 +12,7 @@ from ui.context import Context
 from ui.inspector.details import Details
 from ui.inspector.entries import Entries
 from ui.kit.dialogs import code_box
+from ui.kit.theme import px
 from ui.kit.widgets import Label, box, button, column, row
 
 NOTHING = (
@@ -81,6 +83,12 @@ class InspectorPanel(QSplitter):
         self._rank()
         self.details.ranking.choose(position)
         self.details.ranking.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.setOrientation(
+            Qt.Orientation.Horizontal if self.width() > px(900) else Qt.Orientation.Vertical
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self.entries.sync()

@@ -1,5 +1,6 @@
 """Menu items."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject
@@ -24,6 +25,17 @@ def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -
     return action
 
 
+def plain_text(action: QAction) -> str:
+    """Its words, without the mark of its Alt letter or the key after its tab."""
+    return re.sub("&(.)", r"\1", action.text().partition("\t")[0])
+
+
+def keys_of(action: QAction) -> str:
+    """A key after a tab in its text is one that some widget handles by itself."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return action.text().partition("\t")[2] or action.shortcut().toString(native)
+
+
 def separator(owner: QObject) -> QAction:
     action = QAction(owner)
     action.setSeparator(True)
@@ -44,6 +56,17 @@ class OneOf(QMenu):
             action.setCheckable(True)
             action.setData(value)
 
-    def tick(self, value: str) -> None:
-        for action in self._group.actions():
-            action.setChecked(action.data() == value)
+    @property
+    def value(self) -> str:
+        ticked = self._group.checkedAction()
+        return str(ticked.data()) if ticked else ""
+
+    @property
+    def words(self) -> str:
+        ticked = self._group.checkedAction()
+        return plain_text(ticked) if ticked else ""
+
+    def choose(self, value: str) -> None:
+        """An unknown value chooses the first."""
+        actions = self._group.actions()
+        next((each for each in actions if each.data() == value), actions[0]).setChecked(True)

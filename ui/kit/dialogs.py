@@ -4,9 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QPushButton, QWidget
 
+from ui.kit import theme
 from ui.kit.widgets import Label, Part, button, column, row
 
 
@@ -82,7 +83,7 @@ def make_code_box(made: QPlainTextEdit, name: str) -> QPlainTextEdit:
     made.setUndoRedoEnabled(False)
     flags = Qt.TextInteractionFlag
     made.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-    made.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    theme.set_font(made, 0.92, fixed=True)
     return made
 
 

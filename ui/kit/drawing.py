@@ -1,11 +1,14 @@
-"""Painting that the lists and the chips share."""
+"""Painting that lists and buttons share."""
 
+import unicodedata
+import zlib
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QRegularExpression, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontInfo,
     QFontMetrics,
     QPainter,
     QTextCharFormat,
@@ -15,13 +18,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from ui.kit import theme
+from ui.kit.theme import px
 
 
-def rounded(painter: QPainter, rect: QRect, fill: str, edge: str = "") -> None:
+def rounded(painter: QPainter, rect: QRect, fill: str, edge: str = "", radius: int = 8) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(edge or fill))
     painter.setBrush(QColor(fill))
-    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), px(radius), px(radius))
 
 
 def row_background(painter: QPainter, option: QStyleOptionViewItem) -> bool:
@@ -35,6 +39,30 @@ def row_background(painter: QPainter, option: QStyleOptionViewItem) -> bool:
     else:
         return False
     return True
+
+
+def letter_tile(painter: QPainter, rect: QRect, name: str) -> None:
+    """Marks a site by its initial, in a colour of its own. Nothing is fetched for it."""
+    hue, dark = zlib.crc32(name.encode(errors="replace")) % 360, theme.colours() is theme.DARK
+    rounded(
+        painter, rect, QColor.fromHsl(hue, *((70, 58) if dark else (150, 232))).name(), radius=7
+    )
+    painter.setPen(QColor.fromHsl(hue, *((170, 205) if dark else (150, 62))))
+    painter.setFont(theme.font(rect.height() / px(27), bold=True))
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, name[:1].upper())
+
+
+def is_right_to_left(text: str) -> bool:
+    """By its first letter, as Unicode decides it."""
+    kinds = (unicodedata.bidirectional(each) for each in text[:100])
+    return next((each != "L" for each in kinds if each in ("L", "R", "AL")), False)
+
+
+@lru_cache(maxsize=4096)
+def natural_width(text: str, font: QFont, bold: str = "") -> float:
+    """On one line. A list of a thousand rows can tell one line from two by this at any width."""
+    layout = _flow(text[:300], font, 10**5, 1, bold)  # named, because its lines die with it
+    return layout.lineAt(0).naturalTextWidth()
 
 
 def write(
@@ -56,9 +84,10 @@ def lines_needed(text: str, font: QFont, width: int, most: int) -> int:
     return _laid_out(text[: 400 * most], font, width, most, "").lineCount() if text else 0
 
 
+@lru_cache(maxsize=32)
 def step(font: QFont) -> int:
     """The distance between two lines."""
-    return max(QFontMetrics(font).height(), round(QFontMetrics(font).capHeight() * 1.95))
+    return round(QFontInfo(font).pixelSize() * 1.4)
 
 
 @lru_cache(maxsize=256)
@@ -82,7 +111,8 @@ def _laid_out(text: str, font: QFont, width: int, lines: int, bold: str) -> QTex
 def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLayout:
     layout = QTextLayout(text, font)
     layout.setCacheEnabled(True)
-    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    side = Qt.AlignmentFlag.AlignRight if is_right_to_left(text) else Qt.AlignmentFlag.AlignLeft
+    option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
     option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # or Arabic reads out of order
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from PySide6.QtCore import (
     QAbstractListModel,
     QAbstractTableModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
@@ -78,11 +79,16 @@ class ListView(QListView, Generic[T]):
 
     @property
     def chosen(self) -> T | None:
-        selected = self.selectedIndexes()
-        return self._model.items[selected[0].row()] if selected else None
+        selected, current = self.selectedIndexes(), self.currentIndex()
+        if not selected:
+            return None
+        return self._model.items[(current if current in selected else selected[0]).row()]
 
     def choose(self, row: int) -> None:
-        self.setCurrentIndex(self._model.index(min(row, len(self._model.items) - 1)))
+        index = self._model.index(min(row, len(self._model.items) - 1))
+        self.selectionModel().setCurrentIndex(
+            index, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate
 
@@ -34,6 +34,11 @@ class Picker(QComboBox):
         self.view().setMinimumWidth(max(map(self._width, choices.values())))
         self.choose(chosen)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._fit(self.currentText())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # each notch would start a search, which may cost a credit
 
@@ -49,7 +54,7 @@ class Picker(QComboBox):
             super().keyPressEvent(event)
 
     def _fit(self, text: str) -> None:
-        self.setFixedWidth(min(self._width(text), self._width("n" * 26)))
+        self.setFixedWidth(min(self._width(text), self._width("n" * 18)))
 
     def _width(self, text: str) -> int:
         return self.fontMetrics().horizontalAdvance(text) + 42

@@ -1,17 +1,25 @@
 """Light and dark. The palettes are our own: Qt's colour scheme does nothing on plain X11."""
 
+import functools
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QDir, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
 
 HERE = Path(__file__).parent
 CHOICES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
-Tone = Literal["text", "muted", "good", "warn", "bad"]
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
+# The scale of type, as multiples of the body's size.
+SMALL, TITLE, LARGE = 0.88, 1.17, 1.5
+SMALLEST_BODY = 10  # points; many systems default to 9, which is small for reading
+
+Tone = Literal["text", "muted", "good", "warn", "bad", "link"]
 
 
 class Colours(NamedTuple):
@@ -30,6 +38,8 @@ class Colours(NamedTuple):
     warn: str
     bad: str
     warn_tint: str
+    visited: str
+    mark: str
 
     def of(self, tone: Tone) -> QColor:
         return QColor(getattr(self, tone))
@@ -37,36 +47,71 @@ class Colours(NamedTuple):
 
 LIGHT = Colours(
     *"#f6f7fa #ffffff #f1f3f8 #e2e5ec #bcc2cf #1b1f2a #5a6274 #3457d5".split(),
-    *"#2946b4 #2a4bc4 #e8edfd #15703f #875200 #b9261c #fdf3dc".split(),
+    *"#2946b4 #2a4bc4 #e8edfd #15703f #875200 #b9261c #fdf3dc #7a3ea8 #ffe9a3".split(),
 )
 DARK = Colours(
     *"#16181e #1d2028 #262a34 #2e323e #505768 #e6e8ee #a0a7b8 #4263e0".split(),
-    *"#3655c9 #98b0ff #272f4b #66d19a #edbd63 #ff9189 #352d1a".split(),
+    *"#3655c9 #98b0ff #272f4b #66d19a #edbd63 #ff9189 #352d1a #cfa6f2 #5c4a12".split(),
 )
 
 
+@dataclass
+class _Look:
+    """What is in force. Painting asks for it thousands of times, so Qt is not asked each time."""
+
+    colours: Colours = LIGHT
+    points: float = SMALLEST_BODY
+
+
+_look = _Look()
+
+
 def colours() -> Colours:
-    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+    return _look.colours
 
 
-def apply(choice: str) -> None:
+def apply(choice: str, zoom: float = 1) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     chosen = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+    system_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    _look.colours, _look.points = chosen, max(system_font.pointSizeF(), SMALLEST_BODY) * zoom
     QDir.setSearchPaths("icons", [str(HERE / "icons")])
-    sheet = Template((HERE / "style.qss").read_text()).safe_substitute(chosen._asdict())
-    if sheet != app.styleSheet():
+    sheet = Template((HERE / "style.qss").read_text("utf-8")).safe_substitute(chosen._asdict())
+    if sheet != app.styleSheet() or app.font().pointSizeF() != _look.points:
+        app.setFont(font())
         app.setPalette(_palette(chosen))
         app.setStyleSheet(sheet)
+        for widget in app.allWidgets():
+            if size := widget.property("type size"):
+                widget.setFont(_font(_look.points * size[0], *size[1:]))
 
 
-def font(scale: float = 1, *, bold: bool = False) -> QFont:
-    """Sizes follow the system's font, so that someone who enlarged it gets larger text here."""
-    scaled = QGuiApplication.font()
-    scaled.setPointSizeF(max(scaled.pointSizeF(), 1) * scale)
-    scaled.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    return scaled
+def font(scale: float = 1, *, bold: bool = False, fixed: bool = False) -> QFont:
+    """Sizes follow the system's font and the zoom. The font is shared: do not change it."""
+    return _font(_look.points * scale, bold, fixed)
+
+
+def set_font(widget: QWidget, scale: float = 1, *, bold: bool = False, fixed: bool = False) -> None:
+    """Unlike Qt's own setFont, this one follows later zooming."""
+    widget.setProperty("type size", [scale, bold, fixed])
+    widget.setFont(font(scale, bold=bold, fixed=fixed))
+
+
+def px(length: float) -> int:
+    """A length that grows with the text."""
+    points_a_pixel = 1 if sys.platform == "darwin" else 0.75
+    return round(length * _look.points / points_a_pixel / 13.33)
+
+
+@functools.lru_cache(maxsize=64)
+def _font(points: float, bold: bool, fixed: bool) -> QFont:
+    kinds = QFontDatabase.SystemFont
+    made = QFontDatabase.systemFont(kinds.FixedFont if fixed else kinds.GeneralFont)
+    made.setPointSizeF(points)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return made
 
 
 def _palette(c: Colours) -> QPalette:

@@ -4,7 +4,14 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -23,6 +30,7 @@ from ui.kit.theme import Tone
 Part = QWidget | QLayout | None  # None is a stretch
 Margins = int | tuple[int, int, int, int]
 Choice = tuple[str, Callable[[], object]]  # a button's words, and what it does
+UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -34,7 +42,7 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)  # Qt would otherwise guess, and render HTML
         self.setWordWrap(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setFont(theme.font(scale, bold=bold))
+        theme.set_font(self, scale, bold=bold)
         self.setProperty("tone", tone)
         self.setText(text)
 
@@ -54,8 +62,10 @@ class Label(QLabel):
 class Line(Label):
     """One line, cut to fit."""
 
-    def __init__(self, text: str = "", tone: Tone = "muted", *, bold: bool = False) -> None:
-        super().__init__(text, tone, bold=bold)
+    def __init__(
+        self, text: str = "", tone: Tone = "muted", scale: float = 1, *, bold: bool = False
+    ) -> None:
+        super().__init__(text, tone, scale, bold=bold)
         self.setWordWrap(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -126,9 +136,14 @@ def field(name: str, placeholder: str = "") -> QLineEdit:
 
 
 def heading(text: str) -> Label:
-    made = Label(text.upper(), "muted", 0.85, bold=True)
+    made = Label(text, "muted", theme.SMALL, bold=True)
     made.setWordWrap(False)
     return made
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Has a screen reader say it."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def tip(text: str) -> str:
@@ -149,6 +164,21 @@ def box(layout: QLayout, name: str = "") -> QFrame:
     made.setObjectName(name)
     made.setLayout(layout)
     return made
+
+
+def centred(content: QLayout, widest: int) -> QBoxLayout:
+    """A column in the middle, no wider than is comfortable to read."""
+    middle = box(content)
+    middle.setMaximumWidth(theme.px(widest))
+    across = row(None, None, spacing=0)
+    across.insertWidget(1, middle, 100)
+    return across
+
+
+def page_title(text: str, *tools: Part) -> QBoxLayout:
+    title = Label(text, scale=theme.TITLE * 1.1, bold=True)
+    title.setWordWrap(False)
+    return row(title, None, *tools, spacing=4)
 
 
 def refill(layout: QBoxLayout, *widgets: QWidget | None) -> None:

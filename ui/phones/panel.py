@@ -10,7 +10,7 @@ from ui.context import Context, Latest
 from ui.kit.commands import OneOf, command
 from ui.kit.dialogs import Question
 from ui.kit.lists import ListView
-from ui.kit.widgets import Label, Scroll, button, column, field, heading, row
+from ui.kit.widgets import Label, Scroll, button, centred, column, field, page_title
 from ui.phones.model import PhoneDelegate, PhonesModel
 from ui.phones.sender import Sender
 from ui.phones.wireless import WirelessDialog
@@ -43,8 +43,8 @@ class PhonesPanel(QFrame):
         self.browsers = OneOf("Preferred &browser", {"": "First that works"} | names, self._prefer)
         self.engines = OneOf("Search &engine on phones", ENGINES, self._use_engine)
         self.view.addActions([self.rename, self.browsers.menuAction()])
-        top = row(heading("Phones"), None, self.again, wifi, margins=(7, 0, 0, 0), spacing=0)
-        self.setLayout(column(top, self.view, self._hint, margins=(8, 8, 6, 4), spacing=2))
+        top = page_title("Phones", self.again, wifi)
+        self.setLayout(centred(column(top, self.view, self._hint, margins=(20, 12, 20, 6)), 860))
 
         self.sending.changed.connect(self._refresh)
         self.view.selectionModel().selectionChanged.connect(self._selected)
@@ -83,8 +83,8 @@ class PhonesPanel(QFrame):
     async def _tick_menus(self) -> None:
         settings, phone = await self._context.engine.config.settings(), self.view.chosen
         engine = settings.phone_engine.replace("duckduckgo", "ddg")
-        self.engines.tick(engine if engine in ENGINES else "google")
-        self.browsers.tick(settings.phone_browsers.get(phone.id, "") if phone else "")
+        self.engines.choose(engine if engine in ENGINES else "google")
+        self.browsers.choose(settings.phone_browsers.get(phone.id, "") if phone else "")
 
     def _rename(self) -> None:
         if phone := self.view.chosen:

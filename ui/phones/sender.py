@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from engine.base.typed_links import typed_link
 from engine.config.link_bangs import filled, is_link
 from engine.phone.delivery import Delivery
 from engine.phone.phones import NO_PHONES, Phone
@@ -45,20 +46,14 @@ class Sender(QObject):
     def send_typed(self, text: str) -> None:
         self._context.run(self._with_typed(text, self.send))
 
-    def send_words(self, text: str) -> None:
-        """For a query whose bang has already been taken out."""
-
-        async def send() -> None:
-            settings = await self._context.engine.config.settings()
-            await self._send(typed_target(text, settings.phone_engine))
-
-        self._context.run(send())
-
     def send_link(self, text: str) -> None:
         async def send() -> None:
             await self._send(link_target(text))
 
         self._context.run(send())
+
+    def send_links(self, links: Sequence[str]) -> None:
+        self._context.run(self._send(*map(link_target, links)))
 
     def retry(self) -> None:
         self._context.run(self._deliver(self.failed))
@@ -72,10 +67,10 @@ class Sender(QObject):
     async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
         config = await self._context.engine.config.load()
         _, target, words = split_bang(text, self._context.engine.catalog, config, links=True)
-        words = filled(target, words) if is_link(target) else words
+        words = filled(target, words) if is_link(target) else typed_link(words) or words
         use(typed_target(words, config.settings.phone_engine))
 
-    async def _send(self, target: Target) -> None:
+    async def _send(self, target: Target, *more: Target) -> None:
         fleet = self._context.engine.fleet
         phone_list = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
         phones = [
@@ -85,26 +80,33 @@ class Sender(QObject):
             qr = ("QR code", lambda: self.show_qr(target.url))
             self._context.tell(f"Nothing was sent. {phone_list.problem or NO_PHONES}", "bad", qr)
         elif len(phones) > 1 and phones[0].id not in self._model.ticked:
-            self._ask_which(phones, target)
+            self._ask_which(phones, (target, *more))
         else:
-            await self._deliver({each.id: target for each in phones})
+            await self._deliver_each([each.id for each in phones], (target, *more))
 
-    def _ask_which(self, phones: Sequence[Phone], target: Target) -> None:
+    def _ask_which(self, phones: Sequence[Phone], targets: Sequence[Target]) -> None:
         boxes = {each.id: QCheckBox(_offered(each)) for each in phones}
 
-        def chosen() -> dict[str, Target]:
-            return {phone: target for phone, each in boxes.items() if each.isChecked()}
+        def chosen() -> list[str]:
+            return [phone for phone, each in boxes.items() if each.isChecked()]
 
         question = Question(
             self._widget.window(),
             "Which phones? Tick them in the list of phones to skip this question.",
             "Send",
-            lambda: self._context.run(self._deliver(chosen())),
+            lambda: self._context.run(self._deliver_each(chosen(), targets)),
             *boxes.values(),
         )
         question.agree.setEnabled(False)
         for each in boxes.values():
             each.toggled.connect(lambda: question.agree.setEnabled(bool(chosen())))
+
+    async def _deliver_each(self, phones: Sequence[str], targets: Sequence[Target]) -> None:
+        """A failure stops the rest, so that a later success cannot hide it."""
+        for target in targets:
+            await self._deliver(dict.fromkeys(phones, target))
+            if set(self.failed) & set(phones):
+                break
 
     async def _deliver(self, wanted: dict[str, Target]) -> None:
         deliveries = await asyncio.gather(*(self._push(*each) for each in wanted.items()))

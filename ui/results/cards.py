@@ -1,41 +1,17 @@
-"""What stands above the results, or in their place."""
+"""What stands above the results."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.links import site_of
-from engine.base.text import shorten
+from engine.base.text import dotted, shorten
 from engine.model.result import Answer
 from ui.context import Context
-from ui.kit.theme import Tone
-from ui.kit.widgets import Choice, Label, Scroll, button, column, heading, refill, row, tip
-
-
-class Notice(Scroll):
-    """A whole-pane state: a sentence, and buttons for what to do next."""
-
-    def __init__(self) -> None:
-        title, text, buttons = Label(scale=1.5, bold=True), Label(tone="muted", scale=1.05), row()
-        words = column(title, text, buttons, spacing=14)
-        across = row(None, None, margins=(24, 8, 24, 8))
-        across.insertLayout(1, words, 8)
-        down = column(None, across, None)
-        down.setStretch(2, 2)
-        super().__init__(down)
-        self.title, self.text, self._buttons = title, text, buttons
-
-    def present(self, title: str, text: str, choices: Sequence[Choice], tone: Tone) -> None:
-        self.title.say(shorten(title, 160), tone)
-        self.text.say(text.replace("\n", "\n\n"))
-        looks = ["primary"] + [""] * len(choices)
-        made = (button(*choice, look) for choice, look in zip(choices, looks, strict=False))
-        refill(self._buttons, *made, None)
-
-    def focus_first_button(self) -> None:
-        if (item := self._buttons.itemAt(0)) and (first := item.widget()):
-            first.setFocus()
+from ui.kit import theme
+from ui.kit.tool import Tool
+from ui.kit.widgets import Choice, Label, Line, Scroll, button, column, refill, row
 
 
 class Banner(QFrame):
@@ -44,12 +20,16 @@ class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("warning")
-        self.text = Label()
-        self._scroll = Scroll(column(self.text), lines=5)
+        self.title = Label(tone="warn", bold=True)
+        self.text = Label(scale=theme.SMALL)
+        self._scroll = Scroll(column(self.text), lines=3)
         self._buttons = row(spacing=2)
-        self.setLayout(column(self._scroll, self._buttons, margins=(12, 10, 12, 6), spacing=2))
+        self.setLayout(
+            column(self.title, self._scroll, self._buttons, margins=(12, 8, 12, 4), spacing=2)
+        )
 
-    def present(self, text: str, choices: Sequence[Choice]) -> None:
+    def present(self, title: str, text: str, choices: Sequence[Choice]) -> None:
+        self.title.setText(title)
         self.text.setText(text)
         self._scroll.updateGeometry()
         refill(self._buttons, None, *(button(*choice, "link") for choice in choices))
@@ -60,21 +40,35 @@ class AnswerCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._answer = Answer("", None, "")
-        self._source = heading("")
-        self.text = Label(scale=1.05)
+        self.text = Label()
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._scroll = Scroll(column(self.text), lines=5)
-        self._open = button("", lambda: context.browse(self._answer.url or ""), "link")
-        copy = button("Copy", lambda: context.copy(self._answer.text, "Copied the answer."), "link")
-        copy.setAccessibleName("Copy the answer")
-        top = row(self._source, None, self._open, copy, spacing=2)
-        self.setLayout(column(top, self._scroll, margins=(12, 5, 8, 10), spacing=0))
+        self._scroll = Scroll(column(self.text), lines=3)
+        self._source = Line(scale=theme.SMALL)
+        self._open = Tool(
+            "external-link",
+            "Open the answer's page",
+            lambda: context.browse(self._answer.url or ""),
+            labelled=False,
+            scale=theme.SMALL,
+        )
+        copy = Tool(
+            "copy",
+            "Copy the answer",
+            lambda: context.copy(self._answer.text, "Copied the answer."),
+            labelled=False,
+            scale=theme.SMALL,
+        )
+        words = column(self._source, self._scroll, spacing=1)
+        across = row(
+            words, column(row(self._open, copy, spacing=0), None), margins=(12, 6, 4, 7), spacing=4
+        )
+        across.setStretch(0, 1)
+        self.setLayout(across)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def present(self, answer: Answer, source: str) -> None:
         self._answer = answer
-        self._source.setText(f"Answer · {source}".upper())
+        self._source.setText(dotted(f"Answer from {source}", site_of(answer.url or "")))
         self.text.setText(shorten(answer.text, 4000))
         self._scroll.updateGeometry()
-        self._open.setText(shorten(site_of(answer.url or ""), 32).replace("&", "&&"))
-        self._open.setToolTip(tip(answer.url or ""))
         self._open.setVisible(bool(answer.url))

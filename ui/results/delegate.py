@@ -1,113 +1,149 @@
-"""How a result is drawn: address, title, and two lines of snippet."""
-
-import re
-from urllib.parse import unquote, urlsplit
+"""How a result is drawn in the list: a letter tile, its address, its title and its snippet."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.base.links import site_of
-from engine.base.text import clean
-from engine.formats.plain import sources
+from engine.base.text import dotted
 from engine.model.result import Result
 from ui.kit import theme
-from ui.kit.drawing import rounded, row_background, step, write
+from ui.kit.drawing import (
+    is_right_to_left,
+    letter_tile,
+    natural_width,
+    rounded,
+    row_background,
+    step,
+    write,
+)
+from ui.kit.icons import draw_icon
 from ui.kit.lists import Index
+from ui.kit.theme import px
 from ui.results.model import More, ResultsModel
+from ui.results.wording import address, date_of, query_pattern, tile_name
 
-VERBS = ("Open", "Copy", "Send", "QR")
-PAD_X, PAD_Y = 12, 9
-WIDEST = 40  # in line heights; longer lines are hard to read
+# What a row offers under the pointer, from left to right: each verb, and its icon.
+VERBS = {"Only this site": "funnel", "Copy": "copy", "Send": "smartphone", "Open": "external-link"}
 
 
 class ResultDelegate(QStyledItemDelegate):
     def __init__(self, model: ResultsModel) -> None:
         super().__init__()
         self._model = model
-        self._small, self._title, self._body = theme.font(0.9), theme.font(1.22), theme.font()
+        self.width = 600  # of a row; the view keeps it up to date
+        self.snippet_lines = 2
+
+    @staticmethod
+    def usual_height(snippet_lines: int) -> int:
+        small, title = step(theme.font(theme.SMALL)), step(theme.font(theme.TITLE))
+        return small + title + snippet_lines * step(theme.font()) + 2 * px(6)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        # One height for all rows, so that a row which changes cannot move another.
-        return QSize(0, step(self._small) + step(self._title) + 2 * (step(self._body) + PAD_Y) + 2)
+        item = self._model.items[index.row()]
+        if isinstance(item, More):
+            return QSize(0, px(52))
+        title, snippet = self._lines(item)
+        return QSize(0, self.usual_height(snippet) + (title - 1) * step(theme.font(theme.TITLE)))
 
     def verb_at(self, rect: QRect, point: QPoint, result: Result) -> str | None:
         """A click on the title opens it, as in a browser."""
-        verb = next((each for each, area in self._verbs(rect) if area.contains(point)), None)
-        title = self._title_line(rect)
-        width = QFontMetrics(self._title).horizontalAdvance(result.title[:400])
-        title.setWidth(min(title.width(), width))
+        verb = next((each for each, area in self.verbs(rect) if area.contains(point)), None)
+        title = self._title_area(rect, result)
+        spare = max(0, title.width() - round(self._width(result.title, theme.TITLE)))
+        title.adjust(*((spare, 0, 0, 0) if is_right_to_left(result.title) else (0, 0, -spare, 0)))
         return verb or ("Open" if title.contains(point) else None)
+
+    def verbs(self, rect: QRect) -> list[tuple[str, QRect]]:
+        side = px(24)
+        left = rect.right() - px(6) - side * len(VERBS)
+        return [
+            (verb, QRect(left + n * side, rect.top() + px(2), side, side))
+            for n, verb in enumerate(VERBS)
+        ]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         painter.setClipRect(option.rect)
         item = self._model.items[index.row()]
         if isinstance(item, More):
-            self._paint_more(painter, option, item)
+            paint_more(painter, option, item)
         else:
-            self._paint_result(painter, option.rect, item, active=row_background(painter, option))
+            row_background(painter, option)
+            hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
+            self._paint_address(painter, option.rect, item, hovered=hovered)
+            self._paint_words(painter, option.rect, item)
         painter.restore()
 
-    def _paint_result(self, painter: QPainter, rect: QRect, result: Result, active: bool) -> None:
-        colours = theme.colours()
-        muted, link = colours.of("muted"), QColor(colours.link)
-        top = rect.adjusted(PAD_X, PAD_Y, -PAD_X, 0)
-        named = "Raised · " * result.raised + sources(result, self._model.names)
-        width = min(QFontMetrics(self._small).horizontalAdvance(named) + 2, top.width() * 3 // 5)
-        write(painter, top.adjusted(top.width() - width, 0, 0, 0), named, self._small, muted)
-        write(painter, top.adjusted(0, 0, -width - 16, 0), address(result.url), self._small, muted)
-
-        title = self._title_line(rect)
-        body = QRect(
-            title.left(), title.bottom() + 3, min(title.width(), WIDEST * step(self._body)), 0
+    def _paint_address(
+        self, painter: QPainter, rect: QRect, result: Result, *, hovered: bool
+    ) -> None:
+        muted, small, area = (
+            theme.colours().of("muted"),
+            theme.font(theme.SMALL),
+            self._text_area(rect),
         )
-        if active:
-            painter.setFont(self._small)
-            painter.setPen(link)
-            for verb, area in self._verbs(rect):
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, verb)
-                title.setRight(min(title.right(), area.left() - 8))
-        write(painter, title, result.title, self._title, link)
-        snippet = " · ".join(filter(None, (result.published, result.snippet)))
-        write(
-            painter, body, snippet, self._body, colours.of("text"), 2, _pattern(self._model.words)
+        tile = QRect(rect.left() + px(10), rect.top() + px(9), px(26), px(26))
+        letter_tile(painter, tile, tile_name(result.url))
+        if hovered:
+            for verb, place in self.verbs(rect):
+                draw_icon(painter, place.adjusted(px(5), px(5), -px(5), -px(5)), VERBS[verb], muted)
+            area.setRight(self.verbs(rect)[0][1].left())
+        elif corner := dotted(
+            "Raised" * result.raised,
+            "Related" * result.related,
+            "" if result.publisher else date_of(result),
+        ):
+            width = round(natural_width(corner, small)) + 2
+            write(painter, area.adjusted(area.width() - width, 0, 0, 0), corner, small, muted)
+            area.setRight(area.right() - width - px(12))
+        where = (
+            dotted(result.publisher, date_of(result)) if result.publisher else address(result.url)
         )
+        write(painter, area, where, small, muted)
 
-    def _paint_more(self, painter: QPainter, option: QStyleOptionViewItem, more: More) -> None:
-        colours = theme.colours()
-        pill = QStyleOptionViewItem(option)
-        area = QRect(0, 0, step(self._body) * 13, step(self._body) + 18)
-        area.moveCenter(option.rect.center())
-        pill.rect = area
-        if not row_background(painter, pill):
-            rounded(painter, area, colours.surface, colours.edge)
-        painter.setFont(self._body)
-        painter.setPen(QColor(colours.link if more is More.OFFERED else colours.muted))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, more.value)
+    def _paint_words(self, painter: QPainter, rect: QRect, result: Result) -> None:
+        colours, stressed = theme.colours(), query_pattern(self._model.words)
+        title, (title_lines, snippet_lines) = self._title_area(rect, result), self._lines(result)
+        ink = QColor(colours.visited if result.url in self._model.visited else colours.link)
+        write(painter, title, result.title, theme.font(theme.TITLE), ink, title_lines, stressed)
+        if snippet_lines:
+            body = title.translated(0, title.height())
+            write(
+                painter,
+                body,
+                result.snippet,
+                theme.font(),
+                colours.of("text"),
+                snippet_lines,
+                stressed,
+            )
 
-    def _title_line(self, rect: QRect) -> QRect:
-        top = rect.top() + PAD_Y + step(self._small)
-        return QRect(rect.left() + PAD_X, top, rect.width() - 2 * PAD_X, step(self._title))
+    def _text_area(self, rect: QRect) -> QRect:
+        return rect.adjusted(px(46), px(6), -px(12), 0)
 
-    def _verbs(self, rect: QRect) -> list[tuple[str, QRect]]:
-        line = self._title_line(rect)
-        right, areas = line.right() + 7, []
-        for verb in reversed(VERBS):
-            width = QFontMetrics(self._small).horizontalAdvance(verb) + 14
-            right -= width
-            areas.append((verb, QRect(right, line.top(), width, line.height())))
-        return areas
+    def _title_area(self, rect: QRect, result: Result) -> QRect:
+        area = self._text_area(rect).translated(0, step(theme.font(theme.SMALL)))
+        area.setHeight(self._lines(result)[0] * step(theme.font(theme.TITLE)))
+        return area
+
+    def _width(self, text: str, scale: float) -> float:
+        return natural_width(text, theme.font(scale), query_pattern(self._model.words))
+
+    def _lines(self, result: Result) -> tuple[int, int]:
+        """Of the title and of the snippet. Neither has more than two."""
+        room, most = self.width - px(46) - px(12), self.snippet_lines
+        title = 1 if self._width(result.title, theme.TITLE) <= room else most
+        snippet = most if len(result.snippet) > 200 or self._width(result.snippet, 1) > room else 1
+        return title, snippet * bool(result.snippet)
 
 
-def address(url: str) -> str:
-    """The host stays in punycode, so that a look-alike cannot pass for another site."""
-    steps = (clean(unquote(part)) for part in urlsplit(url).path.split("/")[:5])
-    return " › ".join(filter(None, (site_of(url), *steps)))
-
-
-def _pattern(query: str) -> str:
-    words = [word for word in re.findall(r"\w+", query[:200]) if len(word) > 2 or word > "\u2e7f"]
-    # Chinese and Japanese words have no boundary before them.
-    parts = (word if word > "\u2e7f" else rf"\b{word}\w*" for word in words)
-    return f"(*UCP)(?i){'|'.join(parts)}" if words else ""
+def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> None:
+    colours, pill = theme.colours(), QStyleOptionViewItem(option)
+    area = QRect(0, 0, min(px(180), option.rect.width() - px(8)), px(34))
+    area.moveCenter(option.rect.center())
+    pill.rect = area
+    if not row_background(painter, pill):
+        rounded(painter, area, colours.surface, colours.edge)
+    painter.setFont(theme.font())
+    painter.setPen(colours.of("link" if more is More.OFFERED else "muted"))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, more.value)

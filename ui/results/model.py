@@ -1,11 +1,15 @@
 """The rows of a search, arranged so that the one being read stays put."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
+from typing import Any
 
+from engine.base.links import site_of
 from engine.formats.plain import sources
 from engine.model.result import Result
-from ui.kit.lists import ListModel
+from ui.kit.lists import Index, ListModel, Role
+from ui.results.wording import date_of
 
 
 class More(Enum):
@@ -20,6 +24,7 @@ class ResultsModel(ListModel[Result | More]):
         super().__init__()
         self.words = ""  # the query, for the words in bold
         self.names: Mapping[str, str] = {}  # of the backends, by id
+        self.visited: set[str] = set()
 
     @property
     def results(self) -> list[Result]:
@@ -29,16 +34,30 @@ class ResultsModel(ListModel[Result | More]):
         if isinstance(item, More):
             return item.value
         return "\n".join(
-            filter(None, (item.title, item.url, item.snippet, sources(item, self.names)))
+            filter(
+                None,
+                (
+                    item.title,
+                    site_of(item.url),
+                    item.snippet,
+                    date_of(item),
+                    sources(item, self.names),
+                ),
+            )
         )
 
-    def arrange(self, results: Sequence[Result], more: More | None, held: Collection[int]) -> None:
-        """The rows at the positions `held` keep them, and the rest go around them in rank order."""
-        old = self.results
-        rows: list[Result | More] = list(results)
-        if kept := {old[at].identity: at for at in held if at < len(old)}:
-            places = [kept.get(each.identity) for each in results]
-            rows = [each for each, at in zip(results, places, strict=True) if at is None]
-            for at, number in sorted((at, n) for n, at in enumerate(places) if at is not None):
-                rows.insert(at, results[number])
+    def arrange(self, results: Sequence[Result], more: More | None, held: int) -> None:
+        """The first `held` rows keep their places and their text. The rest follow in rank order."""
+        later = {each.identity: each for each in results}
+        rows: list[Result | More] = [
+            replace(now, snippet=old.snippet, title=old.title)
+            for old in self.results[:held]
+            if (now := later.pop(old.identity, None))
+        ]
+        rows += later.values()
         self.fill([*rows, more] if more else rows)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.ToolTipRole:  # it would cover the rows below, and only repeat this one
+            return None
+        return super().data(index, role)

@@ -2,138 +2,178 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.base.remedies import for_the_window
+from engine.base.text import shorten
 from engine.formats import plain
 from engine.model.outcome import Outcome, Status
-from engine.model.query import Query
-from engine.search.message import headline
 from ui.context import Context
-from ui.kit.theme import Tone
-from ui.kit.widgets import Choice, Label, Line, Scroll, box, column
-from ui.results.cards import AnswerCard, Banner, Notice
-from ui.results.chips import Chips
+from ui.kit import theme
+from ui.kit.notice import Notice
+from ui.kit.theme import px
+from ui.kit.tool import Tool
+from ui.kit.widgets import UNLIMITED, Choice, Label, Line, Scroll, box, column, row
+from ui.results.cards import AnswerCard, Banner
 from ui.results.model import More
+from ui.results.pictures import Pictures
 from ui.results.view import ResultsView
+from ui.results.wording import grouped
 
-UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
-SEARCHING = "Searching…"
+ROWS_IN_VIEW = 5  # snippets get shorter in a pane that would hold fewer
 
 
 class ResultsPane(QFrame):
+    corrected = Signal(str)
+    has_rows_changed = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.chips = Chips()
-        self.summary = Line()
-        self.summary.setContentsMargins(12, 0, 12, 0)
+        self.pictures = Pictures(context)
+        self.view = ResultsView(self.pictures)
+        self.summary = Line(scale=theme.SMALL)
+        self.correction = Tool(
+            "spell-check", "", lambda: self.corrected.emit(self._corrected), scale=theme.SMALL
+        )
+        self._corrected = ""
+        self._remarks = box(row(self.correction, self.summary, margins=(6, 0, 0, 0)))
         self.banner = Banner()
         self.answer = AnswerCard(context)
-        self.view = ResultsView()
         self.notice = Notice()
-        self.notes = Label(tone="warn", scale=0.9)
-        self._notes = Scroll(column(self.notes, margins=(12, 6, 12, 7)), lines=4)
+        self.notes = Label(tone="warn", scale=theme.SMALL)
+        self._notes = Scroll(column(self.notes, margins=(12, 6, 12, 7)), lines=3)
         self._notes.setObjectName("notes")
-        self._chips_say_all = True
-        self._above, self._below = column(), column(margins=(0, 0, 12, 8))
+        self._above, self._below = (column(margins=(0, 0, 12, 4), spacing=4) for _ in range(2))
         self._head, self._foot = box(self._above), box(self._below)
+        self._cards = (self._remarks, self.banner, self.answer)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.view)
-        self._above.addWidget(self.banner)
-        self._above.addWidget(self.answer)
-        top = column(self.chips, self.summary, self._head, margins=(0, 0, 12, 0))
-        whole = column(top, self._stack, self._foot, self._notes, margins=(14, 12, 2, 0), spacing=6)
+        for card in self._cards:
+            self._above.addWidget(card)
+        whole = column(
+            self._head, self._stack, self._foot, self._notes, margins=(8, 6, 0, 0), spacing=0
+        )
         whole.setStretch(1, 1)
         self.setLayout(whole)
-        self.setMinimumHeight(self.fontMetrics().height() * 10)
         self.clear()
+
+    @property
+    def has_rows(self) -> bool:
+        """Also while it waits for them, so that the panes do not jump when they come."""
+        return self._stack.currentWidget() is self.view
 
     def clear(self) -> None:
         self.view.rows.fill([])
         self.view.scrollToTop()
         self.notes.clear()
-        self.chips.present([], filtered=False, held=False)
-        for each in (self.summary, self.banner, self.answer, self._head, self._foot, self._notes):
+        for each in (*self._cards, self._head, self._foot, self._notes):
             each.hide()
 
     def await_rows(self) -> None:
         """The list is laid out during the wait, so that the first rows have only to be painted."""
-        self.summary.say(SEARCHING, "muted")
-        self._stack.setCurrentWidget(self.view)
+        self._turn_to(self.view)
 
     def say(
-        self, title: str, text: str = "", choices: Sequence[Choice] = (), tone: Tone = "text"
+        self,
+        icon: str,
+        title: str,
+        text: str = "",
+        choices: Sequence[Choice] = (),
+        *,
+        failed: bool = False,
     ) -> None:
-        self.notice.present(title, text, choices, tone)
-        self._stack.setCurrentWidget(self.notice)
+        self.notice.present(icon, title, for_the_window(text), choices, failed=failed)
+        self._turn_to(self.notice)
 
     def present(
         self, outcome: Outcome, remedies: Sequence[Choice], note: str = "", *, hold: bool = True
     ) -> None:
-        """`note` ends the summary line. Without `hold`, even the row being read may move."""
-        rows = self.view.rows
-        held = self.view.held if hold else set()
-        paging = outcome.pages > 1
-        more = More.OFFERED if outcome.done and outcome.has_more else None
-        more = More.LOADING if paging and not outcome.done and not note else more
-        rows.words, rows.names = outcome.query.text, outcome.names
-        chosen = self.view.chosen
-        rows.arrange(outcome.results, more, range(len(rows.items)) if paging and hold else held)
-        if not hold:
-            self.view.follow(chosen)
-        filtered = outcome.query != Query(outcome.query.text)
-        self.chips.present(outcome.latest, filtered=filtered, held=bool(held))
-
+        """`note` stands above the rows. Without `hold`, even the row being read may move."""
+        held = self.view.held if hold else 0
+        self._present_rows(outcome, held, hold=hold, stopped=bool(note))
         title, _, causes = for_the_window(outcome.message).partition("\n")
-        found = bool(outcome.results or outcome.answer or outcome.hidden)
+        hidden = outcome.hidden and f"{outcome.hidden} hidden by your site rules."
+        self.summary.setText(" ".join(filter(None, (note, hidden or ""))))
+        self._corrected = outcome.correction
+        self.correction.present(
+            "spell-check", f"Did you mean “{shorten(outcome.correction, 50)}”?", "link"
+        )
+        self.correction.setVisible(bool(outcome.correction))
         if outcome.reference_only:
-            self.summary.say(f"{title} {note}", "warn")
-            self.banner.present(causes, remedies)
-        elif found:
-            self.summary.say(f"{headline(outcome)} {note}", "muted")
-        else:
-            self.summary.say(note if note or outcome.done else SEARCHING, "muted")
+            self.banner.present(title, grouped(causes), remedies)
         if outcome.answer:
             self.answer.present(outcome.answer, outcome.names.get(outcome.answer.source, ""))
-        self._place(self.banner, outcome.reference_only, held=bool(held))
-        self._place(self.answer, outcome.answer is not None, held=bool(held))
-        notes = plain.notes(outcome, filters=False) if outcome.done else []
-        self.notes.setText(for_the_window("\n".join(notes)))
+        wanted = (self.summary.text() or outcome.correction, outcome.reference_only, outcome.answer)
+        for card, is_wanted in zip(self._cards, wanted, strict=True):
+            self._place(card, bool(is_wanted), held=bool(held))
+        # The line of verdicts has the failures of a first page. The rest is said in full.
+        said = plain.notes if outcome.pages > 1 else plain.caveats
+        self.notes.setText(
+            for_the_window("\n".join(said(outcome, filters=False) if outcome.done else []))
+        )
         self._notes.updateGeometry()
-        self._chips_say_all = not plain.caveats(outcome, filters=False)
         self._share_room(held=bool(held))
-
-        if rows.items or outcome.answer:
-            self._stack.setCurrentWidget(self.view)
-        elif found and outcome.done:
-            self.say("Every result is hidden", "They are all on sites that you blocked.", remedies)
+        if self.view.rows.items or outcome.answer:
+            self._turn_to(self.view)
+        elif outcome.hidden and outcome.done:
+            self.say(
+                "eye-off",
+                "Every result is hidden",
+                "They are all on sites that you blocked.",
+                remedies,
+            )
+        elif outcome.done and outcome.status is Status.EMPTY:
+            heading, _, advice = title.rpartition(". ")
+            self.say("search-x", heading, "\n".join(filter(None, (advice, causes))), remedies)
         elif outcome.done:
-            self.say(title, causes, remedies, "text" if outcome.status is Status.EMPTY else "bad")
+            self.say("cloud-off", title.rstrip("."), grouped(causes), remedies, failed=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_room(held=False)
+        self._share_room(
+            held=bool(self.view.held) and event.size().width() == event.oldSize().width()
+        )
+
+    def _present_rows(self, outcome: Outcome, held: int, *, hold: bool, stopped: bool) -> None:
+        view, paging = self.view, outcome.pages > 1
+        more = More.OFFERED if outcome.done and outcome.has_more else None
+        more = More.LOADING if paging and not outcome.done and not stopped else more
+        view.rows.words, view.rows.names = outcome.query.text, outcome.names
+        view.show_as(grid=outcome.query.type == "images")
+        place = view.place
+        view.rows.arrange(outcome.results, more, len(view.rows.items) if paging and hold else held)
+        view.scheduleDelayedItemsLayout()  # another row may now stand in a row's place
+        if not hold:
+            view.restore(place)
+            view.scrollTo(view.currentIndex())
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        self.has_rows_changed.emit()
 
     def _place(self, card: QWidget, wanted: bool, *, held: bool) -> None:
         """A card that comes while a row is being read goes below the list."""
         if wanted and card.isHidden():
             home = self._below if held else self._above
-            home.insertWidget(0 if card is self.banner else -1, card)
+            home.insertWidget(-1 if card is self.answer else 0, card)
         card.setVisible(wanted)
 
     def _share_room(self, *, held: bool) -> None:
-        """In a short pane the rows get it all, but for warnings that show nowhere else."""
-        cramped = bool(self.view.rows.items) and self.height() < self.fontMetrics().height() * 22
-        self._notes.setVisible(bool(self.notes.text()) and not (cramped and self._chips_say_all))
-        self._foot.setVisible(self._has_card(self._foot) and not cramped)
-        if held and self._head.isVisible():
+        self._notes.setVisible(bool(self.notes.text()))
+        self._foot.setVisible(self._has_card(self._foot))
+        if held:
             self._head.setFixedHeight(self._head.height())
-        elif not held:
-            self._head.setMinimumHeight(0)
-            self._head.setMaximumHeight(UNLIMITED)
-            self._head.setVisible(self._has_card(self._head) and not cramped)
+            return
+        self._head.setMinimumHeight(0)
+        self._head.setMaximumHeight(UNLIMITED)
+        self._head.setVisible(self._has_card(self._head))
+        room = self.height() - px(76) * self._head.isVisibleTo(self) - px(6)
+        lines = 2 if room >= ROWS_IN_VIEW * self.view.lines.usual_height(2) else 1
+        if lines != self.view.lines.snippet_lines:
+            self.view.lines.snippet_lines = lines
+            self.view.scheduleDelayedItemsLayout()
 
     def _has_card(self, home: QWidget) -> bool:
-        cards = (self.banner, self.answer)
-        return any(each.parent() is home and not each.isHidden() for each in cards)
+        return any(each.parent() is home and not each.isHidden() for each in self._cards)

@@ -1,35 +1,42 @@
 """Shows the state of browsing in the pane: rows, or a sentence and the buttons for what to do."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.config.snapshot import Config
 from engine.model.outcome import Outcome, Status
 from engine.model.regions import REGIONS
-from engine.phone.targets import search_target
-from engine.search.candidates import candidates
-from engine.sources.backend import Kind
-from engine.sources.catalog import Catalog
 from ui.browsing import Browsing, State
 from ui.context import Context, Latest
+from ui.kit.theme import px
 from ui.kit.widgets import Choice
 from ui.results.pane import ResultsPane
+from ui.results.view import ViewPlace
+from ui.results.welcome import welcome, whom_auto_asks
 
 
 class Presenter(QObject):
-    settings_wanted = Signal()
+    settings_wanted = Signal(str)  # with the page's name
     query_wanted = Signal()
+    search_wanted = Signal(str)
+    browser_wanted = Signal()
 
     def __init__(self, context: Context, browsing: Browsing, pane: ResultsPane) -> None:
         super().__init__(pane)
         self._context = context
         self._browsing = browsing
         self._pane = pane
-        self._welcoming = Latest(context)
+        self._welcoming, self._marking = Latest(context), Latest(context)
+        self._looking = QTimer(self, singleShot=True, interval=30)
+        self._looking.timeout.connect(self._load_pictures)
         browsing.began.connect(pane.clear)
         browsing.changed.connect(self._present)
         browsing.reranked.connect(lambda: self._present(hold=False))
         pane.view.more_wanted.connect(browsing.more)
-        pane.chips.retried.connect(browsing.retry)
+        browsing.leaving.connect(lambda: setattr(browsing, "place", pane.view.place))
+        browsing.reopened.connect(self._restore_place)
+        pane.view.end_reached.connect(self._more_by_itself)
+        pane.view.looked.connect(lambda: self._looking.isActive() or self._looking.start())
+        pane.corrected.connect(self._correct)
+        context.visited.connect(lambda url: self._mark({url, *pane.view.rows.visited}))
         context.settings_changed.connect(self._welcome)
         self._welcome()
 
@@ -38,6 +45,8 @@ class Presenter(QObject):
         outcome, again = browsing.outcome, browsing.repeat
         if outcome:
             pane.present(outcome, self._remedies(outcome), self._note(outcome), hold=hold)
+            if outcome.done:
+                self._marking.run(self._mark_visited(outcome))
         has_rows = bool(outcome and (outcome.results or outcome.answer))
         match browsing.state:
             case State.IDLE:
@@ -45,21 +54,62 @@ class Presenter(QObject):
             case State.RUNNING if not has_rows:
                 pane.await_rows()
             case State.STOPPED if not has_rows:
-                pane.summary.hide()
-                pane.say("Search cancelled", "", [("Search again", again)])
+                pane.say("circle-stop", "Search cancelled", "", [("Search again", again)])
             case State.FAILED:
-                pane.summary.hide()
-                pane.say("The search was not made", browsing.problem, [("Try again", again)], "bad")
+                pane.say(
+                    "circle-alert",
+                    "The search was not made",
+                    browsing.problem,
+                    [("Try again", again)],
+                    failed=True,
+                )
             case State.DAMAGED:
                 choices: list[Choice] = [
                     ("Check again", self._context.settings_changed.emit),
                     ("Reset settings", lambda: self._context.run(self._reset_settings())),
                 ]
-                pane.say("The settings file needs mending", browsing.problem, choices, "bad")
+                pane.say(
+                    "file-cog",
+                    "The settings file needs mending",
+                    browsing.problem,
+                    choices,
+                    failed=True,
+                )
+
+    def _restore_place(self) -> None:
+        if isinstance(self._browsing.place, ViewPlace):
+            self._pane.view.restore(self._browsing.place)
+
+    def _more_by_itself(self) -> None:
+        """Not after a page that failed or brought nothing, nor for a search that is offline."""
+        outcome = self._browsing.outcome
+        if outcome and outcome.grew and not self._browsing.made_at:
+            self._browsing.more()
+
+    def _correct(self, words: str) -> None:
+        bang = self._browsing.search.bang if self._browsing.search else ""
+        self.search_wanted.emit(f"{bang} {words}".strip())
+
+    def _load_pictures(self) -> None:
+        view, outcome = self._pane.view, self._browsing.outcome
+        if outcome and not self._browsing.made_at:  # history reopens with no request
+            self._pane.pictures.want(
+                view.in_view, outcome, round(px(360) * view.devicePixelRatioF())
+            )
+
+    async def _mark_visited(self, outcome: Outcome) -> None:
+        self._mark(
+            await self._context.engine.history.visited([each.url for each in outcome.results])
+        )
+
+    def _mark(self, visited: set[str]) -> None:
+        if visited != self._pane.view.rows.visited:
+            self._pane.view.rows.visited = visited
+            self._pane.view.viewport().update()
 
     def _note(self, outcome: Outcome) -> str:
         if self._browsing.state is State.STOPPED:
-            return "Stopped before every backend had answered."
+            return "Stopped before every service had answered."
         if not self._browsing.made_at:
             return ""
         query = outcome.query
@@ -72,27 +122,29 @@ class Presenter(QObject):
         return f"From history, {made}. F5 searches again."
 
     def _remedies(self, outcome: Outcome) -> list[Choice]:
-        link = search_target(outcome.query.text, "ddg").url
-        browser = ("Open in browser", lambda: self._context.browse(link))
+        browser = ("Search in the browser", self.browser_wanted.emit)
         if outcome.status is Status.EMPTY:
             return [("Change the words", self.query_wanted.emit), browser]
-        choices: list[Choice] = [("Settings", self.settings_wanted.emit), browser]
         if outcome.hidden and not (outcome.results or outcome.reference_only):
-            return choices
+            return [("Settings", lambda: self.settings_wanted.emit("Sites")), browser]
+        page = "Keys" if outcome.attempts else "Sources"
+        choices: list[Choice] = [("Settings", lambda: self.settings_wanted.emit(page)), browser]
         if outcome.public_withheld:
             choices.insert(0, ("Try public services", lambda: self._browsing.repeat(public=True)))
-        return [*choices, ("Try again", self._browsing.repeat)]
+        return [*choices, ("Try again", self._browsing.repeat)] if outcome.attempts else choices
 
     def _welcome(self) -> None:
         async def say() -> None:
             config = await self._context.engine.config.load()
             if self._browsing.state is State.IDLE:
-                choices = [
-                    ("Start typing", self.query_wanted.emit),
-                    ("Settings", self.settings_wanted.emit),
-                ]
-                text = _whom_auto_asks(self._context.engine.catalog, config)
-                self._pane.say("Search the web", text, choices)
+                self._pane.say("search", "")
+                asked = whom_auto_asks(self._context.engine.catalog, config)
+                welcome(
+                    self._pane.notice,
+                    asked,
+                    self.search_wanted.emit,
+                    lambda: self.settings_wanted.emit("Auto"),
+                )
 
         self._welcoming.run(say(), failed=lambda _: None)  # Browsing reports damaged settings
 
@@ -100,16 +152,3 @@ class Presenter(QObject):
         kept = await self._context.engine.editor.reset()
         self._context.tell(f"The settings are reset. The old file is kept as {kept}.")
         self._context.settings_changed.emit()
-
-
-def _whom_auto_asks(catalog: Catalog, config: Config) -> str:
-    """Shown before the first search, so that no query goes anywhere unannounced."""
-    asked = candidates("auto", catalog, config)
-    web = ", then ".join(each.name for each in asked if each.kind is Kind.WEB)
-    reference = " and ".join(each.name for each in asked if each.kind is Kind.REFERENCE)
-    lines = [f"Auto asks {web}." if web else "No web backend is on. Switch one on in Settings."]
-    if reference:
-        lines[0] += f" It may also ask {reference}."
-    if not any(each.needs for each in asked):
-        lines.append("No key is needed. A Tavily key or your own SearXNG makes it steadier.")
-    return "\n".join([*lines, "Enter searches here. Ctrl+Enter opens the search on a phone."])

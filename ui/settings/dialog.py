@@ -2,61 +2,96 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from engine.base.errors import UsageError
 from engine.base.text import counted
+from engine.base.threads import in_thread
 from engine.config.secret import PROXY_PASSWORD
-from engine.config.settings import PUBLIC_SETTINGS, Settings
+from engine.config.settings import PUBLIC_SETTINGS
+from engine.config.snapshot import Config
+from engine.diagnosis.paths import check_path
 from ui.context import Context, Latest
 from ui.kit.dialogs import Caution, Dialog
+from ui.kit.theme import px
+from ui.kit.tool import Tool
 from ui.kit.widgets import Label, Part, Scroll, button, column, row
-from ui.settings.fields import Field, Lines, field_for
+from ui.settings.editors import field_for
+from ui.settings.fields import Field, Lines
+from ui.settings.lists import ListsBox
+from ui.settings.own_sources import OwnSourcesBox
 from ui.settings.secret import SecretField
+from ui.settings.services import AutoOrder
 
-# Each setting names its page. This gives the pages their order and their Alt keys.
-PAGES = (
-    "&Keys",
-    "&Auto",
-    "&Backends",
-    "S&ites",
-    "Ban&gs",
-    "P&rivacy",
-    "&Network",
-    "&Phones",
-    "&Desktop",
-)
+# Each setting names its page. This gives the pages their order, Alt keys and icons.
+PAGES = {
+    "&Auto": "list-ordered",
+    "S&ources": "globe",
+    "&Keys": "key-round",
+    "S&ites": "funnel",
+    "Ban&gs": "zap",
+    "&Lists": "file-down",
+    "P&rivacy": "shield",
+    "&Network": "network",
+    "&Phones": "smartphone",
+    "&Desktop": "monitor",
+}
 
 
-async def open_settings(context: Context, parent: QWidget) -> None:
-    settings = await context.engine.config.settings()
+async def open_settings(context: Context, parent: QWidget, page: str = "") -> None:
+    config = await context.engine.config.load()
     if not any(each.isVisible() for each in parent.findChildren(SettingsDialog)):
-        SettingsDialog(context, parent, settings).open()
+        SettingsDialog(context, parent, config, page or "Auto").open()
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, context: Context, parent: QWidget, settings: Settings) -> None:
+    def __init__(self, context: Context, parent: QWidget, config: Config, page: str) -> None:
         super().__init__(parent, "Settings")
         self._context = context
-        self._before = settings
+        self._before = config.settings
+        self._shown = {
+            key: context.engine.editor.value(key, self._before) for key in PUBLIC_SETTINGS
+        }
         self._saving = Latest(context)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Settings pages")
-        for title, parts in self._pages(settings).items():
-            self.tabs.addTab(Scroll(column(*parts, margins=(2, 16, 6, 0), spacing=16)), title)
+        self.tabs = QStackedWidget()
+        self._tools: list[Tool] = []
+        for (title, icon), parts in zip(PAGES.items(), self._pages(config).values(), strict=True):
+            layout = column(*parts, margins=(8, 2, 8, 0), spacing=18)
+            for at, part in enumerate(parts):
+                layout.setStretch(at, part is None or isinstance(part, Lines | AutoOrder))
+            number = self.tabs.addWidget(Scroll(layout))
+            tool = Tool(icon, title.replace("&", ""), partial(self._turn_to, number))
+            tool.setShortcut(QKeySequence.mnemonic(title))
+            tool.setCheckable(True)
+            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+            self._tools.append(tool)
         self.fields = {each.setting.key: each for each in self.tabs.findChildren(Field)}
         self.secrets = {each.secret.key: each for each in self.tabs.findChildren(SecretField)}
         self.said = Label()
         self.save = self.main_button("Save", self._start_saving)
         buttons = row(self.said, button("Cancel", self.reject), self.save)
         buttons.setStretch(0, 1)
-        self.lay_out(self.tabs, buttons, width=620, height=520)
+        across = row(column(*self._tools, None, spacing=2), self.tabs, spacing=12)
+        across.setStretch(1, 1)
+        self.lay_out(across, buttons, width=px(740), height=px(540))
         self.finished.connect(self._stop)
-        self.secrets[next(iter(context.engine.catalog.secrets))].setFocus()
+        self._turn_to([each.words for each in self._tools].index(page))
 
-    def _pages(self, settings: Settings) -> dict[str, list[Part]]:
-        engine = self._context.engine
+    def _turn_to(self, number: int) -> None:
+        self.tabs.setCurrentIndex(number)
+        for each, tool in enumerate(self._tools):
+            tool.setChecked(each == number)
+        if page := self.tabs.widget(number):
+            takers = (each for each in page.findChildren(QWidget) if each.focusProxy())
+            next(
+                (each for each in takers if isinstance(each, Field | SecretField)), page
+            ).setFocus()
+
+    def _pages(self, config: Config) -> dict[str, list[Part]]:
+        engine, settings = self._context.engine, config.settings
         pages: dict[str, list[Part]] = {title.replace("&", ""): [] for title in PAGES}
         for secret in engine.catalog.secrets.values():
             if secret is not PROXY_PASSWORD:
@@ -64,13 +99,18 @@ class SettingsDialog(Dialog):
         for key, setting in PUBLIC_SETTINGS.items():
             if setting.page:
                 value = engine.editor.value(key, settings)
-                pages[setting.page].append(field_for(setting, value, engine.catalog, engine.env))
+                pages[setting.page].append(field_for(setting, value, self._context, config))
             if key == "proxy":
                 pages[setting.page].append(SecretField(self._context, PROXY_PASSWORD, settings))
+        pages["Auto"].reverse()
+        pages["Sources"].append(OwnSourcesBox(self._context))
+        pages["Lists"].append(ListsBox(self._context))
         for parts in pages.values():
-            if not any(isinstance(each, Lines) for each in parts):  # those take all the room
+            if not any(
+                isinstance(each, Lines | AutoOrder) for each in parts
+            ):  # those take all the room
                 parts.append(None)
-        return dict(zip(PAGES, pages.values(), strict=True))
+        return pages
 
     def _start_saving(self, *, sure: bool = False) -> None:
         self._saving.run(self._save(sure=sure), self._failed)
@@ -81,8 +121,10 @@ class SettingsDialog(Dialog):
         for key, each in self.fields.items():
             with self._showing_errors_at(each):
                 value = editor.check(key, each.value, self._before)
-            if value != editor.value(key, self._before):
-                changes[key] = value
+                if value != self._shown[key]:
+                    changes[key] = value
+                    if each.setting.is_path:
+                        await in_thread(check_path, key, value, self._context.engine.env)
         typed = [each for each in self.secrets.values() if each.editor.text()]
         for secret in typed:
             with self._showing_errors_at(secret):
@@ -94,7 +136,8 @@ class SettingsDialog(Dialog):
             Caution(self, text, "Delete and save", lambda: self._start_saving(sure=True))
             return
         if changes:
-            self._before = await editor.apply_edits(self._before, changes)
+            self._before = await editor.apply_edits(self._shown, changes)
+            self._shown |= changes
         self.said.say("Waiting for the keyring…" if typed else "", "muted")
         try:
             notes = [await secret.store() for secret in typed]
@@ -111,7 +154,9 @@ class SettingsDialog(Dialog):
             yield
         except UsageError:
             pages = (self.tabs.widget(number) for number in range(self.tabs.count()))
-            self.tabs.setCurrentWidget(next(p for p in pages if p and p.isAncestorOf(editor)))
+            self._turn_to(
+                next(n for n, page in enumerate(pages) if page and page.isAncestorOf(editor))
+            )
             editor.setFocus()
             raise
 

@@ -1,13 +1,18 @@
-"""An editor for each kind of setting."""
+"""The editors of plain settings: a switch, a text, a key, and a list with one entry a line."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QPlainTextEdit, QSizePolicy
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFrame,
+    QKeySequenceEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+)
 
 from engine.config.setting import Setting
-from engine.net.proxies import proxies_in
-from engine.sources.catalog import Catalog
+from ui.kit import theme
 from ui.kit.dialogs import pick_file
 from ui.kit.widgets import Label, Part, button, column, field, row
 
@@ -24,7 +29,7 @@ class Field(QFrame):
         raise NotImplementedError
 
     def _lay_out(self, *parts: Part, about: str = "") -> None:
-        note = Label(f"{self.setting.about} {about}".strip(), "muted", 0.9)
+        note = Label(f"{self.setting.about} {about}".strip(), "muted", theme.SMALL)
         layout = column(*parts, note, spacing=4)
         layout.setStretch(len(parts) - 1, 1)
         self.setLayout(layout)
@@ -34,11 +39,11 @@ class Field(QFrame):
 
 
 class Switch(Field):
-    def __init__(self, setting: Setting, value: bool) -> None:
+    def __init__(self, setting: Setting, value: bool, about: str) -> None:
         super().__init__(setting)
         self.editor = QCheckBox(self.setting.label)
         self.editor.setChecked(value)
-        self._lay_out(self.editor)
+        self._lay_out(self.editor, about=about)
         self.setFocusProxy(self.editor)
 
     @property
@@ -72,57 +77,42 @@ class Lines(Field):
 
     def __init__(self, setting: Setting, entries: Iterable[str]) -> None:
         super().__init__(setting)
-        about = "One a line."
+        about, self._is_table = "One a line.", isinstance(entries, Mapping)
         if isinstance(entries, Mapping):
             about = "One a line, as name = value."
             entries = [f"{name} = {target}" for name, target in entries.items()]
         self.editor = QPlainTextEdit("\n".join(entries))
         self.editor.setAccessibleName(self.setting.label)
         self.editor.setTabChangesFocus(True)
+        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._lay_out(self._title(), self.editor, about=about)
         self.setFocusProxy(self.editor)
 
     @property
-    def value(self) -> str:
-        return self.editor.toPlainText()
+    def value(self) -> str | dict[str, str]:
+        text = self.editor.toPlainText()
+        pairs = [line.partition("=") for line in text.splitlines() if line.strip()]
+        if self._is_table and all(sign for _, sign, _ in pairs):  # a link may hold a comma
+            return {name: value for name, _, value in pairs}
+        return text
 
 
-class BackendSwitches(Field):
-    """A list of the backends that are off, shown as a tick for each one that is on."""
+class KeyField(Field):
+    """A combination of keys, recorded by pressing it."""
 
-    def __init__(self, setting: Setting, off: tuple[str, ...], catalog: Catalog) -> None:
+    def __init__(self, setting: Setting, value: str, about: str) -> None:
         super().__init__(setting)
-        self._was_off = off
-        self.switches = {name: QCheckBox(each.name) for name, each in catalog.items()}
-        grid = QGridLayout()
-        for number, (name, switch) in enumerate(self.switches.items()):
-            switch.setChecked(name not in off)
-            grid.addWidget(switch, *divmod(number, 2))
-        self._lay_out(self._title(), grid)
+        self._was = value
+        self.editor = QKeySequenceEdit(QKeySequence(value))
+        self.editor.setAccessibleName(setting.label)
+        self.editor.setMaximumSequenceLength(1)
+        self._lay_out(
+            self._title(), row(self.editor, button("None", self.editor.clear)), about=about
+        )
+        self.setFocusProxy(self.editor)
 
     @property
-    def value(self) -> list[str]:
-        """An id that is no longer known stays off, in case its backend comes back."""
-        off = [name for name, switch in self.switches.items() if not switch.isChecked()]
-        kept = [name for name in self._was_off if name in off or name not in self.switches]
-        return list(dict.fromkeys(kept + off))
-
-
-def field_for(setting: Setting, value: Any, catalog: Catalog, env: Mapping[str, str]) -> Field:
-    if setting.key == "backends-off":
-        return BackendSwitches(setting, value, catalog)
-    if isinstance(value, bool):
-        return Switch(setting, value)
-    if isinstance(value, tuple | Mapping):
-        return Lines(setting, value)
-    return Text(setting, value, _overrides(setting, env))
-
-
-def _overrides(setting: Setting, env: Mapping[str, str]) -> str:
-    """What the environment does for this setting while it is empty."""
-    if setting.key == "proxy" and (proxies := dict.fromkeys(each.base for each in proxies_in(env))):
-        return f"While this is empty, the environment's is used: {', '.join(proxies)}."
-    if setting.key == "adb-path" and env.get("ADB"):
-        return "While this is empty, the environment variable ADB is used."
-    return ""
+    def value(self) -> str:
+        pressed = self.editor.keySequence()
+        return self._was if pressed == QKeySequence(self._was) else pressed.toString()

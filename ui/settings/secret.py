@@ -7,6 +7,7 @@ from engine.config.secret import Secret
 from engine.config.settings import Settings
 from engine.config.vault import Place
 from ui.context import Context, Latest
+from ui.kit import theme
 from ui.kit.dialogs import Caution
 from ui.kit.widgets import Label, button, column, field, row
 
@@ -27,7 +28,7 @@ class SecretField(QFrame):
         self._context = context
         self.editor = field(secret.label)
         self.editor.textChanged.connect(self._conceal)
-        self.note = Label(scale=0.9)
+        self.note = Label(scale=theme.SMALL)
         self.remove = button("Remove", self._ask_to_remove)
         self.remove.setAccessibleName(f"Remove the {secret.label}")
         line = row(self.editor, self.remove)

@@ -1,84 +1,140 @@
-"""Completes the query from history, and from Wikipedia's titles where that is switched on."""
+"""What is offered below the query box: a link to open, bangs, past searches and suggestions.
+
+An offer counts only once the user has moved to it, so Enter searches exactly what the box shows.
+"""
 
 import asyncio
 
-from PySide6.QtCore import QEvent, QObject, QStringListModel
-from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame
 
 from engine.base.text import clean
+from engine.base.typed_links import typed_link
+from engine.search.bangs import bangs_starting
 from ui.context import Context, Latest
+from ui.kit.offers import Offer, OfferList
+from ui.kit.theme import px
+from ui.kit.widgets import ENTER, column
 from ui.shell.pickers import Pickers
 from ui.shell.search_bar import QueryBox
 
-PAUSE = 0.3  # seconds without typing, before Wikipedia is asked
+PAUSE = 0.3  # seconds without typing, before a service is asked
 LONGEST = 100
+MOST = 8
 
 
-class Completion(QObject):
+class Completion(QFrame):
     def __init__(self, context: Context, box: QueryBox, pickers: Pickers) -> None:
-        super().__init__(context)
-        self._context = context
-        self._pickers = pickers
-        self._box = box
+        super().__init__(box.window())
+        self.setObjectName("overlay")
+        self._context, self._box, self._pickers = context, box, pickers
         self._looking = Latest(context)
         self._typed = ""
-        self.offers = QStringListModel(self)
-        self._completer = QCompleter(self.offers, self)
-        self._completer.setWidget(box)
-        self._completer.setMaxVisibleItems(12)
-        self._completer.highlighted.connect(box.setText)
-        popup = self._completer.popup()
-        assert popup
-        self.popup = popup
-        popup.setObjectName("popup")
-        popup.setAccessibleName("Suggestions")
-        popup.setItemDelegate(QStyledItemDelegate(popup))
-        popup.installEventFilter(self)
-        popup.clicked.connect(self._clicked)
+        self.list = OfferList("Suggestions")
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.clicked.connect(self._take)
+        self.setLayout(column(self.list, margins=4))
+        self.hide()
+        box.installEventFilter(self)
         box.textEdited.connect(self._look)
         for signal in (box.searched, box.sent, box.left):
-            signal.connect(self._stop)
+            signal.connect(self.stop)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
-            self._box.completing = event.type() is QEvent.Type.Show
+        if event.type() is QEvent.Type.FocusOut:
+            self.stop()
+        elif event.type() is QEvent.Type.Resize and self.isVisible():
+            self._show(self.list.offers.items)
+        elif (
+            isinstance(event, QKeyEvent)
+            and event.type() is QEvent.Type.KeyPress
+            and self.isVisible()
+        ):
+            return self._handle(event)
         return False
 
     def dismiss(self) -> bool:
         """Closes the list and puts back what was typed. False if it was not open."""
-        if was_open := self.popup.isVisible():
+        if was_open := self.isVisible():
             self._box.setText(self._typed)
-            self._stop()
+            self.stop()
         return was_open
+
+    def stop(self) -> None:
+        self._looking.cancel()
+        self.hide()
+
+    def _handle(self, event: QKeyEvent) -> bool:
+        key, chosen = event.key(), self.list.chosen
+        if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            self._looking.cancel()  # or a late offer could take the place of the chosen one
+            self.list.step(1 if key == Qt.Key.Key_Down else -1)
+            self._box.setText((self.list.chosen and self.list.chosen.value) or self._typed)
+            return True
+        if key == Qt.Key.Key_Tab and self.list.offers.items[0].icon == "zap":
+            self.list.step(0 if chosen else 1)
+        elif not (
+            key in ENTER and chosen and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            return False
+        self._take()
+        return True
+
+    def _take(self) -> None:
+        if not (offer := self.list.chosen):
+            return
+        self.stop()
+        if offer.value is None:
+            self._context.browse(typed_link(self._typed))
+            return
+        self._box.setText(offer.value)
+        if offer.icon != "zap" or len(offer.value.split()) > 1:  # a bang alone waits for words
+            self._box.searched.emit()
 
     def _look(self, text: str) -> None:
         self._typed = text
+        self.list.selectionModel().clear()
         if clean(text) and len(text) <= LONGEST:
             # The search itself reports a damaged file or database.
             self._looking.run(self._offer(text), failed=lambda _: None)
         else:
-            self._stop()
+            self.stop()
 
     async def _offer(self, text: str) -> None:
         engine = self._context.engine
+        front, _, word = text.rpartition(" ")
+        if word.startswith("!"):
+            bangs = bangs_starting(word[1:].lower(), engine.catalog, await engine.config.load(), 60)
+            self._show(
+                [
+                    Offer("zap", f"!{bang}", name, value=f"{front} !{bang} ".lstrip())
+                    for bang, name in bangs.items()
+                ]
+            )
+            return
+        link = typed_link(text)
+        offers = [
+            Offer("globe", f"Open {link}", "Ctrl+Enter sends it to a phone", "Alt+Enter")
+        ] * bool(link)
         past = await engine.history.complete(text)
-        self._show(past)
-        if not self._context.private and "!" not in text:  # a bang names who may see the query
+        self._show(offers := offers + [Offer("history", each, value=each) for each in past])
+        # A bang names who may see the query, and an address may be a private one.
+        if not (self._context.private or "!" in text or link):
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
-                self._show(past + [each for each in titles if each not in past])
+                self._show(
+                    offers
+                    + [Offer("search", each, value=each) for each in titles if each not in past]
+                )
 
-    def _show(self, offers: list[str]) -> None:
-        self.offers.setStringList(offers)
-        if offers and self._box.hasFocus():
-            self._completer.complete()
-        else:
-            self.popup.hide()
-
-    def _clicked(self) -> None:
-        self._box.setText(self.popup.currentIndex().data())
-        self._box.searched.emit()
-
-    def _stop(self) -> None:
-        self._looking.cancel()
-        self.popup.hide()
+    def _show(self, offers: list[Offer]) -> None:
+        self.list.offers.fill(offers)
+        self.list.selectionModel().clear()
+        self.list.scrollToTop()
+        corner = self._box.mapTo(self._box.window(), self._box.rect().bottomLeft())
+        self.setGeometry(
+            corner.x(), corner.y() + 4, self._box.width(), px(32) * min(len(offers), MOST) + 10
+        )
+        self.setVisible(bool(offers) and self._box.hasFocus())
+        self.raise_()

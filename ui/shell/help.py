@@ -2,26 +2,29 @@
 
 import textwrap
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt
 
 from engine import __version__
 from engine.diagnosis.finding import TEXT_COLUMN
 from ui.context import Context, Latest
+from ui.kit.commands import keys_of
 from ui.kit.dialogs import Details, Dialog
-from ui.kit.lists import Table, TableRow
+from ui.kit.offers import Offer, OfferList
 from ui.kit.widgets import Label, row
+from ui.shell.menus import listed_actions
 from ui.shell.window import Window
 
 UNLISTED_KEYS = (
     ("Search, from the query box", "Enter"),
-    ("Go from the query to the results, and back", "Down, Up"),
+    ("Go from the query to the results", "Down"),
+    ("Select several results", "Shift+Down"),
     ("Tick the selected phone", "Space"),
     ("Delete the selected past search", "Del"),
 )
 
 
 def check_set_up(context: Context, window: Window) -> None:
-    dialog = Details(window, "Check my set-up", "Making one small search at each backend…")
+    dialog = Details(window, "Check my set-up", "Making one small search at each service…")
 
     async def check() -> None:
         async for finding in context.engine.doctor.examine():
@@ -36,18 +39,20 @@ def check_set_up(context: Context, window: Window) -> None:
 
 
 def show_shortcuts(window: Window) -> None:
-    """Drawn from the menus, so that it cannot fall behind them."""
-    rows, native = [], QKeySequence.SequenceFormat.NativeText
-    for title, menu in window.menus.items():
-        for action in menu.actions():
-            words, _, keys = action.text().replace("&", "").partition("\t")
-            keys = keys or ", ".join(each.toString(native) for each in action.shortcuts()[:2])
-            rows += [TableRow((title, words.rstrip("…"), keys), "muted")] if keys else []
-    table = Table("Shortcuts", {"Menu": 7, "What it does": 38, "Keys": 14})
-    table.fill(rows + [TableRow(("", *each)) for each in UNLISTED_KEYS])
+    keyed = (
+        Offer("", each.words, each.menu, keys_of(each.action)) for each in listed_actions(window)
+    )
+    sheet = OfferList("Shortcuts")
+    sheet.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    sheet.offers.fill(
+        [
+            *(Offer("", words, keys=keys) for words, keys in UNLISTED_KEYS),
+            *(each for each in keyed if each.keys),
+        ]
+    )
     dialog = Dialog(window, "Keyboard shortcuts")
     dialog.lay_out(
-        table, row(None, dialog.main_button("Close", dialog.accept)), width=600, height=640
+        sheet, row(None, dialog.main_button("Close", dialog.accept)), width=560, height=640
     )
     dialog.open()
 
@@ -57,7 +62,7 @@ def show_about(window: Window) -> None:
     dialog.lay_out(
         Label(f"Seekpane {__version__}", scale=1.4, bold=True),
         Label("A web search that needs no key and never reports a failure as a success."),
-        Label("It uses Qt and PySide6 under the LGPL, version 3.", "muted"),
+        Label("It uses Qt and PySide6 under the LGPL, version 3, and Lucide's icons.", "muted"),
         row(None, dialog.main_button("Close", dialog.accept)),
         width=420,
     )

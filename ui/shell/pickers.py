@@ -1,73 +1,149 @@
-"""Fills the search bar's pickers from the engine's tables, and reads a Query back from them."""
+"""Whom to ask, for what type of result, and with which filters. It reads a Query back from them."""
+
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu
 
+from engine.base.text import dotted, shorten
 from engine.config.snapshot import Config
-from engine.model.query import SAFE_LEVELS, TIMES, WORLDWIDE, Query
+from engine.model.query import TIMES, TYPES, WORLDWIDE, Query
 from engine.model.regions import REGIONS
+from engine.search.bangs import PLAN_NAMES
+from engine.search.candidates import is_on
 from engine.sources.backend import Backend
 from ui.context import Context, Latest
-from ui.shell.search_bar import SearchBar
-
-PLANS = {"auto": "Auto", "all": "All at once"}
+from ui.kit.commands import OneOf, command, separator
+from ui.kit.picker import Picker
+from ui.kit.tool import Tool
 
 # 0.1.0 remembered "moderate" for everyone who had not chosen, so that value means no choice.
-SAFE = {"moderate": "Safe search: default"} | {
-    "chosen-moderate" if each == "moderate" else each: f"Safe search: {each}"
-    for each in SAFE_LEVELS
+SAFE = {
+    "moderate": "&Each service's own",
+    "off": "&Off",
+    "chosen-moderate": "&Moderate",
+    "strict": "&Strict",
 }
 
 
 class Pickers(QObject):
     picked = Signal()
 
-    def __init__(self, context: Context, bar: SearchBar) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
-        self._bar = bar
         self._labelling = Latest(context)
-        self._backends = context.engine.catalog
-        self._offered = PLANS | {each.id: each.name for each in self._backends.values()}
+        self._config = Config()
+        self._offered: dict[str, str] = {}
+        self._wanted = context.memory.text("backend")
+        self.backend = Picker("Search with", "Auto")
         regions = sorted(REGIONS.items(), key=lambda item: item[1].name)
-        times = {"": "Any time"} | {each: f"Past {each}" for each in TIMES}
-        places = {"": "My region", WORLDWIDE: "All regions"} | {
-            code: region.name for code, region in regions
+        places = {"": "My region", WORLDWIDE: "All regions"} | {code: r.name for code, r in regions}
+        times = {"": "&Any time"} | {each: f"Past &{each}" for each in TIMES}
+        self.type = OneOf("T&ype", {each: f"&{each.title()}" for each in TYPES}, self._pick)
+        self.time = OneOf("&Time", times, self._pick)
+        self.region = OneOf("Re&gion", places, self._pick)
+        self.safe = OneOf("Sa&fe search", SAFE, self._pick)
+        for name in (
+            "type",
+            "time",
+        ):  # not remembered: a forgotten "Past day" would hide most pages
+            getattr(self, name).choose("")
+        self.region.choose(context.memory.text("region"))
+        self.safe.choose(context.memory.text("safe"))
+        self.tabs = {
+            each: Tool("", each.title(), partial(self._pick_type, each), scale=0.95)
+            for each in TYPES
         }
-        levels = SAFE
-        bar.backend.offer(self._offered, context.memory.text("backend"))
-        bar.time.offer(times, "")  # not remembered: a forgotten "Past day" would hide most pages
-        bar.region.offer(places, context.memory.text("region"))
-        bar.safe.offer(levels, context.memory.text("safe", "moderate"))
-        for picker in (bar.backend, bar.time, bar.region, bar.safe):
-            picker.activated.connect(self.picked)
+        self.filters = Tool("", "", scale=0.95)
+        self._menu = QMenu(self.filters)
+        for each in (self.time, self.region, self.safe):
+            self._menu.addMenu(each)
+        self._clear = command(self, "&Clear filters", self._clear_filters)
+        self._menu.addActions([separator(self), self._clear])
+        self.filters.opens(self._menu)
+        self.backend.activated.connect(self._pick_backend)
         context.closing.connect(self._remember)
-        context.settings_changed.connect(self._relabel)
-        self._relabel()
+        context.settings_changed.connect(self.reload)
+        self._show()
+        self.reload()
+
+    @property
+    def plan(self) -> str:
+        # Until the user's own sources have been read, the remembered one may not be listed.
+        return self.backend.value if self._config.now else self._wanted or "auto"
 
     def query(self, text: str) -> Query:
-        _, chosen, safe = self._bar.safe.value.rpartition("-")
+        _, chosen, safe = self.safe.value.rpartition("-")
         return Query(
-            text, self._bar.time.value, self._bar.region.value, safe, safe_chosen=bool(chosen)
+            text,
+            self.time.value,
+            self.region.value,
+            safe,
+            safe_chosen=bool(chosen),
+            type=self.type.value,
         )
 
-    def _relabel(self) -> None:
-        self._labelling.run(self._label_backends(), failed=lambda _: None)  # the pane reports it
+    def show_type(self, wanted: str) -> None:
+        if wanted != self.type.value:
+            self.type.choose(wanted)
+            self._show()
 
-    async def _label_backends(self) -> None:
-        config = await self._context.engine.config.load()
-        choices = PLANS | {each.id: _label(each, config) for each in self._backends.values()}
+    def reload(self) -> None:
+        async def load() -> None:
+            self._config = await self._context.engine.config.load()
+            self._show()
+
+        self._labelling.run(load(), failed=lambda _: None)  # the pane reports it
+
+    def _pick_type(self, wanted: str) -> None:
+        self.type.choose(wanted)
+        self._pick(wanted)
+
+    def _pick_backend(self) -> None:
+        self._wanted = self.backend.value
+        self.picked.emit()
+
+    def _pick(self, _: str) -> None:
+        self._show()
+        self.picked.emit()
+
+    def _clear_filters(self) -> None:
+        for each in (self.time, self.region, self.safe):
+            each.choose("")
+        self._pick("")
+
+    def _show(self) -> None:
+        for name, tab in self.tabs.items():
+            tab.setCheckable(True)
+            tab.setChecked(name == self.type.value)
+        safe = self.safe.value != "moderate" and f"Safe: {self.safe.words.lower()}"
+        chosen = dotted(*(each.value and each.words for each in (self.time, self.region)), safe)
+        self.filters.present(
+            "sliders-horizontal",
+            shorten(chosen, 28) or "Filters",
+            "link" if chosen else None,
+            chosen,
+        )
+        self._clear.setEnabled(bool(chosen))
+        able = (
+            each for each in self._context.engine.catalog.values() if self.type.value in each.types
+        )
+        choices = {each: PLAN_NAMES[each] for each in ("auto", "all")} | {
+            each.id: _label(each, self._config) for each in able
+        }
         if choices != self._offered:
             self._offered = choices
-            self._bar.backend.offer(choices, self._bar.backend.value)
+            self.backend.offer(choices, self._wanted)
 
     def _remember(self) -> None:
         for key in ("backend", "region", "safe"):
-            self._context.memory.keep(key, getattr(self._bar, key).value)
+            self._context.memory.keep(key, getattr(self, key).value)
 
 
 def _label(backend: Backend, config: Config) -> str:
-    if backend.id in config.settings.backends_off:
+    if not is_on(backend, config):
         return f"{backend.name} (off)"
-    if backend.needs and backend.needs not in config.configured:
+    if config.now and backend.needs and backend.needs not in config.configured:
         return f"{backend.name} (needs {'an address' if backend.needs.is_address else 'a key'})"
     return backend.name

@@ -1,12 +1,16 @@
-"""The query box, the backend picker and the filters."""
+"""The top of the window.
 
-from PySide6.QtCore import Qt, Signal, SignalInstance
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton
+It begins as just the query box, and gains its buttons when all has loaded.
+"""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal, SignalInstance
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from ui.kit import theme
-from ui.kit.picker import Picker
-from ui.kit.widgets import ENTER, button, column, row
+from ui.kit.widgets import ENTER, row
 
 
 class QueryBox(QLineEdit):
@@ -18,9 +22,9 @@ class QueryBox(QLineEdit):
         super().__init__()
         self.setAccessibleName("Search query")
         self.setPlaceholderText("Search the web")
-        self.setFont(theme.font(1.2))
+        self.setObjectName("query")
+        theme.set_font(self, 1.1)
         self.setMaxLength(100_000)  # so far past every limit that what Qt cuts is refused anyway
-        self.completing = False
         self._last_asked: SignalInstance | None = None
         self.searched.connect(lambda: self._note(self.searched))
         self.sent.connect(lambda: self._note(self.sent))
@@ -37,38 +41,44 @@ class QueryBox(QLineEdit):
         if event.key() in ENTER:
             to_phone = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             (self.sent if to_phone else self.searched).emit()
-        elif event.key() == Qt.Key.Key_Down and not self.completing:
+        elif event.key() == Qt.Key.Key_Down:
             self.left.emit()
         else:
             super().keyPressEvent(event)
 
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(200), theme.px(34))
+
+    def continue_with(self, text: str) -> None:
+        """For typing that began in the list: a new word, or a Backspace, at the end of
+        the query.
+        """
+        self.setFocus()
+        self.end(False)
+        if text == "\b":
+            self.backspace()
+        elif text != "/":  # as on many sites, it only brings the keyboard here
+            self.insert(text if self.text()[-1:] in ("", " ") else f" {text}")
+
 
 class SearchBar(QFrame):
-    settings_wanted = Signal()
-
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("bar")
         self.query = QueryBox()
-        self.backend = Picker("Backend", "Auto")
-        self.search = button("Search", self.query.searched.emit, "primary")
-        self.send = QToolButton()
-        self.send.setText("Send to phone")
-        self.send.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self.send.clicked.connect(self.query.sent)
-        self.time = Picker("Time filter", "Any time", "quiet")
-        self.region = Picker("Region", "All regions", "quiet")
-        self.safe = Picker("Safe search", "Safe search: moderate", "quiet")
-        self.private = button("Private mode", lambda: None, "quiet")
-        self.private.setCheckable(True)
+        self.private = QAction("&Private mode", self, checkable=True)
         self.private.toggled.connect(self._show_private)
-        self.settings = button("Settings", self.settings_wanted.emit, "quiet")
-        top = (self.query, self.backend, self.search, self.send)
-        for each in top:
-            each.setFixedHeight(self.fontMetrics().height() + 22)
-        filters = row(self.time, self.region, self.safe, None, self.private, self.settings)
-        self.setLayout(column(row(*top), filters, margins=(14, 6, 14, 6), spacing=6))
+        # The margins keep the places of the buttons, so that the box hardly moves when they come.
+        self._row = row(
+            self.query, margins=(8 + 2 * theme.px(32) + 8, 7, theme.px(290), 5), spacing=4
+        )
+        self.setLayout(self._row)
+
+    def surround(self, before: Sequence[QWidget], after: Sequence[QWidget]) -> None:
+        for at, widget in enumerate(before):
+            self._row.insertWidget(at, widget)
+        for widget in after:
+            self._row.addWidget(widget)
+        self._row.setContentsMargins(8, 7, 10, 5)
 
     def _show_private(self, on: bool) -> None:
-        self.private.setText("Private mode: on" if on else "Private mode")
-        self.query.setPlaceholderText("Search, saving nothing" if on else "Search the web")
+        self.query.setPlaceholderText("Private: nothing is saved" if on else "Search the web")

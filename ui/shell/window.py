@@ -3,20 +3,28 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
 
 from ui.kit import tabbing, theme
 from ui.kit.memory import Memory
-from ui.kit.widgets import Line, box, column
+from ui.kit.widgets import Line, box, column, row
 from ui.shell.search_bar import SearchBar
 
-MENUS = ("&File", "&Edit", "&Search", "&Phone", "&View", "&Help")
+MENUS = ("&File", "&Edit", "&Search", "&Result", "&Phone", "&View", "&Help")
 
 
 class Window(QMainWindow):
     painted = Signal()
     activated = Signal()
+    resized = Signal()  # also by zooming, which changes how much fits
     closing = Signal()
     file_dropped = Signal(str)
     link_dropped = Signal(str)
@@ -26,30 +34,57 @@ class Window(QMainWindow):
         super().__init__()
         self.memory = Memory(memory)
         self.theme = self.memory.text("theme", "system")
+        self.zoom = next(
+            (each for each in theme.ZOOMS if str(each) == self.memory.text("zoom")), 1.0
+        )
+        self.quitting = False
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setWindowTitle("Seekpane")
         self.setAcceptDrops(True)
         self.menus = {title.strip("&"): self.menuBar().addMenu(title) for title in MENUS}
         self.bar = SearchBar()
-        self.body = column()
+        self.body = column(spacing=0)
+        self.rail = QFrame()
+        self.rail.setObjectName("rail")
+        self.rail.setMinimumWidth(theme.px(38) + 13)
         self.tab_regions: list[QWidget] = [self.bar]
         whole = column(self.bar, spacing=0)
         if label:
             ribbon = Line(label, "warn")
             ribbon.setObjectName("ribbon")
             whole.addWidget(ribbon)
-        whole.addWidget(box(self.body, "pane"), 1)
-        self.setCentralWidget(box(whole))
+        whole.addLayout(self.body, 1)
+        whole.addStretch()
+        across = row(self.rail, box(whole, "pane"), spacing=0)
+        across.setStretch(1, 1)
+        self.setCentralWidget(box(across))
         if not self.restoreGeometry(self.memory.layout("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1120, 780)))
+            self.resize(self.screen().availableSize().boundedTo(QSize(1200, 800)))
         self.bar.query.setFocus()
 
     def set_theme(self, choice: str) -> None:
         self.theme = choice
         self._apply_theme()
 
+    def zoom_by(self, steps: int) -> None:
+        """0 goes back to the usual size."""
+        at = theme.ZOOMS.index(self.zoom) + steps
+        self.zoom = theme.ZOOMS[max(0, min(at, len(theme.ZOOMS) - 1))] if steps else 1.0
+        self._apply_theme()
+        self.resized.emit()
+
+    def quit(self) -> None:
+        """Unlike closing, this is never turned into hiding in the tray."""
+        self.quitting = True
+        self.close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
     def come_forward(self) -> None:
+        self.show()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
@@ -75,6 +110,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.memory.keep("geometry", self.saveGeometry())
         self.memory.keep("theme", self.theme)
+        self.memory.keep("zoom", str(self.zoom))
         self.closing.emit()
         self.memory.write()
 
@@ -91,4 +127,4 @@ class Window(QMainWindow):
         event.accept()
 
     def _apply_theme(self) -> None:
-        theme.apply(self.theme)
+        theme.apply(self.theme, self.zoom)

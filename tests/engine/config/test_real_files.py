@@ -84,7 +84,7 @@ async def test_comments_inside_a_list_and_a_table_survive(engine, file):
 
 
 async def test_saving_a_form_keeps_a_rule_that_was_made_meanwhile(engine, file):
-    before = file.change({"blocked-sites": "a.example, b.example"})
+    before = {"blocked-sites": ("a.example", "b.example")}
     file.change({"blocked-sites": "a.example, b.example, meanwhile.example"})
     after = await engine.editor.apply_edits(before, {"blocked-sites": ("b.example", "new.example")})
     assert after.blocked_sites == ("b.example", "new.example", "meanwhile.example")

@@ -1,11 +1,12 @@
-"""The inspector's dock, and its commands. The content is built when it is first shown."""
+"""The inspector's page, and its commands. The content is built when it is first shown."""
 
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QFrame
 
 from engine.base.text import clean, counted
 from engine.base.threads import in_thread
@@ -19,21 +20,19 @@ from ui.inspector.probe import ProbeDialog
 from ui.kit.commands import command
 from ui.kit.dialogs import Question, pick_file
 from ui.kit.picker import Picker
-from ui.kit.widgets import box, button, column, heading, row
+from ui.kit.tool import Tool
+from ui.kit.widgets import column, page_title
 from ui.saving import save
 
 
-class Inspector(QDockWidget):
+class Inspector(QFrame):
+    wanted = Signal()  # it has something to show
+
     def __init__(self, context: Context, typed: Callable[[], str]) -> None:
         """`typed` gives the query to begin a probe with."""
-        super().__init__("Inspector")
+        super().__init__()
         self._context = context
         self._outcome: Outcome | None = None
-        self.setObjectName("inspector")
-        self.setFeatures(self.DockWidgetFeature.DockWidgetClosable)
-        self.toggle = self.toggleViewAction()
-        self.toggle.setText("&Inspector")
-        self.toggle.setShortcut("F12")
         self.probe = command(
             self, "Probe &DuckDuckGo…", lambda: ProbeDialog(context, self.window(), typed()).open()
         )
@@ -42,21 +41,16 @@ class Inspector(QDockWidget):
         )
         self.export = command(self, "Export attempts as &HAR…", self._export)
         tools = (
-            button("Probe DuckDuckGo…", self.probe.trigger, "link"),
-            button("Open a reply…", self.open_reply.trigger, "link"),
-            button("Export HAR…", self.export.trigger, "link"),
-            button("Close", self.close, "quiet"),
+            Tool("folder-open", "Open a reply…", self.open_reply.trigger, labelled=False),
+            Tool("download", "Export HAR…", self.export.trigger, labelled=False),
         )
-        title = row(heading("Inspector"), None, *tools, margins=(14, 3, 8, 3), spacing=2)
-        self.setTitleBarWidget(box(title))
-        self._content = column()
-        self.setWidget(box(self._content))
-        self.widget().setMinimumHeight(150)
+        self._content = column(page_title("Inspector", *tools), margins=(12, 8, 8, 0))
+        self.setLayout(self._content)
 
     @cached_property
     def panel(self) -> InspectorPanel:
         panel = InspectorPanel(self._context)
-        self._content.addWidget(panel)
+        self._content.addWidget(panel, 1)
         panel.show()
         return panel
 
@@ -66,11 +60,11 @@ class Inspector(QDockWidget):
             self.panel.follow(outcome)
 
     def inspect(self, attempt: Attempt) -> None:
-        self.show()
+        self.wanted.emit()
         self.panel.choose(attempt)
 
     def explain(self, result: Result) -> None:
-        self.show()
+        self.wanted.emit()
         if self._outcome and result in self._outcome.results:
             self.panel.show_rank(self._outcome.results.index(result))
 

@@ -1,0 +1,20 @@
+"""Checks that a file which a setting names is what the setting needs."""
+
+import ssl
+from collections.abc import Mapping
+
+from engine.base.errors import SeekpaneError, UsageError
+from engine.phone.adb.program import find_adb
+
+
+def check_path(key: str, value: str, env: Mapping[str, str]) -> None:
+    """Raises a UsageError that begins with the key. Blocks."""
+    try:
+        if value and key == "ca-file":
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(value)
+        elif value and key == "adb-path":
+            find_adb(value, env)
+    except OSError:
+        raise UsageError(f"{key}: {value} holds no PEM certificate. Choose another file.") from None
+    except SeekpaneError:
+        raise UsageError(f"{key}: {value} is not a program. Choose adb, or its folder.") from None

@@ -1,0 +1,15 @@
+"""Tries a declared source before its file is written."""
+
+from engine.asking.backends import BackendAsker
+from engine.model.outcome import Attempt
+from engine.model.query import Query
+from engine.sources.backend import Backend
+
+
+async def try_source(asker: BackendAsker, backend: Backend, words: str, typed_key: str) -> Attempt:
+    """With no `typed_key`, the one that is stored is used."""
+    config = await asker.unlock([] if typed_key else [backend])
+    if backend.needs and typed_key:
+        config = config.with_secret(backend.needs, backend.needs.tidy(typed_key))
+    await asker.end_rest(backend, config)
+    return await asker.ask_once(backend, Query(words), "test", config)

@@ -1,0 +1,122 @@
+"""A web page as the reader shows it: a verdict, and its text as plain blocks with no markup."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.net.exchange import Exchange
+
+
+class PageVerdict(StrEnum):
+    ARTICLE = "article"
+    CHALLENGE = "challenge"
+    BLOCKED = "blocked"
+    PAYWALL = "paywall"
+    LOGIN = "login"
+    CONSENT = "consent"
+    NEEDS_JAVASCRIPT = "needs_javascript"
+    NOT_FOUND = "not_found"
+    EMPTY = "empty"
+    UNSUPPORTED = "unsupported"
+    REFUSED = "refused"
+    RATE_LIMITED = "rate_limited"
+    HTTP_ERROR = "http_error"
+    UNREADABLE = "unreadable"
+    TIMEOUT = "timeout"
+    NETWORK = "network"
+
+    @property
+    def words(self) -> str:
+        return _WORDS.get(self, self.value.replace("_", " "))
+
+
+_WORDS = {
+    PageVerdict.CHALLENGE: "bot check",
+    PageVerdict.LOGIN: "login needed",
+    PageVerdict.CONSENT: "consent page",
+    PageVerdict.NEEDS_JAVASCRIPT: "needs JavaScript",
+    PageVerdict.EMPTY: "no text",
+    PageVerdict.UNSUPPORTED: "not a web page",
+    PageVerdict.REFUSED: "private address",
+    PageVerdict.HTTP_ERROR: "server error",
+    PageVerdict.TIMEOUT: "timed out",
+    PageVerdict.NETWORK: "no connection",
+}
+
+
+class Span(NamedTuple):
+    """A run of text in one style. It may hold a line break."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    link: str = ""  # http or https, and absolute
+
+
+Spans = tuple[Span, ...]
+
+
+class BlockKind(StrEnum):
+    PARAGRAPH = "paragraph"
+    HEADING = "heading"
+    CODE = "code"  # one span, with every space and line break
+    TABLE = "table"
+    RULE = "rule"
+    NOTE = "note"  # Seekpane's own words, saying what was left out here
+
+
+class Block(NamedTuple):
+    """Lists and quotations are not nested values: each block says how deep in them it stands."""
+
+    kind: BlockKind
+    spans: Spans = ()
+    level: int = 0  # of a heading, from 1 to 6
+    list_depth: int = 0
+    marker: str = ""  # "•" or "3." on the first block of a list's item
+    quote_depth: int = 0
+    language: str = ""  # of code
+    rows: tuple[tuple[Spans, ...], ...] = ()  # of a table; the first is its head
+    anchor: str = ""  # the id by which a link's #fragment names it
+
+    @property
+    def text(self) -> str:
+        lines = (*self.rows, (self.spans,)) if self.spans else self.rows
+        return "\n".join("\t".join("".join(s.text for s in cell) for cell in row) for row in lines)
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str  # as it was asked for
+    verdict: PageVerdict
+    rule: str  # a short name for the test that decided the verdict
+    message: str  # one or two sentences: the cause and the next step
+    final_url: str = ""
+    evidence: str = ""  # the part of the reply that decided the verdict
+    title: str = ""
+    byline: str = ""
+    published: str | None = None  # YYYY-MM-DD
+    blocks: tuple[Block, ...] = ()  # none unless it is an article
+    partial: bool = False  # it may be cut short, and `message` says why
+    cached: bool = False
+    exchanges: tuple[Exchange, ...] = ()  # masked; one for each hop
+
+    @property
+    def is_article(self) -> bool:
+        return self.verdict is PageVerdict.ARTICLE
+
+    @property
+    def http_status(self) -> int | None:
+        return self.exchanges[-1].status if self.exchanges else None
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (each.text for each in self.blocks)))
+
+    @property
+    def minutes(self) -> int:
+        """To read it. A Chinese or Japanese character counts as half a word."""
+        text = self.text
+        unspaced = len(re.findall("[\u3040-\u30ff\u3400-\u9fff]", text))
+        return max(1, round((len(text.split()) + unspaced / 2) / 230))

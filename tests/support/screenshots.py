@@ -1,0 +1,196 @@
+"""Takes the manual's screenshots in the lab. `scripts/screenshots` runs this.
+
+With `--all FOLDER` it takes every page and state instead, to look at after a change.
+"""
+
+import argparse
+import asyncio
+import itertools
+from dataclasses import replace
+from pathlib import Path
+
+import qasync
+from PySide6.QtWidgets import QApplication
+
+from app.desktop import garbage
+from app.desktop.running import _wind_down as wind_down
+from app.desktop.running import build_workspace
+from engine.base.threads import DaemonExecutor
+from engine.core import Engine
+from tests.support import lab
+from tests.support.services import BACKENDS, ROOT
+from ui.shell.window import Window
+
+MANUAL = {"fallback": "screenshot", "images": "images"}
+SCENES = {}
+
+
+def scene(function):
+    SCENES[function.__name__] = function
+    return function
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+async def search(space, text, kind="web"):
+    await space.context.engine.asker.end_rest(space.context.engine.catalog["ddg-html"])
+    space.pickers.show_type(kind)
+    space.search_for(text)
+    await until(lambda: not space.browsing.busy)
+
+
+@scene
+async def first_run(space):
+    await until(lambda: space.phones.model.items)
+
+
+@scene
+async def results(space):
+    await search(space, "asyncio cancel a task")
+    space.context.visit(space.browsing.outcome.results[1].url)
+
+
+@scene
+async def scripts(space):
+    await search(space, "scripts")
+
+
+@scene
+async def fallback(space):
+    await search(space, "asyncio cancel challenge")
+    space.frame.bar.query.setText("asyncio cancel a task")
+    space.frame.bar.query.left.emit()
+
+
+@scene
+async def news(space):
+    await search(space, "harbour", "news")
+
+
+@scene
+async def images(space):
+    await search(space, "harbour", "images")
+    await until(lambda: all(map(space.pane.pictures.of, space.pane.view.in_view)))
+
+
+@scene
+async def empty(space):
+    await search(space, "empty")
+
+
+@scene
+async def unavailable(space):
+    await search(space, "network")
+
+
+@scene
+async def bangs(space):
+    await search(space, "!wiki holidays")
+    space.frame.bar.query.setText("!")
+    space.frame.bar.query.textEdited.emit("!")
+
+
+@scene
+async def palette(space):
+    space.open_palette()
+
+
+@scene
+async def history(space):
+    space.pages.go_to("History")
+
+
+@scene
+async def phones(space):
+    space.phones.model.ticked.update(each.id for each in space.phones.model.items)
+    space.phones.sending.send_link("https://example.org/cart")
+    await until(lambda: space.footer.news.isVisible())
+    space.pages.go_to("Phones")
+
+
+@scene
+async def inspector(space):
+    await search(space, "asyncio challenge")
+    space.pages.go_to("Inspect")
+
+
+@scene
+async def inspector_beside(space):
+    await search(space, "asyncio cancel a task")
+    space.toggle_inspector()
+
+
+@scene
+async def settings(space):
+    space.open_settings()
+
+
+@scene
+async def settings_sources(space):
+    space.open_settings("Sources")
+
+
+async def shoot(space, names, looks):
+    for name in names:
+        await SCENES[name](space)
+        for path, (size, colours) in looks(name).items():
+            space.frame.set_theme(colours)
+            if space.frame.size().toTuple() != size:
+                space.frame.resize(*size)
+            await asyncio.sleep(0.25)
+            (QApplication.activeModalWidget() or space.frame).grab().save(str(path))
+        if dialog := QApplication.activeModalWidget():
+            dialog.close()
+            space.frame.activateWindow()
+        for _ in range(3):
+            space.escape()
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--all", type=Path, metavar="FOLDER")
+    parser.add_argument("--sizes", default="800x600,1280x800,1920x1080")
+    parser.add_argument("--themes", default="light,dark")
+    parser.add_argument("scenes", nargs="*")
+    given = parser.parse_args()
+    sizes = (
+        [tuple(map(int, each.split("x"))) for each in given.sizes.split(",")]
+        if given.all
+        else [(1240, 720)]
+    )
+
+    def looks(name):
+        if not given.all:
+            return {ROOT / f"docs/{MANUAL[name]}.png": (sizes[0], "light")}
+        given.all.mkdir(exist_ok=True)
+        pairs = itertools.product(sizes, given.themes.split(","))
+        return {
+            given.all / f"{name}-{size[0]}-{colours}.png": (size, colours)
+            for size, colours in pairs
+        }
+
+    with lab.laboratory() as variables:
+        lab.enter(variables)
+        garbage.hold()
+        app = QApplication(["seekpane", "-style", "fusion", "-platform", "offscreen"])
+        engine = Engine(backends=[replace(each, pace=0) for each in BACKENDS.values()])
+        window = Window(engine.folders.window)
+        window.resize(*sizes[0])
+        window.show()
+        with qasync.QEventLoop(app) as loop:
+            asyncio.set_event_loop(loop)
+            loop.set_default_executor(DaemonExecutor())
+            space = build_workspace(window, engine)
+            loop.run_until_complete(
+                shoot(space, given.scenes or (SCENES if given.all else MANUAL), looks)
+            )
+            loop.run_until_complete(wind_down())
+        engine.close()
+
+
+if __name__ == "__main__":
+    main()

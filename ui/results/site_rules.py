@@ -1,0 +1,62 @@
+"""Blocking and raising a result's site, with undo."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+
+from engine.base.links import host_of
+from engine.base.sites import parse_site
+from engine.config.settings import Settings
+from engine.model.result import Result
+from ui.context import Context
+from ui.kit.commands import command
+
+Rules = dict[str, tuple[str, ...]]
+
+
+class SiteRuling(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context = context
+        self._undone: list[tuple[str, bool, bool]] = []  # a site, and its rules as they were
+        self.undo = command(self, "&Undo site rule", self._undo, QKeySequence.StandardKey.Undo)
+        self.undo.setEnabled(False)
+
+    def toggle_raised(self, result: Result) -> None:
+        site = parse_site(host_of(result.url))
+        said = f"{site} is no longer raised." if result.raised else f"{site} now comes first."
+        self._context.run(self._rule(site, False, not result.raised, said))
+
+    def block(self, result: Result) -> None:
+        site = parse_site(host_of(result.url))
+        self._context.run(self._rule(site, True, False, f"Blocked {site}."))
+
+    def _undo(self) -> None:
+        if self._undone:
+            site, blocked, raised = self._undone.pop()
+            said = f"Undid the rule for {site}."
+            self._context.run(self._rule(site, blocked, raised, said, undoing=True))
+
+    async def _rule(
+        self, site: str, blocked: bool, raised: bool, said: str, *, undoing: bool = False
+    ) -> None:
+        before = await self._context.engine.config.settings()
+
+        def changes(now: Settings) -> Rules:
+            return {
+                "blocked-sites": _with(now.blocked_sites, site, blocked),
+                "raised-sites": _with(now.raised_sites, site, raised),
+            }
+
+        after = await self._context.engine.editor.edit(changes)
+        if after == before:
+            self._context.tell(f"A wider rule covers {site}. Change it in Settings.", "warn")
+            return
+        if not undoing:
+            self._undone.append((site, site in before.blocked_sites, site in before.raised_sites))
+        self.undo.setEnabled(bool(self._undone))
+        self._context.settings_changed.emit()
+        self._context.tell(said, choice=None if undoing else ("Undo", self._undo))
+
+
+def _with(sites: tuple[str, ...], site: str, wanted: bool) -> tuple[str, ...]:
+    return (*sites, site) if wanted else tuple(each for each in sites if each != site)

@@ -1,0 +1,159 @@
+"""The form for one of the user's own sources. It writes the file, and tries a query first."""
+
+import itertools
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from engine.base.errors import UsageError
+from engine.base.remedies import for_the_window
+from engine.base.threads import in_thread
+from engine.config.vault import Place
+from engine.diagnosis.source_trial import try_source
+from engine.sources.backend import Backend
+from engine.sources.declaration import Declaration, edited
+from ui.context import Context, Latest, Work
+from ui.kit.dialogs import Dialog
+from ui.kit.lists import Table, TableRow
+from ui.kit.picker import Picker
+from ui.kit.theme import px
+from ui.kit.widgets import Label, button, field, row
+from ui.settings.secret import PLACES
+from ui.verdicts import tone_of
+
+# Each field's name in the file, its label, and an example.
+GENERAL = (
+    ("name", "Name", "Team wiki"),
+    ("url", "Address", "https://wiki.example/api?q={query}&page={page}"),
+    ("bang", "Bang", "wiki"),
+)
+PATHS = (
+    ("list", "List of rows", "hits"),
+    ("title", "Title", "doc.title"),
+    ("url", "Link", "doc.path"),
+    ("snippet", "Snippet", "optional"),
+    ("published", "Date", "optional"),
+)
+
+
+class SourceForm(Dialog):
+    def __init__(
+        self,
+        context: Context,
+        parent: QWidget,
+        file: Path | None = None,
+        declared: Declaration | None = None,
+    ) -> None:
+        super().__init__(parent, "Your own source")
+        self._context, self._file, self._declared = context, file, declared
+        self._working = Latest(context)
+        self.general = {key: field(label, example) for key, label, example in GENERAL}
+        self.paths = {key: field(label, example) for key, label, example in PATHS}
+        self.headers = field("Headers", "Authorization: Bearer {secret}")
+        self.key = field("Key", "Stands for {secret}, and goes into the keyring")
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        self.format = Picker("Format", "")
+        self.format.offer(
+            {"json": "JSON", "feed": "RSS or Atom"}, declared.format if declared else ""
+        )
+        self.words = field("Trial query", "A query to try")
+        self.rows = Table("Rows of the trial", {"Title": 22, "Link": 28, "Snippet": 20})
+        self.said = Label(
+            "The paths are JMESPath. Try a query to see the rows that they give.", "muted"
+        )
+        self._lay_out()
+        self._fill()
+        self.finished.connect(self._working.cancel)
+
+    def _lay_out(self) -> None:
+        left, right = QFormLayout(), QFormLayout()
+        for editor in (*self.general.values(), self.headers, self.key):
+            left.addRow(Label(editor.accessibleName()), editor)
+        right.addRow(Label("Format"), self.format)
+        for editor in self.paths.values():
+            right.addRow(Label(editor.accessibleName()), editor)
+            self.format.currentIndexChanged.connect(
+                lambda at, each=editor: each.setEnabled(at == 0)
+            )
+            editor.setEnabled(self.format.value == "json")
+        forms = row(left, right, spacing=20)
+        forms.setStretch(0, 3)
+        forms.setStretch(1, 2)
+        trial = row(self.words, self.main_button("Try it", lambda: self._run(self._try())))
+        buttons = row(
+            self.said,
+            button("Cancel", self.reject),
+            button("Save", lambda: self._run(self._save())),
+        )
+        buttons.setStretch(0, 1)
+        self.lay_out(forms, trial, self.rows, buttons, width=px(780), height=px(560))
+        self.general["name"].setFocus()
+
+    def _fill(self) -> None:
+        if declared := self._declared:
+            for key, editor in self.general.items():
+                editor.setText(getattr(declared, key))
+            for key, editor in self.paths.items():
+                editor.setText(getattr(declared.rows, key, ""))
+            self.headers.setText(" | ".join(map(": ".join, declared.headers.items())))
+
+    def _run(self, work: Work) -> None:
+        self._working.run(work, lambda why: self.said.say(for_the_window(why), "bad"))
+
+    def _read(self) -> tuple[Declaration, Backend]:
+        fields: dict[str, Any] = {key: each.text().strip() for key, each in self.general.items()}
+        pairs = (each.partition(":") for each in self.headers.text().split(" | ") if each.strip())
+        fields["headers"] = {name.strip(): value.strip() for name, _, value in pairs}
+        fields["format"] = self.format.value
+        paths = {key: each.text().strip() for key, each in self.paths.items()}
+        declared = edited(
+            self._declared, fields | {"rows": paths if self.format.value == "json" else None}
+        )
+        if self.key.text() and not declared.has_secret:
+            raise UsageError("Put {secret} in the address or a header, where the key goes.")
+        engine = self._context.engine
+        taken = engine.catalog.reserved_ids
+        source = (
+            self._file.stem.lower()
+            if self._file
+            else _new_id(declared, {*taken, *engine.catalog, *engine.catalog.faulty})
+        )
+        return declared, engine.own_sources.checked(source, declared, taken, self._file)
+
+    async def _try(self) -> None:
+        _, backend = self._read()
+        self.said.say("Asking…", "muted")
+        attempt = await try_source(
+            self._context.engine.asker, backend, self.words.text(), self.key.text()
+        )
+        snippets = {each.title: each.snippet for each in attempt.reading.results}
+        self.rows.fill(
+            [
+                TableRow((row.title, row.url, row.dropped or snippets.get(row.title, "")))
+                for row in attempt.reading.rows
+            ]
+        )
+        self.said.say(for_the_window(attempt.reading.message), tone_of(attempt.verdict))
+
+    async def _save(self) -> None:
+        (declared, backend), engine = self._read(), self._context.engine
+        assert backend.file
+        if backend.needs and self.key.text():
+            place = await engine.vault.store(backend.needs, self.key.text(), or_this_run=True)
+            if place is not Place.KEYRING:
+                self._context.tell(PLACES[place].format(variable=backend.needs.variable), "warn")
+        await in_thread(engine.own_sources.write, backend.file, declared)
+        await engine.config.load()
+        self._context.settings_changed.emit()
+        self.accept()
+
+
+def _new_id(declared: Declaration, taken: Collection[str]) -> str:
+    words = re.findall("[a-z][a-z0-9]*", (declared.bang or declared.name).lower())
+    stem = "-".join(words)[:30] or "source"
+    return next(
+        each for n in itertools.count(1) if (each := f"{stem}-{n}" if n > 1 else stem) not in taken
+    )

@@ -1,0 +1,181 @@
+"""Every action of the window, once. The menus, the palette and F1 are all drawn from this list."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from ui.kit import theme
+from ui.kit.commands import OneOf, command
+from ui.results.export import result_menus
+from ui.shell import help
+from ui.shell.menus import Item
+from ui.shell.workspace import Workspace
+
+Key = QKeySequence.StandardKey
+
+
+def all_actions(space: Workspace) -> dict[str, list[Item]]:
+    return {
+        "File": _file(space),
+        "Edit": _edit(space),
+        "Search": _search(space),
+        "Result": _result(space),
+        "Phone": _phone(space),
+        "View": _view(space),
+        "Help": _help(space),
+    }
+
+
+def _file(space: Workspace) -> list[Item]:
+    window = space.frame
+    settings = command(space, "&Settings…", space.open_settings, "Ctrl+,", Key.Preferences)
+    settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+    return [
+        *result_menus(space.context, space.browsing, window),
+        None,
+        space.inspector.open_reply,
+        space.inspector.export,
+        None,
+        settings,
+        command(space, "Close &window", window.close, "Ctrl+W", Key.Close),
+        command(space, "&Quit", window.quit, "Ctrl+Q", Key.Quit),
+    ]
+
+
+def _edit(space: Workspace) -> list[Item]:
+    def on_text(words: str, method: str, key: Key) -> QAction:
+        """The key is only shown: each text box binds it by itself."""
+        shown = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+
+        def act() -> None:
+            if call := getattr(space.frame.focusWidget(), method, None):
+                call()
+
+        return command(space, f"{words}\t{shown}", act)
+
+    return [
+        space.on_result.rules.undo,
+        None,
+        on_text("Cu&t", "cut", Key.Cut),
+        on_text("Cop&y text", "copy", Key.Copy),
+        on_text("&Paste", "paste", Key.Paste),
+        on_text("Select &all", "selectAll", Key.SelectAll),
+        None,
+        command(space, "&Find", space.find_words, Key.Find),
+    ]
+
+
+def _search(space: Workspace) -> list[Item]:
+    window, browsing, pickers = space.frame, space.browsing, space.pickers
+    window.bar.private.setShortcut("Ctrl+Shift+P")
+    more = command(space, "&More results", browsing.more, "Ctrl+Shift+M")
+    more.setEnabled(False)
+    browsing.changed.connect(
+        lambda: more.setEnabled(bool(browsing.outcome and browsing.outcome.has_more))
+    )
+    return [
+        command(space, "&New search", window.focus_query, "Ctrl+L", Key.New),
+        command(space, "Pick a ser&vice", pickers.backend.showPopup, "Alt+B"),
+        command(space, "Search &again, past the cache", space.refresh, "F5", "Ctrl+R", Key.Refresh),
+        more,
+        command(space, "&Stop or close", space.escape, "Esc"),
+        None,
+        command(space, "&Back", space.back, "Alt+Left", "Back"),
+        command(space, "F&orward", browsing.forward, "Alt+Right", "Forward"),
+        None,
+        command(
+            space, "Search in the bro&wser", space.search_in_browser, "Alt+Return", "Alt+Enter"
+        ),
+        pickers.type,
+        pickers.time,
+        pickers.region,
+        pickers.safe,
+        None,
+        window.bar.private,
+        space.forgetting.clear,
+        space.inspector.probe,
+    ]
+
+
+def _result(space: Workspace) -> list[Item]:
+    result, by_number = space.on_result, QMenu("Open by &number")
+    for number in range(1, 10):
+        by_number.addAction(
+            command(
+                space, f"Result &{number}", partial(result.open_number, number), f"Alt+{number}"
+            )
+        )
+    return [
+        result.read,
+        result.open,
+        by_number,
+        result.copy,
+        result.markdown,
+        None,
+        result.only,
+        result.raise_site,
+        result.block,
+        result.why,
+    ]
+
+
+def _phone(space: Workspace) -> list[Item]:
+    query, phones = space.frame.bar.query, space.phones
+
+    def paste() -> None:
+        phones.sending.send_link(QGuiApplication.clipboard().text())
+
+    return [
+        command(space, "Send quer&y to phone\tCtrl+Enter", query.sent.emit),
+        space.on_result.send,
+        command(space, "Send the copied &link", paste, "Ctrl+Shift+V"),
+        None,
+        command(
+            space,
+            "QR &code of query",
+            lambda: phones.sending.show_typed_qr(query.text()),
+            "Ctrl+Shift+G",
+        ),
+        space.on_result.qr,
+        None,
+        phones.rename,
+        phones.browsers,
+        phones.engines,
+        phones.wireless,
+    ]
+
+
+def _view(space: Workspace) -> list[Item]:
+    window, pages = space.frame, space.pages
+    rail = command(
+        space, "Rail of pa&ges", lambda: window.rail.setVisible(window.rail.isHidden()), "F9"
+    )
+    rail.setCheckable(True)
+    window.menus["View"].aboutToShow.connect(lambda: rail.setChecked(window.rail.isVisible()))
+    themes = OneOf("&Theme", theme.CHOICES, window.set_theme)
+    themes.choose(window.theme)
+    return [
+        command(space, "&All actions…", space.open_palette, "Ctrl+K"),
+        None,
+        *(
+            command(space, f"Go to {page.menu_name}", partial(pages.go_to, name), *page.keys)
+            for name, page in pages.pages.items()
+        ),
+        command(space, "Inspector &beside the results", space.toggle_inspector, "F12"),
+        rail,
+        None,
+        command(space, "&Zoom in", lambda: window.zoom_by(1), "Ctrl++", "Ctrl+=", Key.ZoomIn),
+        command(space, "Zoom &out", lambda: window.zoom_by(-1), "Ctrl+-", Key.ZoomOut),
+        command(space, "&Usual size", lambda: window.zoom_by(0), "Ctrl+0"),
+        themes,
+    ]
+
+
+def _help(space: Workspace) -> list[Item]:
+    window = space.frame
+    return [
+        command(space, "&Keyboard shortcuts", lambda: help.show_shortcuts(window), "F1", "Ctrl+/"),
+        command(space, "&Check my set-up…", lambda: help.check_set_up(space.context, window)),
+        command(space, "&About Seekpane", lambda: help.show_about(window)),
+    ]

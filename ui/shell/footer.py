@@ -1,0 +1,49 @@
+"""The bottom line: the device list, and news of what was just done. It covers nothing."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.base.text import shorten
+from ui.kit import theme
+from ui.kit.theme import Tone
+from ui.kit.tool import Tool
+from ui.kit.widgets import Choice, Label, announce, box, row
+
+
+class Footer(QFrame):
+    def __init__(self, devices: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("footer")
+        self._choice: Choice | None = None
+        self.label = Label(scale=theme.SMALL)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.action = Tool("", "", self._act, scale=theme.SMALL)
+        dismiss = Tool("x", "Dismiss", self.clear, labelled=False, scale=theme.SMALL)
+        self.news = box(row(self.label, self.action, dismiss, spacing=2))
+        line = row(devices, self.news, margins=(8, 3, 6, 3))
+        line.setStretch(0, 4)
+        line.setStretch(1, 5)
+        self.setLayout(line)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.clear)
+        self.clear()
+
+    def tell(self, text: str, tone: Tone, choice: Choice | None) -> None:
+        """A failure stays until it is dismissed, or something else is done."""
+        self.label.say(shorten(text, 400), tone)
+        self._choice = choice
+        self.action.present("", choice[0] if choice else "", "link")
+        self.action.setVisible(choice is not None)
+        self.news.show()
+        self._timer.start(20_000 if choice else 3000 + 50 * len(text[:300]))
+        if tone in ("bad", "warn"):
+            self._timer.stop()
+        announce(self, text)
+
+    def clear(self) -> None:
+        self.news.hide()
+
+    def _act(self) -> None:
+        self.clear()
+        if self._choice:
+            self._choice[1]()

@@ -1,0 +1,65 @@
+"""The window's pages, and the rail that turns to them. A page is built when it is first shown."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from ui.kit.theme import px
+from ui.kit.tool import Tool
+from ui.kit.widgets import column
+from ui.shell.window import Window
+
+NAMED_FROM = 1400  # the window's width from which the rail has room for names
+
+
+class Page(NamedTuple):
+    icon: str
+    menu_name: str  # with & before its Alt letter
+    keys: tuple[str, ...]
+    build: Callable[[], QWidget]  # gives the same widget each time
+    enter: Callable[[], object]  # gives the keyboard to it
+
+
+class Pages(QStackedWidget):
+    def __init__(self, window: Window, pages: Mapping[str, Page], bottom: Sequence[Tool]) -> None:
+        """`bottom` is what stands at the foot of the rail."""
+        super().__init__()
+        self._window = window
+        self.pages = pages
+        self.name = ""
+        self._tools = {
+            name: Tool(page.icon, name, partial(self.go_to, name), look="rail")
+            for name, page in pages.items()
+        }
+        self._all_tools = [*self._tools.values(), *bottom]
+        for tool in self._all_tools:
+            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        window.rail.setMinimumWidth(0)
+        window.rail.setLayout(column(*self._tools.values(), None, *bottom, margins=6, spacing=4))
+        window.resized.connect(self._fit_rail)
+        self._fit_rail()
+
+    def turn_to(self, name: str) -> None:
+        """Leaves the keyboard where it is."""
+        self.name, page = name, self.pages[name].build()
+        if self.indexOf(page) < 0:
+            self.addWidget(page)
+        self.setCurrentWidget(page)
+        page.show()
+        for each, tool in self._tools.items():
+            tool.setCheckable(True)
+            tool.setChecked(each == name)
+
+    def go_to(self, name: str) -> None:
+        self.turn_to(name)
+        self.pages[name].enter()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(300), px(160))  # a page that is not shown must not hold the window open
+
+    def _fit_rail(self) -> None:
+        for tool in self._all_tools:
+            tool.set_labelled(self._window.width() >= px(NAMED_FROM))

@@ -1,0 +1,50 @@
+"""The button that sends to a phone. It says what it will send."""
+
+from PySide6.QtCore import QSize
+
+from engine.base.text import shorten
+from engine.base.typed_links import typed_link
+from ui.kit import theme
+from ui.kit.drawing import natural_width
+from ui.kit.tool import Tool
+from ui.results.actions import ResultActions
+from ui.results.view import ResultsView
+from ui.shell.search_bar import QueryBox
+
+
+class SendButton(Tool):
+    def __init__(self, query: QueryBox, view: ResultsView, actions: ResultActions) -> None:
+        super().__init__("smartphone", "", look="outline")
+        self._query, self._view, self._actions = query, view, actions
+        self.clicked.connect(self._send)
+        query.textChanged.connect(self._describe)
+        actions.changed.connect(self._describe)
+        self._describe()
+
+    def sizeHint(self) -> QSize:
+        """As wide as its longest words, so that the query box keeps its size."""
+        spare = natural_width("Send 8 results", theme.font()) - natural_width(
+            self.words, theme.font()
+        )
+        return super().sizeHint() + QSize(max(0, round(spare)), 0)
+
+    def _send(self) -> None:
+        if self._view.selected:
+            self._actions.send.trigger()
+        else:
+            self._query.sent.emit()
+
+    def _describe(self) -> None:
+        selected, text = self._view.selected, self._query.text().strip()
+        if selected:
+            words = f"Send {len(selected)} results" if selected[1:] else "Send result"
+            hint = "\n".join(each.url for each in selected[:8])
+        elif link := typed_link(text[:2000]):
+            words, hint = "Send link", link
+        else:
+            words, hint = (
+                "Send search",
+                f"Search for “{shorten(text, 80)}” on the phone" * bool(text),
+            )
+        self.present("smartphone", words, hint=hint or "Type something, or select a result")
+        self.setEnabled(bool(selected or text))

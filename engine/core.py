@@ -35,6 +35,7 @@ from engine.store.rests import Rests
 if TYPE_CHECKING:
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
+    from engine.library import Library
     from engine.phone.fleet import Fleet
 
 
@@ -102,6 +103,12 @@ class Engine:
         from engine.phone.fleet import Fleet
 
         return Fleet(self.config, self.log, self.env)
+
+    @cached_property
+    def library(self) -> "Library":
+        from engine.library import Library
+
+        return Library(self.database)
 
     @cached_property
     def doctor(self) -> "Doctor":

@@ -3,7 +3,7 @@
 import contextlib
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,6 +15,7 @@ from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome
 from engine.model.query import Query, Search
 from engine.model.reading import Verdict
+from engine.model.result import Result
 from engine.search.outcome import cancelled
 from engine.search.searcher import Snapshots
 from engine.search.site_rules import with_site_rules
@@ -24,6 +25,7 @@ from ui.context import Context, Latest
 # and would make a cached search flicker.
 HEAD_START_MS = 40
 MOST_STOPS = 30
+PAGES_READ = 5
 
 
 class State(Enum):
@@ -63,6 +65,9 @@ class Browsing(QObject):
         self.problem = ""
         self.made_at = ""  # for a search from history, when it was made
         self.place: object = None
+        self.awaited: set[str] = set()  # the results whose passages are being looked for
+        self._read: dict[str, Result] = {}  # those that have been, by their identity
+        self._passages = Latest(context)
         self.behind: deque[Stop] = deque(maxlen=MOST_STOPS)
         self.ahead: deque[Stop] = deque(maxlen=MOST_STOPS)
         self._context = context
@@ -77,6 +82,41 @@ class Browsing(QObject):
     @property
     def busy(self) -> bool:
         return self._resolving.busy or self._running.busy
+
+    @property
+    def has_pages(self) -> bool:
+        return bool(self.outcome and self.outcome.results and self.outcome.query.type != "images")
+
+    def find_passages(self) -> None:
+        """Reads the first results' pages. Each row gains its passage as its page arrives."""
+
+        async def find(outcome: Outcome) -> None:
+            found = self._engine.reader.passages(
+                outcome.query.text, outcome.results, private=lambda: self._context.private
+            )
+            try:
+                async with contextlib.aclosing(found):
+                    async for result in found:
+                        self._read[result.identity] = result
+                        self.awaited.discard(result.identity)
+                        self._show(self.outcome, self.state)
+            finally:
+                self.awaited.clear()
+
+        if self.outcome and self.has_pages and not self._passages.busy:
+            self.awaited = {each.identity for each in self.outcome.results[:PAGES_READ]}
+            self._passages.run(find(self.outcome))
+            self.changed.emit()
+
+    def _with_passages(self, outcome: Outcome) -> Outcome:
+        def gained(rows: tuple[Result, ...]) -> tuple[Result, ...]:
+            pairs = ((each, self._read.get(each.identity)) for each in rows)
+            return tuple(
+                replace(each, passage=read.passage, page=read.page) if read else each
+                for each, read in pairs
+            )
+
+        return replace(outcome, results=gained(outcome.results), ranked=gained(outcome.ranked))
 
     def start(self, query: Query, plan: str, *, fresh: bool = False) -> None:
         """A query that is refused cancels nothing, and leaves the open search as it is."""
@@ -236,6 +276,8 @@ class Browsing(QObject):
         self.search, self._options, self.state = search, options, state
         self.outcome = self._before_paging = self.place = None
         self.problem = self.made_at = ""
+        self._passages.cancel()
+        self._read, self.awaited = {}, set()
 
     def _close(self, state: State, problem: str = "") -> None:
         self._running.cancel()
@@ -248,7 +290,8 @@ class Browsing(QObject):
         self._show(None, State.FAILED)
 
     def _show(self, outcome: Outcome | None, state: State) -> None:
-        self.outcome, self.state = outcome, state
+        self.outcome = self._with_passages(outcome) if outcome and self._read else outcome
+        self.state = state
         if state is State.SHOWN:
             self._before_paging = None
         if self._head_start.isActive():

@@ -21,6 +21,7 @@ Work = Coroutine[Any, Any, object]
 class Context(QObject):
     settings_changed = Signal()
     history_changed = Signal()
+    saved_changed = Signal()
     visited = Signal(str)
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
@@ -63,6 +64,7 @@ class Context(QObject):
     def visit(self, url: str) -> None:
         """Marks a link as visited, unless in private mode."""
         if not self.private:
+            url = url.partition(":~:")[0].removesuffix("#")  # a passage's link is its page's
             self.visited.emit(url)
             self.run(self.engine.history.note_visit(url), failed=lambda _: None)
 

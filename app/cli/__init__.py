@@ -23,6 +23,7 @@ COMMANDS = {
     "push": "open a search or a link on a phone",
     "config": "show and change settings",
     "history": "find, reopen and delete past searches",
+    "saved": "find, add, import and export saved pages",
     "doctor": "check the set-up, with one live search for each backend",
     "mcp": "serve AI agents over standard input and output",
 }

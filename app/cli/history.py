@@ -4,7 +4,7 @@ import argparse
 from datetime import datetime
 
 from app.cli.search import show
-from app.cli.terminal import warn
+from app.cli.terminal import iso_time, listed_id, warn
 from engine.base.errors import UsageError
 from engine.base.text import clean, counted
 from engine.core import Engine
@@ -17,8 +17,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("words", nargs="*", metavar="WORDS", help="looked for in queries and result titles")
     add("--format", choices=FORMATS, default="text", help="a list is text or json")
     add("-n", type=int, default=LISTED, help=f"how many to list at most ({LISTED} unless given)")
-    add("--open", type=_search_id, metavar="ID", help="print that search's results, offline")
-    add("--delete", type=_search_id, metavar="ID", help="delete that search")
+    add("--open", type=listed_id, metavar="ID", help="print that search's results, offline")
+    add("--delete", type=listed_id, metavar="ID", help="delete that search")
     add("--clear", action="store_true", help="delete all history, and the cache")
 
 
@@ -39,21 +39,21 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if more := len(found) > arguments.n:
         del found[arguments.n :]
         warn(f"Only the latest {arguments.n:,} are listed. Add words, or give a larger -n.")
-    times = [datetime.fromtimestamp(each.time).astimezone() for each in found]
     if arguments.format == "json":
         searches = [
             {
                 "id": each.id,
                 "query": each.query,
-                "time": time.isoformat(timespec="seconds"),
+                "time": iso_time(each.time),
                 "status": each.status,
                 "count": each.results,
             }
-            for each, time in zip(found, times, strict=True)
+            for each in found
         ]
         print(structured.document(searches=searches, more=more), end="")
         return 0
-    for each, time in zip(found, times, strict=True):
+    for each in found:
+        time = datetime.fromtimestamp(each.time)
         count = counted(each.results, "result")
         print(
             f"{each.id:5}  {time:%Y-%m-%d %H:%M}  {each.status:11} {count:11} {clean(each.query)}"
@@ -61,11 +61,3 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if not found:
         warn("No past search matches." if arguments.words else "History is empty.")
     return 0
-
-
-def _search_id(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 2**63):
-        raise argparse.ArgumentTypeError(
-            "give a number from the first column of `seekpane history`"
-        )
-    return int(text)

@@ -1,7 +1,9 @@
-"""Exit codes and standard error."""
+"""What commands share: exit codes, standard error, ids and times."""
 
+import argparse
 import shutil
 import sys
+from datetime import datetime
 
 from engine.base.text import clean
 
@@ -17,3 +19,14 @@ def progress(message: str) -> None:
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns - 1
         print(f"\r\x1b[K{message[:width]}", end="", file=sys.stderr, flush=True)
+
+
+def listed_id(text: str) -> int:
+    """The type of an argument that names a row of a list."""
+    if not (text.isdecimal() and 0 < int(text) < 2**63):
+        raise argparse.ArgumentTypeError("give a number from the first column of the list")
+    return int(text)
+
+
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")

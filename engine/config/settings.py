@@ -52,7 +52,7 @@ class Settings:
     public_fallback: bool = _setting(
         False,
         "Auto",
-        "Fall back to public services",
+        "Fall back to public services when your SearXNG fails",
         "With a SearXNG address set, Auto asks only what you have set up, unless this is on.",
     )
     auto_order: tuple[str, ...] = _setting(
@@ -107,7 +107,8 @@ class Settings:
         {},
         "Bangs",
         "Bangs",
-        "A word such as !w in a query picks where it goes: a backend's id, auto, all, phone, or a "
+        "A word such as !w in a query picks where it goes: an id such as wikipedia, "
+        "auto, all, phone, or a "
         "link with %s for the words.",
         check_target,
         _bang_name,

@@ -60,18 +60,19 @@ def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> B
 
 
 def bangs_starting(prefix: str, catalog: Catalog, config: Config, most: int) -> dict[str, str]:
-    """Bangs for completion, each with the name of where it leads."""
+    """Bangs for completion, each with words for where it leads."""
     known = {each.link: each.name for each in LINK_BANGS.values()}
-    found = {
-        name: PLAN_NAMES.get(to)
-        or known.get(to)
-        or (site_of(to) if is_link(to) else catalog.lookup(to).name)
-        for name, to in bangs_in_force(catalog.bangs, config.settings).items()
-        if name.startswith(prefix)
-    }
     unready = {b.bang for b in catalog.values() if b.needs and b.needs not in config.configured}
+
+    def words_for(target: str) -> str:
+        if is_link(target):
+            return f"{known.get(target) or site_of(target)}, in the browser"
+        return PLAN_NAMES.get(target) or catalog.lookup(target).name
+
+    in_force = bangs_in_force(catalog.bangs, config.settings)
     # Short ones are the everyday ones, and one that cannot be used yet goes last.
-    found = dict(sorted(found.items(), key=lambda e: (e[0] != prefix, e[0] in unready, len(e[0]))))
+    names = sorted(in_force, key=lambda name: (name != prefix, name in unready, len(name)))
+    found = {name: words_for(in_force[name]) for name in names if name.startswith(prefix)}
     imported = itertools.islice(config.lists.bangs_from(prefix), most if prefix else 0)
-    found |= {name: each.name for name, each in imported if name not in found}
+    found |= {name: f"{each.name}, in the browser" for name, each in imported if name not in found}
     return dict(itertools.islice(found.items(), most))

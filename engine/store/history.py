@@ -27,7 +27,8 @@ class PastSearch(NamedTuple):
     time: float
     status: Status
     results: int
-    backends: tuple[str, ...]  # the ids of those that gave the results, or else of the plan
+    backends: tuple[str, ...]  # the ids of those that gave the results, or else the plan
+    type: str
 
 
 class History:
@@ -170,7 +171,8 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
 
 def _backends(outcome: Outcome) -> tuple[str, ...]:
     found_by = dict.fromkeys(source for each in outcome.results for source in each.sources)
-    return tuple(found_by) or (outcome.plan,)
+    kind = () if outcome.query.type == "web" else (f"type:{outcome.query.type}",)
+    return (*kind, *(found_by or [outcome.plan]))
 
 
 def _listed(
@@ -183,7 +185,9 @@ def _listed(
         )
     except StoreError:
         ids = ()
-    return PastSearch(search, query, at, Status(status), count, tuple(ids))
+    kind = next((each[5:] for each in ids if each.startswith("type:")), "web")
+    asked = tuple(each for each in ids if ":" not in each)
+    return PastSearch(search, query, at, Status(status), count, asked, kind)
 
 
 def _exists(db: sqlite3.Connection, search: int) -> bool:

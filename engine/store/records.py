@@ -128,6 +128,34 @@ class OutcomeRecord(Struct):
     ranked: tuple[ResultRecord, ...] = ()  # left out where it equals `results`
 
 
+SpanRecord = tuple[str, bool, bool, bool, str]  # text, bold, italic, code, link
+
+
+class BlockRecord(Struct, omit_defaults=True):
+    kind: str
+    spans: tuple[SpanRecord, ...] = ()
+    level: int = 0
+    list_depth: int = 0
+    marker: str = ""
+    quote_depth: int = 0
+    language: str = ""
+    rows: tuple[tuple[tuple[SpanRecord, ...], ...], ...] = ()
+    anchor: str = ""
+
+
+class PageRecord(Struct):
+    """A saved article."""
+
+    final_url: str
+    title: str
+    blocks: tuple[BlockRecord, ...]
+    byline: str = ""
+    published: str | None = None
+    partial: bool = False
+    message: str = ""
+    version: int = VERSION
+
+
 def pack(record: object) -> bytes:
     # Python's own JSON, because msgspec's refuses the lone surrogates that a service can send.
     return zlib.compress(json.dumps(msgspec.to_builtins(record)).encode(), 3)
@@ -137,7 +165,7 @@ def unpack(kind: type[T], blob: bytes) -> T:
     try:
         record = msgspec.convert(json.loads(zlib.decompress(blob)), kind)
     except (zlib.error, ValueError, TypeError):
-        raise StoreError("That stored search is damaged. Search again, or delete it.") from None
-    if isinstance(record, OutcomeRecord) and record.version > VERSION:
-        raise StoreError("That search was stored by a newer Seekpane. Upgrade to open it.")
+        raise StoreError("What was stored is damaged. Fetch it again, or delete it.") from None
+    if isinstance(record, OutcomeRecord | PageRecord) and record.version > VERSION:
+        raise StoreError("That was stored by a newer Seekpane. Upgrade to open it.")
     return record

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.base.folding import fold
+from engine.store.saved import reindex_saved
 
 _NOT_WORTH_IT = ("cache", "turns")
 
@@ -28,6 +29,8 @@ def salvage(damaged: Path, db: sqlite3.Connection) -> int:
         unindexed = "SELECT id, query FROM searches WHERE id NOT IN (SELECT rowid FROM words)"
         for search, query in db.execute(unindexed).fetchall():
             db.execute("INSERT INTO words (rowid, query) VALUES (?, ?)", (search, fold(query)))
+        db.execute("DELETE FROM saved_words WHERE rowid NOT IN (SELECT id FROM saved)")
+        reindex_saved(db)
     db.execute("PRAGMA foreign_keys = ON")
     return int(db.execute("SELECT count(*) FROM searches").fetchone()[0])
 

@@ -46,7 +46,16 @@ STEPS = (
         query, titles, tokenize = "{TOKENIZER}", prefix = '1 2 3 4'
     );
     INSERT INTO words (rowid, query, titles) SELECT id, fold(query), fold(titles) FROM old_words;
-    DROP TABLE old_words
+    DROP TABLE old_words;
+    CREATE TABLE saved (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, link TEXT NOT NULL UNIQUE, url TEXT NOT NULL,
+        title TEXT NOT NULL, tags TEXT NOT NULL, note TEXT NOT NULL, time REAL NOT NULL, page BLOB
+    );
+    CREATE VIRTUAL TABLE saved_words USING fts5 (
+        labels, text, tokenize = "{TOKENIZER}", prefix = '1 2 3'
+    );
+    CREATE TRIGGER unindex_saved AFTER DELETE ON saved
+        BEGIN DELETE FROM saved_words WHERE rowid = old.id; END
     """,
 )
 VERSION = len(STEPS)

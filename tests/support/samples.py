@@ -106,3 +106,62 @@ def _image(base, query, number):
         "license_version": "4.0",
         "attribution": "Drawn by Seekpane's lab.",
     }
+
+
+ARTICLE = """<!doctype html><html><head><title>TITLE</title><meta name="author"
+content="The docs team">
+<meta property="article:published_time" content="2026-09-14"></head><body><nav><a
+href="/">Home</a></nav>
+<main><article><h1>TITLE</h1>
+<p>A task is a coroutine that the event loop runs on its own. Sooner or later one of them
+must be stopped,
+because the user has moved on, a deadline has passed, or the program is shutting down.</p>
+<h2 id="how">How it works</h2>
+<p>To cancel a task, call <code>task.cancel()</code>. The task then sees
+<b>CancelledError</b> at its next
+await, and should let that error pass once it has cleaned up. See also <a
+href="/page/2">task groups</a>.</p>
+<pre><code class="language-python">async def worker(queue):
+    try:
+        while True:
+            await handle(await queue.get())
+
+    finally:
+        await   flush()  # runs on cancellation too</code></pre>
+<ul><li>Keep a reference to each task that you start, or it may be collected while it runs.</li>
+<li>Never swallow the error with a bare except, because the task then keeps going.</li></ul>
+<blockquote><p>Cancellation is a request, and not an order. The task decides when it is
+done.</p></blockquote>
+<table><tr><th>Tool</th><th>Covers</th><th>Since</th></tr>
+<tr><td>wait_for</td><td>one awaitable</td><td>3.4</td></tr>
+<tr><td>timeout</td><td>a whole block of code</td><td>3.11</td></tr></table>
+<p>With these three habits, a program can stop any of its work at any moment without leaking
+a lock, a
+socket or a half-written file, and its tests can prove it.</p></article></main></body></html>"""
+BOT_CHECK = "<html><title>Just a moment...</title><script>window._cf_chl_opt={}</script></html>"
+PAGES = (
+    "Cancelling tasks in asyncio",
+    "Why your task will not cancel",
+    "Task groups and cancel scopes",
+    "Time-outs that cancel a task",
+    "A field guide to shielding",
+)
+
+
+def page(seen):
+    """Page 1 is a bot check, and the others are documentation."""
+    number = int(seen.path.rpartition("/")[2]) % len(PAGES)
+    html = {"Content-Type": "text/html; charset=utf-8"}
+    if number == 1:
+        return Reply(BOT_CHECK.encode(), 403, html | {"cf-mitigated": "challenge"})
+    return Reply(ARTICLE.replace("TITLE", PAGES[number]).encode(), headers=html)
+
+
+def readable(seen):
+    """Results whose pages are on the same server."""
+    base = f"http://{seen.headers['Host']}"
+    rows = [
+        {"title": title, "url": f"{base}/page/{n}", "content": "A snippet."}
+        for n, title in enumerate(PAGES)
+    ]
+    return as_json({"results": rows})

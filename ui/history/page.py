@@ -43,7 +43,11 @@ class HistoryModel(ListModel[PastSearch]):
         words = {Status.EMPTY: "nothing matched", Status.UNAVAILABLE: "search unavailable"}
         names = [PLAN_NAMES.get(each) or self._catalog.lookup(each).name for each in past.backends]
         asked = ", ".join(names[:2]) + (f" and {len(names) - 2} more" if names[2:] else "")
-        return dotted(asked, words.get(past.status, counted(past.results, "result")))
+        return dotted(
+            past.type != "web" and past.type.title(),
+            asked,
+            words.get(past.status, counted(past.results, "result")),
+        )
 
     def heading(self, row: int) -> str:
         """The day, on its first row."""

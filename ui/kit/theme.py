@@ -78,7 +78,9 @@ def apply(choice: str, zoom: float = 1) -> None:
     system_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     _look.colours, _look.points = chosen, max(system_font.pointSizeF(), SMALLEST_BODY) * zoom
     QDir.setSearchPaths("icons", [str(HERE / "icons")])
-    sheet = Template((HERE / "style.qss").read_text("utf-8")).safe_substitute(chosen._asdict())
+    sheet = Template((HERE / "style.qss").read_text("utf-8")).safe_substitute(
+        chosen._asdict(), tick=f"{px(14)}px"
+    )
     if sheet != app.styleSheet() or app.font().pointSizeF() != _look.points:
         app.setFont(font())
         app.setPalette(_palette(chosen))

@@ -13,6 +13,7 @@ from ui.kit.commands import Keys, command, separator
 from ui.kit.dialogs import Question
 from ui.results.site_rules import SiteRuling
 from ui.results.view import ResultsView
+from ui.saving import save_page
 
 MOST_OPENED = 10  # more than this at once are asked about first
 Act = Callable[[list[Result]], object]
@@ -32,19 +33,18 @@ class ResultActions(QObject):
         self._view = view
         self.rules = SiteRuling(context)
         self._all: list[QAction] = []
-        self.read = self._add(
-            "Show &details\tSpace", "", lambda some: self.read_wanted.emit(some[0])
-        )
+        self.read = self._add("Read &here\tSpace", "", lambda some: self.read_wanted.emit(some[0]))
         self.open = self._add("&Open in the browser\tEnter", "", self._open)
+        self.save = self._add("Sa&ve to read offline", "Ctrl+D", self._save)
         self.copy = self._add("&Copy link", QKeySequence.StandardKey.Copy, self._copy)
         self.markdown = self._add("Copy as &Markdown", "Ctrl+Shift+C", self._copy_markdown)
         self.send = self._add(
             "&Send result to phone\tCtrl+Enter",
             "",
-            lambda some: self.sent.emit([each.url for each in some]),
+            lambda some: self.sent.emit(list(map(link_to, some))),
         )
         self.qr = self._add(
-            "&QR code of result", "Ctrl+G", lambda some: self.qr_wanted.emit(some[0].url)
+            "&QR code of result", "Ctrl+G", lambda some: self.qr_wanted.emit(link_to(some[0]))
         )
         view.addAction(separator(view))
         self.only = self._add(
@@ -79,7 +79,7 @@ class ResultActions(QObject):
 
     def open_number(self, number: int) -> None:
         if number <= len(results := self._view.rows.results):
-            self._context.browse(results[number - 1].url)
+            self._context.browse(link_to(results[number - 1]))
 
     def _add(self, text: str, keys: Keys, act: Act) -> QAction:
         action = command(self._view, text, lambda: self.targets and act(self.targets), keys)
@@ -91,7 +91,7 @@ class ResultActions(QObject):
     def _open(self, results: list[Result]) -> None:
         def open_each() -> None:
             for each in results:
-                self._context.browse(each.url)
+                self._context.browse(link_to(each))
 
         if len(results) > MOST_OPENED:
             Question(
@@ -99,6 +99,13 @@ class ResultActions(QObject):
             )
         else:
             open_each()
+
+    def _save(self, results: list[Result]) -> None:
+        async def save_each() -> None:
+            for each in results:
+                await save_page(self._context, each.url, each.title)
+
+        self._context.run(save_each())
 
     def _copy(self, results: list[Result]) -> None:
         self._context.copy("\n".join(each.url for each in results), f"Copied {_links(results)}.")
@@ -111,11 +118,18 @@ class ResultActions(QObject):
         first = next(iter(self.targets), None)
         for action in self._all:
             action.setEnabled(first is not None)
+        for action in (self.read, self.qr, self.only, self.raise_site, self.block, self.why):
+            action.setEnabled(len(self.targets) == 1)
         site = site_of(first.url).replace("&", "&&") if first else "this site"
         raised = first and first.raised
         self.raise_site.setText(f"Stop &raising {site}" if raised else f"&Raise {site} to the top")
         self.block.setText(f"&Block {site}")
         self.changed.emit()
+
+
+def link_to(result: Result) -> str:
+    """For a browser, which then scrolls to the passage."""
+    return with_text_fragment(result.url, result.passage) if result.passage else result.url
 
 
 def _links(results: Sequence[Result]) -> str:

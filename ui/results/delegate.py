@@ -4,12 +4,14 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.base.text import dotted
+from engine.base.text import clean, dotted
+from engine.model.page import PageVerdict
 from engine.model.result import Result
 from ui.kit import theme
 from ui.kit.drawing import (
     is_right_to_left,
     letter_tile,
+    lines_needed,
     natural_width,
     rounded,
     row_background,
@@ -18,12 +20,21 @@ from ui.kit.drawing import (
 )
 from ui.kit.icons import draw_icon
 from ui.kit.lists import Index
-from ui.kit.theme import px
+from ui.kit.theme import Tone, px
 from ui.results.model import More, ResultsModel
-from ui.results.wording import address, date_of, query_pattern, tile_name
+from ui.results.wording import address, date_of
+from ui.wording import query_pattern, tile_name
 
 # What a row offers under the pointer, from left to right: each verb, and its icon.
-VERBS = {"Only this site": "funnel", "Copy": "copy", "Send": "smartphone", "Open": "external-link"}
+VERBS = {
+    "Only this site": "funnel",
+    "Copy": "copy",
+    "Send": "smartphone",
+    "Read": "book-open",
+    "Open": "external-link",
+}
+
+PASSAGE_LINES = 5
 
 
 class ResultDelegate(QStyledItemDelegate):
@@ -43,7 +54,8 @@ class ResultDelegate(QStyledItemDelegate):
         if isinstance(item, More):
             return QSize(0, px(52))
         title, snippet = self._lines(item)
-        return QSize(0, self.usual_height(snippet) + (title - 1) * step(theme.font(theme.TITLE)))
+        extra = (title - 1) * step(theme.font(theme.TITLE)) + self._passage_height(item)
+        return QSize(0, self.usual_height(snippet) + extra)
 
     def verb_at(self, rect: QRect, point: QPoint, result: Result) -> str | None:
         """A click on the title opens it, as in a browser."""
@@ -51,7 +63,8 @@ class ResultDelegate(QStyledItemDelegate):
         title = self._title_area(rect, result)
         spare = max(0, title.width() - round(self._width(result.title, theme.TITLE)))
         title.adjust(*((spare, 0, 0, 0) if is_right_to_left(result.title) else (0, 0, -spare, 0)))
-        return verb or ("Open" if title.contains(point) else None)
+        on_passage = result.passage and point.y() > rect.bottom() - self._passage_height(result)
+        return verb or ("Open" if title.contains(point) else "Read" if on_passage else None)
 
     def verbs(self, rect: QRect) -> list[tuple[str, QRect]]:
         side = px(24)
@@ -72,6 +85,7 @@ class ResultDelegate(QStyledItemDelegate):
             hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
             self._paint_address(painter, option.rect, item, hovered=hovered)
             self._paint_words(painter, option.rect, item)
+            self._paint_passage(painter, option.rect, item)
         painter.restore()
 
     def _paint_address(
@@ -118,6 +132,46 @@ class ResultDelegate(QStyledItemDelegate):
                 stressed,
             )
 
+    def _paint_passage(self, painter: QPainter, rect: QRect, result: Result) -> None:
+        text, tone = self._passage(result)
+        if text:
+            area, colours = self._text_area(rect), theme.colours()
+            area.setTop(rect.bottom() - self._passage_height(result))
+            area.setBottom(rect.bottom() - px(7))
+            rounded(
+                painter,
+                QRect(area.topLeft(), QSize(px(3), area.height())),
+                colours.link if result.passage else colours.edge,
+                radius=1,
+            )
+            write(
+                painter,
+                area.adjusted(px(12), 0, 0, 0),
+                text,
+                theme.font(),
+                colours.of(tone),
+                PASSAGE_LINES,
+                query_pattern(self._model.words) * bool(result.passage),
+            )
+
+    def _passage(self, result: Result) -> tuple[str, Tone]:
+        """What stands under a result whose page has been asked for."""
+        if result.passage:
+            return clean(result.passage), "text"
+        if result.page and result.page.verdict is PageVerdict.ARTICLE:
+            return "No passage of its page has the query's words.", "muted"
+        if result.page:
+            return f"Its page could not be read: {result.page.verdict.words}.", "warn"
+        return "Reading its page…" * (result.identity in self._model.awaited), "muted"
+
+    def _passage_height(self, result: Result) -> int:
+        if not (text := self._passage(result)[0]):
+            return 0
+        lines = lines_needed(
+            text, theme.font(bold=bool(result.passage)), self.width - px(70), PASSAGE_LINES
+        )
+        return lines * step(theme.font()) + px(6)
+
     def _text_area(self, rect: QRect) -> QRect:
         return rect.adjusted(px(46), px(6), -px(12), 0)
 
@@ -134,7 +188,7 @@ class ResultDelegate(QStyledItemDelegate):
         room, most = self.width - px(46) - px(12), self.snippet_lines
         title = 1 if self._width(result.title, theme.TITLE) <= room else most
         snippet = most if len(result.snippet) > 200 or self._width(result.snippet, 1) > room else 1
-        return title, snippet * bool(result.snippet)
+        return title, snippet * bool(result.snippet and not result.passage)
 
 
 def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> None:
@@ -147,3 +201,17 @@ def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> N
     painter.setFont(theme.font())
     painter.setPen(colours.of("link" if more is More.OFFERED else "muted"))
     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, more.value)
+
+
+def paint_placeholders(painter: QPainter, width: int) -> None:
+    """The shapes of rows, while the first are awaited."""
+    shade, height = theme.colours().hover, ResultDelegate.usual_height(2)
+    for top in range(px(9), 4 * height, height):
+        rounded(painter, QRect(px(10), top, px(26), px(26)), shade)
+        for down, share in ((0, 0.3), (19, 0.6), (41, 0.85)):
+            rounded(
+                painter,
+                QRect(px(46), top + px(down), round(width * share), px(11)),
+                shade,
+                radius=5,
+            )

@@ -19,7 +19,8 @@ from ui.kit.widgets import Label, Line, Scroll, box, centred, column, row, tip
 from ui.results.actions import ResultActions
 from ui.results.pane import ResultsPane
 from ui.results.pictures import Pictures, paint_picture
-from ui.results.wording import date_of, tile_name
+from ui.results.wording import date_of
+from ui.wording import tile_name
 
 
 class Portrait(QWidget):
@@ -51,17 +52,27 @@ class ResultDetails(Scroll):
         site, link = Line(tone="text", bold=True), Line(scale=theme.SMALL)
         title, snippet = Label(scale=theme.LARGE, bold=True), Label(scale=1.08)
         facts = QFormLayout(horizontalSpacing=px(20), verticalSpacing=px(6))
+        read = Tool("book-open", "Read", actions.read.trigger, look="primary")
+        read.setToolTip("Space")
         main = row(
-            Tool("external-link", "Open", actions.open.trigger, look="primary"),
-            Tool("copy", "Copy link", actions.copy.trigger, look="outline"),
-            Tool("smartphone", "Send", actions.send.trigger, look="outline"),
+            read,
+            Tool("external-link", "Open", actions.open.trigger, look="outline"),
+            Tool("bookmark", "Save", actions.save.trigger, look="outline"),
+            Tool("copy", "Copy link", actions.copy.trigger, look="outline", labelled=False),
+            Tool(
+                "smartphone",
+                "Send to a phone",
+                actions.send.trigger,
+                look="outline",
+                labelled=False,
+            ),
             Tool("qr-code", "QR code", actions.qr.trigger, look="outline", labelled=False),
             None,
             spacing=6,
         )
         by_site = [Tool(icon, "", each.trigger) for icon, each in _site_actions(actions)]
         rules = box(column(*by_site, margins=(0, 10, 0, 0), spacing=0), "notes")
-        where = row(tile, column(site, link, spacing=0), spacing=10)
+        where = box(row(tile, column(site, link, spacing=0), spacing=10))
         parts = column(
             picture,
             where,
@@ -80,7 +91,7 @@ class ResultDetails(Scroll):
         self._actions, self._pane, self._catalog = actions, pane, catalog
         self._portraits, self._by_site = (tile, picture), by_site
         self._site, self._link, self.title, self._snippet = site, link, title, snippet
-        self._facts = facts
+        self._facts, self._read, self._where = facts, read, where
         self._values = {
             name: Label() for name in ("Published", "Size", "Licence", "Credit", "Found by", "Rank")
         }
@@ -103,6 +114,9 @@ class ResultDetails(Scroll):
             portrait.result = result
             portrait.update()
         self._portraits[1].setVisible(result.image is not None and not several)
+        for part in (self._where, *self._by_site):
+            part.setVisible(not several)
+        self._read.setVisible(result.image is None and not several)
         self._site.setText(result.publisher or site_of(result.url))
         self._link.setText(result.url)
         self._link.setToolTip(tip(result.url))

@@ -1,6 +1,6 @@
 """The rows of a search, arranged so that the one being read stays put."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Any
@@ -25,6 +25,7 @@ class ResultsModel(ListModel[Result | More]):
         self.words = ""  # the query, for the words in bold
         self.names: Mapping[str, str] = {}  # of the backends, by id
         self.visited: set[str] = set()
+        self.awaited: Collection[str] = ()  # the results whose passages are being looked for
 
     @property
     def results(self) -> list[Result]:
@@ -39,7 +40,7 @@ class ResultsModel(ListModel[Result | More]):
                 (
                     item.title,
                     site_of(item.url),
-                    item.snippet,
+                    item.passage or item.snippet,
                     date_of(item),
                     sources(item, self.names),
                 ),

@@ -67,6 +67,7 @@ class ResultsPane(QFrame):
 
     def clear(self) -> None:
         self.view.rows.fill([])
+        self.view.set_aside = ()
         self.view.scrollToTop()
         self.notes.clear()
         for each in (*self._cards, self._head, self._foot, self._notes):
@@ -75,6 +76,7 @@ class ResultsPane(QFrame):
     def await_rows(self) -> None:
         """The list is laid out during the wait, so that the first rows have only to be painted."""
         self._turn_to(self.view)
+        self.view.viewport().update()
 
     def say(
         self,
@@ -142,7 +144,7 @@ class ResultsPane(QFrame):
         more = More.LOADING if paging and not outcome.done and not stopped else more
         view.rows.words, view.rows.names = outcome.query.text, outcome.names
         view.show_as(grid=outcome.query.type == "images")
-        place = view.place
+        place = view.place._replace(selected=tuple(each.identity for each in view.selected))
         view.rows.arrange(outcome.results, more, len(view.rows.items) if paging and hold else held)
         view.scheduleDelayedItemsLayout()  # another row may now stand in a row's place
         if not hold:

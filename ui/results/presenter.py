@@ -43,6 +43,8 @@ class Presenter(QObject):
     def _present(self, *, hold: bool = True) -> None:
         browsing, pane = self._browsing, self._pane
         outcome, again = browsing.outcome, browsing.repeat
+        pane.view.waiting = browsing.state is State.RUNNING
+        pane.view.rows.awaited = browsing.awaited
         if outcome:
             pane.present(outcome, self._remedies(outcome), self._note(outcome), hold=hold)
             if outcome.done:
@@ -118,7 +120,8 @@ class Presenter(QObject):
             query.region and REGIONS[query.region].name,
             query.safe != "moderate" and f"Safe search: {query.safe}",
         )
-        made = ", ".join(str(each) for each in (self._browsing.made_at, *filters) if each)
+        used = ", ".join(str(each) for each in filters if each) or "no filter"
+        made = f"{self._browsing.made_at}, {used}"
         return f"From history, {made}. F5 searches again."
 
     def _remedies(self, outcome: Outcome) -> list[Choice]:
@@ -131,7 +134,11 @@ class Presenter(QObject):
         choices: list[Choice] = [("Settings", lambda: self.settings_wanted.emit(page)), browser]
         if outcome.public_withheld:
             choices.insert(0, ("Try public services", lambda: self._browsing.repeat(public=True)))
-        return [*choices, ("Try again", self._browsing.repeat)] if outcome.attempts else choices
+        if resting := next((each for each in outcome.latest if each.rest_until), None):
+            choices.append(("Try now", lambda: self._browsing.retry(resting)))
+        elif outcome.attempts:
+            choices.insert(outcome.public_withheld, ("Try again", self._browsing.repeat))
+        return choices
 
     def _welcome(self) -> None:
         async def say() -> None:

@@ -4,14 +4,14 @@ import itertools
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.model.result import Result
 from ui.kit.lists import ListView
 from ui.kit.theme import px
 from ui.kit.widgets import ENTER, tip
-from ui.results.delegate import ResultDelegate
+from ui.results.delegate import ResultDelegate, paint_placeholders
 from ui.results.grid import GridDelegate
 from ui.results.model import More, ResultsModel
 from ui.results.pictures import Pictures
@@ -43,6 +43,8 @@ class ResultsView(ListView[Result | More]):
         self.rows, self.lines = model, delegate
         self._grid = GridDelegate(model, pictures)
         self._grid.setParent(self)
+        self.waiting = False  # for the first rows
+        self.set_aside: tuple[str, ...] = ()
         self._pointer: QPoint | None = None
         self._pressed: str | None = None
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
@@ -86,7 +88,13 @@ class ResultsView(ListView[Result | More]):
     @property
     def place(self) -> ViewPlace:
         selected = tuple(each.identity for each in self.selected)
-        return ViewPlace(selected, self.currentIndex().row(), self.verticalScrollBar().value())
+        scroll = self.verticalScrollBar().value()
+        return ViewPlace(selected or self.set_aside, self.currentIndex().row(), scroll)
+
+    def put_selection_aside(self) -> None:
+        """While the query is edited, nothing is selected. Going back selects it again."""
+        self.set_aside = self.place.selected
+        self.clearSelection()
 
     def restore(self, place: ViewPlace) -> None:
         """The selection follows a result that has moved, or the next key would act on another."""
@@ -118,7 +126,10 @@ class ResultsView(ListView[Result | More]):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.is_grid:
+        if self.waiting and not self.rows.items:
+            with QPainter(self.viewport()) as painter:
+                paint_placeholders(painter, self.viewport().width())
+        elif self.is_grid:
             self.looked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,17 +1,15 @@
 """A result's address and date, as rows and the details show them."""
 
-import functools
 import re
 import time
-from datetime import date
 from urllib.parse import unquote, urlsplit
 
 from engine.base.links import site_of
 from engine.base.text import clean, counted
 from engine.model.result import Result
+from ui.wording import date_words
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
-_TOO_COMMON = ("the", "and", "for", "how", "what", "with", "why")
 
 
 def address(url: str) -> str:
@@ -20,37 +18,12 @@ def address(url: str) -> str:
     return " › ".join(filter(None, (site_of(url), *steps)))
 
 
-def tile_name(url: str) -> str:
-    """`python` for docs.python.org, so that one site has one letter and one colour."""
-    *front, _ = site_of(url).split(".")
-    names = [
-        each
-        for each in front
-        if not each.isdigit() and each not in ("co", "com", "org", "ac", "gov", "example")
-    ]
-    return names[-1] if names else site_of(url)
-
-
 def date_of(result: Result) -> str:
     """How long ago, for what is recent, and else the day."""
     if result.published_at and 0 <= (age := time.time() - result.published_at) < 7 * 86400:
         unit, length = next(each for each in _UNITS if age >= each[1] or each[0] == "minute")
         return f"{counted(max(1, int(age // length)), unit)} ago"
-    try:
-        day = date.fromisoformat(result.published or "")
-    except ValueError:
-        return result.published or ""
-    return f"{day.day} {day:%b %Y}"
-
-
-@functools.lru_cache(maxsize=8)
-def query_pattern(query: str) -> str:
-    """For Qt's regular expressions: the query's words, and longer ones that begin with them."""
-    plain = re.sub(r"(?<!\S)(site:|-)\S+", "", query[:200])
-    words = [each for each in re.findall(r"\w+", plain) if len(each) > 2 or each > "\u2e7f"]
-    # Chinese and Japanese words have no boundary before them.
-    parts = (w if w > "\u2e7f" else rf"\b{w}\w*" for w in words if w.lower() not in _TOO_COMMON)
-    return f"(*UCP)(?i){joined}" if (joined := "|".join(parts)) else ""
+    return date_words(result.published)
 
 
 def grouped(causes: str) -> str:

@@ -18,7 +18,7 @@ def field_for(setting: Setting, value: Any, context: Context, config: Config) ->
         case "auto-order":
             return AutoOrder(setting, catalog, config)
         case "backends-off":
-            return BackendSwitches(setting, value, catalog)
+            return BackendSwitches(setting, value, catalog, config)
         case "accepted-terms":
             return Terms(setting, value, catalog)
         case "shortcut":

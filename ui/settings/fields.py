@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import (
 from engine.config.setting import Setting
 from ui.kit import theme
 from ui.kit.dialogs import pick_file
-from ui.kit.widgets import Label, Part, button, column, field, row
+from ui.kit.widgets import ENTER, Label, Part, button, column, field, row
 
 
 class Field(QFrame):
@@ -98,13 +99,22 @@ class Lines(Field):
         return text
 
 
+class KeyRecorder(QKeySequenceEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc and Enter alone belong to the dialog."""
+        if event.key() in (Qt.Key.Key_Escape, *ENTER) and not event.modifiers():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
 class KeyField(Field):
     """A combination of keys, recorded by pressing it."""
 
     def __init__(self, setting: Setting, value: str, about: str) -> None:
         super().__init__(setting)
         self._was = value
-        self.editor = QKeySequenceEdit(QKeySequence(value))
+        self.editor = KeyRecorder(QKeySequence(value))
         self.editor.setAccessibleName(setting.label)
         self.editor.setMaximumSequenceLength(1)
         self._lay_out(

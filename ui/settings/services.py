@@ -9,6 +9,7 @@ from engine.base.errors import UsageError
 from engine.config.setting import Setting
 from engine.config.snapshot import Config
 from engine.search.candidates import auto_order, twin_of
+from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog
 from ui.kit import theme
 from ui.kit.lists import Role
@@ -20,11 +21,15 @@ from ui.settings.fields import Field
 class BackendSwitches(Field):
     """A list of the backends that are off, shown as a tick for each one that is on."""
 
-    def __init__(self, setting: Setting, off: tuple[str, ...], catalog: Catalog) -> None:
+    def __init__(
+        self, setting: Setting, off: tuple[str, ...], catalog: Catalog, config: Config
+    ) -> None:
         super().__init__(setting)
         self._was_off = off
         self.switches = {
-            name: QCheckBox(each.name.replace("&", "&&")) for name, each in catalog.items()
+            name: QCheckBox(_named(each, config))
+            for name, each in catalog.items()
+            if name in off or not each.consent
         }
         grid = QGridLayout()
         for number, (name, switch) in enumerate(self.switches.items()):
@@ -113,3 +118,8 @@ class AutoOrder(Field):
         if 0 <= at + by < self.editor.count():
             self.editor.insertItem(at + by, self.editor.takeItem(at))
             self.editor.setCurrentRow(at + by)
+
+
+def _named(backend: Backend, config: Config) -> str:
+    unset = backend.needs and backend.needs not in config.configured
+    return backend.name.replace("&", "&&") + " (not set up)" * bool(unset)

@@ -28,12 +28,12 @@ from ui.verdicts import tone_of
 GENERAL = (
     ("name", "Name", "Team wiki"),
     ("url", "Address", "https://wiki.example/api?q={query}&page={page}"),
-    ("bang", "Bang", "wiki"),
+    ("bang", "Bang", "such as wiki"),
 )
 PATHS = (
-    ("list", "List of rows", "hits"),
-    ("title", "Title", "doc.title"),
-    ("url", "Link", "doc.path"),
+    ("list", "List of rows", "such as hits"),
+    ("title", "Title", "such as doc.title"),
+    ("url", "Link", "such as doc.path"),
     ("snippet", "Snippet", "optional"),
     ("published", "Date", "optional"),
 )
@@ -101,7 +101,16 @@ class SourceForm(Dialog):
             self.headers.setText(" | ".join(map(": ".join, declared.headers.items())))
 
     def _run(self, work: Work) -> None:
-        self._working.run(work, lambda why: self.said.say(for_the_window(why), "bad"))
+        self._working.run(work, self._failed)
+
+    def _failed(self, why: str) -> None:
+        """The message names a key of the file, and the form has a label for that."""
+        editors = self.general | {f"rows.{key}": each for key, each in self.paths.items()}
+        for key, editor in editors.items():
+            if f"`{key}`" in why:
+                why = why.replace(f"`{key}`", f"“{editor.accessibleName()}”")
+                editor.setFocus()
+        self.said.say(for_the_window(why), "bad")
 
     def _read(self) -> tuple[Declaration, Backend]:
         fields: dict[str, Any] = {key: each.text().strip() for key, each in self.general.items()}

@@ -108,6 +108,8 @@ def _result(space: Workspace) -> list[Item]:
         )
     return [
         result.read,
+        result.save,
+        command(space, "Show the best &passages", space.browsing.find_passages, "Ctrl+E"),
         result.open,
         by_number,
         result.copy,

@@ -5,7 +5,7 @@ An offer counts only once the user has moved to it, so Enter searches exactly wh
 
 import asyncio
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
@@ -25,6 +25,8 @@ MOST = 8
 
 
 class Completion(QFrame):
+    read_wanted = Signal(str)
+
     def __init__(self, context: Context, box: QueryBox, pickers: Pickers) -> None:
         super().__init__(box.window())
         self.setObjectName("overlay")
@@ -86,7 +88,8 @@ class Completion(QFrame):
             return
         self.stop()
         if offer.value is None:
-            self._context.browse(typed_link(self._typed))
+            use = self._context.browse if offer.icon == "globe" else self.read_wanted.emit
+            use(typed_link(self._typed))
             return
         self._box.setText(offer.value)
         if offer.icon != "zap" or len(offer.value.split()) > 1:  # a bang alone waits for words
@@ -115,7 +118,9 @@ class Completion(QFrame):
             return
         link = typed_link(text)
         offers = [
-            Offer("globe", f"Open {link}", "Ctrl+Enter sends it to a phone", "Alt+Enter")
+            Offer("globe", f"Open {link}", "Ctrl+Enter sends it to a phone", "Alt+Enter"),
+            Offer("book-open", "Read it here"),
+            Offer("search", "Search for it", keys="Enter", value=text),
         ] * bool(link)
         past = await engine.history.complete(text)
         self._show(offers := offers + [Offer("history", each, value=each) for each in past])

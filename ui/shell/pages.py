@@ -15,7 +15,7 @@ from ui.shell.window import Window
 NAMED_FROM = 1400  # the window's width from which the rail has room for names
 
 
-class Page(NamedTuple):
+class RailPage(NamedTuple):
     icon: str
     menu_name: str  # with & before its Alt letter
     keys: tuple[str, ...]
@@ -24,7 +24,9 @@ class Page(NamedTuple):
 
 
 class Pages(QStackedWidget):
-    def __init__(self, window: Window, pages: Mapping[str, Page], bottom: Sequence[Tool]) -> None:
+    def __init__(
+        self, window: Window, pages: Mapping[str, RailPage], bottom: Sequence[Tool]
+    ) -> None:
         """`bottom` is what stands at the foot of the rail."""
         super().__init__()
         self._window = window

@@ -15,13 +15,14 @@ from ui.shell.window import Window
 
 
 class Palette(QFrame):
-    def __init__(self, window: Window, actions: Iterable[Listed]) -> None:
+    def __init__(self, window: Window, actions: Iterable[Listed], first_menu: str) -> None:
         super().__init__(window)
         self.setObjectName("shade")
+        self._first_menu = first_menu
         self._came_from = window.focusWidget()
         self._offers = [
             Offer(
-                "check" if each.action.isChecked() else "dot",
+                "check" if each.action.isChecked() else "chevron-right",
                 each.words,
                 each.menu,
                 keys_of(each.action),
@@ -90,6 +91,8 @@ class Palette(QFrame):
             key=lambda each: (
                 not each.words.lower().startswith(text.lower().strip()),
                 not each.keys,
+                each.detail != self._first_menu,
+                each.detail in ("File", "Edit"),
             )
         )
         self.list.offers.fill(found)

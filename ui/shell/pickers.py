@@ -89,6 +89,12 @@ class Pickers(QObject):
             self.type.choose(wanted)
             self._show()
 
+    def show_filters(self, query: Query) -> None:
+        self.time.choose(query.time)
+        self.region.choose(WORLDWIDE if query.worldwide else query.region)
+        self.safe.choose("chosen-moderate" if query.chosen_safe == "moderate" else query.safe)
+        self._show()
+
     def reload(self) -> None:
         async def load() -> None:
             self._config = await self._context.engine.config.load()

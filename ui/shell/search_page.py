@@ -16,11 +16,16 @@ WIDE = 1100  # the window's width from which there is room for both
 WIDEST_LIST = 700
 
 
+def is_wide(window: Window) -> bool:
+    return window.width() >= px(WIDE)
+
+
 class SearchPage(QFrame):
     def __init__(
         self,
         window: Window,
         pickers: Pickers,
+        passages: QWidget,
         verdicts: QWidget,
         pane: ResultsPane,
         details: Callable[[], QWidget],
@@ -29,7 +34,12 @@ class SearchPage(QFrame):
         self._window, self._pane, self._details = window, pane, details
         self.guest: QWidget | None = None  # what is shown beside the list, in place of the details
         status = row(
-            *pickers.tabs.values(), pickers.filters, verdicts, margins=(14, 0, 8, 4), spacing=2
+            *pickers.tabs.values(),
+            pickers.filters,
+            passages,
+            verdicts,
+            margins=(14, 0, 8, 4),
+            spacing=2,
         )
         self._side = QStackedWidget()
         self._side.setObjectName("side")
@@ -44,7 +54,7 @@ class SearchPage(QFrame):
 
     @property
     def is_wide(self) -> bool:
-        return self._window.width() >= px(WIDE)
+        return is_wide(self._window)
 
     def host(self, guest: QWidget | None) -> None:
         """Beside the list, or in its place in a narrow window. None brings the details back."""
@@ -62,7 +72,9 @@ class SearchPage(QFrame):
         has_side = bool(self.guest) or (self.is_wide and pane.has_rows)
         self._side.setVisible(has_side)
         pane.setVisible(self.is_wide or not self.guest)
-        is_list = pane.has_rows and not pane.view.is_grid
+        is_list = (
+            pane.has_rows and not pane.view.is_grid and self._window.width() > px(WIDEST_LIST + 160)
+        )
         pane.setMaximumWidth(px(WIDEST_LIST) if is_list else UNLIMITED)
         shares = (5, 6) if self.guest else (7, 3) if pane.view.is_grid else (6, 5)
         for at, share in enumerate((*shares, 0)):

@@ -6,6 +6,7 @@ from engine.base.text import shorten
 from engine.base.typed_links import typed_link
 from ui.kit import theme
 from ui.kit.drawing import natural_width
+from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.results.actions import ResultActions
 from ui.results.view import ResultsView
@@ -26,7 +27,8 @@ class SendButton(Tool):
         spare = natural_width("Send 8 results", theme.font()) - natural_width(
             self.words, theme.font()
         )
-        return super().sizeHint() + QSize(max(0, round(spare)), 0)
+        roomy = self.window().width() >= px(700)
+        return super().sizeHint() + QSize(max(0, round(spare)) * roomy, 0)
 
     def _send(self) -> None:
         if self._view.selected:

@@ -60,7 +60,7 @@ class Window(QMainWindow):
         across.setStretch(1, 1)
         self.setCentralWidget(box(across))
         if not self.restoreGeometry(self.memory.layout("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1200, 800)))
+            self.resize((self.screen().availableSize() * 0.92).boundedTo(QSize(1200, 800)))
         self.bar.query.setFocus()
 
     def set_theme(self, choice: str) -> None:

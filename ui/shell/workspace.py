@@ -11,15 +11,17 @@ from engine.base.links import site_of
 from engine.base.remedies import for_the_window
 from engine.base.text import clean, shorten
 from engine.core import Engine
+from engine.model.result import Result
 from ui.browsing import Browsing
 from ui.context import Context
 from ui.history.forgetting import Forgetting
 from ui.history.page import HistoryPage
 from ui.inspector.page import Inspector
 from ui.kit.tool import Tool
-from ui.kit.widgets import announce
+from ui.kit.widgets import announce, tip
 from ui.phones.bar import DeviceBar
 from ui.phones.panel import PhonesPanel
+from ui.reader.pane import ReaderPane
 from ui.results.actions import ResultActions
 from ui.results.details import ResultDetails
 from ui.results.pane import ResultsPane
@@ -29,9 +31,11 @@ from ui.shell.browser import open_in_browser
 from ui.shell.completion import Completion
 from ui.shell.footer import Footer
 from ui.shell.menus import listed_actions
-from ui.shell.pages import Page, Pages
+from ui.shell.pages import Pages, RailPage
 from ui.shell.palette import Palette
 from ui.shell.pickers import Pickers
+from ui.shell.reading import ReadingBeside
+from ui.shell.saved_page import SavedSplit
 from ui.shell.search_page import SearchPage
 from ui.shell.send_button import SendButton
 from ui.shell.side_buttons import SideButtons
@@ -54,9 +58,14 @@ class Workspace(QObject):
         self.forgetting = Forgetting(context, window)
         self.phones = PhonesPanel(context)
         self.inspector = Inspector(context, window.bar.query.text)
-        self.search_page = SearchPage(
-            window, self.pickers, self.verdicts, self.pane, lambda: self.details
+        self._passages = Tool("text-quote", "Passages", self.browsing.find_passages, scale=0.95)
+        self._passages.setToolTip(
+            tip("Read the first five pages, and show the best passage of each")
         )
+        self.search_page = SearchPage(
+            window, self.pickers, self._passages, self.verdicts, self.pane, lambda: self.details
+        )
+        self.reading = ReadingBeside(context, self.browsing, self.search_page, self.pane.view)
         self._lay_out()
         self._connect_bar()
         self._connect_results()
@@ -75,6 +84,21 @@ class Workspace(QObject):
         page.clear_wanted.connect(self.forgetting.clear.trigger)
         page.search_wanted.connect(lambda: self.pages.go_to("Search"))
         return page
+
+    @cached_property
+    def saved(self) -> SavedSplit:
+        page = SavedSplit(self.context, self.frame)
+        page.list.search_wanted.connect(lambda: self.pages.go_to("Search"))
+        page.reader.sent.connect(self.phones.sending.send_link)
+        page.reader.inspected.connect(self.inspector.inspect)
+        return page
+
+    @property
+    def reader(self) -> ReaderPane | None:
+        """The one that is on the screen."""
+        if self.pages.name == "Saved":
+            return self.saved.reader if self.saved.reader.isVisible() else None
+        return self.reading.pane if self.pages.name == "Search" and self.reading.is_open else None
 
     def search(self, *, fresh: bool = False) -> None:
         """Search for what is in the query box."""
@@ -102,7 +126,9 @@ class Workspace(QObject):
             self.search(fresh=True)
 
     def back(self) -> None:
-        if self.pages.name != "Search":
+        if self.reader:
+            self.reader.back()
+        elif self.pages.name != "Search":
             self.pages.go_to("Search")
         else:
             self.browsing.back()
@@ -111,8 +137,10 @@ class Workspace(QObject):
         """Closes or stops one thing: whatever is on top."""
         if palette := next((e for e in self.frame.findChildren(Palette) if e.isVisible()), None):
             palette.dismiss()
-        elif self.completion.dismiss():
+        elif self.completion.dismiss() or (self.reader and self.reader.finder.dismiss()):
             return
+        elif self.reader:
+            self.reader.closed.emit()
         elif self.browsing.busy:
             self.browsing.cancel()
         elif self.pages.name != "Search":
@@ -124,9 +152,13 @@ class Workspace(QObject):
             self.pane.view.clearSelection()
 
     def find_words(self) -> None:
-        """In the raw reply, for someone who is in the inspector, and else in history."""
+        """In what is being read: a page, a raw reply or the saved pages. Else in history."""
         focus = self.frame.focusWidget()
-        if focus and self.inspector.isAncestorOf(focus) and self.inspector.panel.attempt:
+        if self.reader and not (self.pages.name == "Saved" and not self.reader.article.hasFocus()):
+            self.reader.finder.open()
+        elif self.pages.name == "Saved":
+            self.saved.enter()
+        elif focus and self.inspector.isAncestorOf(focus) and self.inspector.panel.attempt:
             details = self.inspector.panel.details
             details.setCurrentWidget(details.raw)
             details.raw.words.setFocus()
@@ -135,7 +167,11 @@ class Workspace(QObject):
             self.pages.go_to("History")
 
     def open_palette(self) -> None:
-        Palette(self.frame, listed_actions(self.frame))
+        Palette(
+            self.frame,
+            listed_actions(self.frame),
+            "Result" if self.pane.view.selected else "Search",
+        )
 
     def open_settings(self, page: str = "") -> None:
         from ui.settings.dialog import open_settings  # a tenth of the window's code, seldom needed
@@ -178,7 +214,7 @@ class Workspace(QObject):
         self.inspector.hide()
         self._show_trail()
 
-    def _pages(self) -> dict[str, Page]:
+    def _pages(self) -> dict[str, RailPage]:
         def inspector() -> QWidget:
             if self.search_page.guest is self.inspector:
                 self.search_page.host(None)
@@ -189,20 +225,27 @@ class Workspace(QObject):
             self.history.words.selectAll()
 
         return {
-            "Search": Page(
+            "Search": RailPage(
                 "search", "s&earch", ("Ctrl+1",), lambda: self.search_page, self._enter_search
             ),
-            "History": Page(
+            "History": RailPage(
                 "history", "&history", ("Ctrl+H", "Ctrl+2"), lambda: self.history, find_in_history
             ),
-            "Phones": Page(
+            "Saved": RailPage(
+                "bookmark",
+                "&saved pages",
+                ("Ctrl+J", "Ctrl+3"),
+                lambda: self.saved,
+                lambda: self.saved.enter(),
+            ),
+            "Phones": RailPage(
                 "smartphone",
                 "&phones",
                 ("Ctrl+P", "Ctrl+4"),
                 lambda: self.phones,
                 self.phones.view.setFocus,
             ),
-            "Inspect": Page(
+            "Inspect": RailPage(
                 "scan-search",
                 "the &inspector",
                 ("Ctrl+Shift+I", "Ctrl+5"),
@@ -227,7 +270,9 @@ class Workspace(QObject):
         query.searched.connect(self.search)
         query.sent.connect(lambda: sending.send_typed(query.text()))
         query.left.connect(self._enter_results)
-        query.textEdited.connect(self.pane.view.clearSelection)  # the button then sends the query
+        query.textEdited.connect(
+            self.pane.view.put_selection_aside
+        )  # the button then sends the query
         self.pickers.picked.connect(self._search_again)
         self.verdicts.inspected.connect(self.inspector.inspect)
         self.verdicts.retried.connect(self.browsing.retry)
@@ -244,7 +289,10 @@ class Workspace(QObject):
         self.pane.view.left.connect(self.pane.view.clearSelection)
         self.pane.view.typed.connect(query.continue_with)
         self.on_result.explained.connect(self.inspector.explain)
-        self.on_result.read_wanted.connect(lambda: self.search_page.host(self.details))
+        self.on_result.read_wanted.connect(self._read)
+        self.reading.sent.connect(sending.send_link)
+        self.reading.inspected.connect(self.inspector.inspect)
+        self.completion.read_wanted.connect(self._read_typed)
         self.on_result.sent.connect(sending.send_links)
         self.on_result.qr_wanted.connect(sending.show_qr)
         self.on_result.site_wanted.connect(self._search_site)
@@ -262,6 +310,17 @@ class Workspace(QObject):
     def _show_inspector(self) -> None:
         if not self.inspector.isVisible():
             self.toggle_inspector()
+
+    def _read(self, result: Result) -> None:
+        self.pages.turn_to("Search")
+        if result.image:
+            self.search_page.host(self.details)
+        else:
+            self.reading.read(result)
+
+    def _read_typed(self, link: str) -> None:
+        self.pages.turn_to("Search")
+        self.reading.read_typed(link)
 
     def _open_bang(self, link: str) -> None:
         self.context.tell(f"Opening {site_of(link)} in the browser.")
@@ -282,6 +341,7 @@ class Workspace(QObject):
             self.search()
 
     def _search_began(self) -> None:
+        self.reading.close()
         if search := self.browsing.search:
             self.footer.clear()
             self.pickers.show_type(search.query.type)
@@ -303,6 +363,8 @@ class Workspace(QObject):
         if outcome := self.browsing.outcome:
             self.pages.turn_to("Search")
             self.completion.stop()
+            if not self.browsing.made_at:  # an old search's filters are not taken over
+                self.pickers.show_filters(outcome.query)
             self.frame.bar.query.setText(outcome.search.typed)
             if outcome.results and (self.browsing.made_at or self.pane.view.selected):
                 self.pane.view.setFocus()
@@ -310,6 +372,7 @@ class Workspace(QObject):
     def _show_trail(self) -> None:
         self._back.setEnabled(bool(self.browsing.behind))
         self._forward.setEnabled(bool(self.browsing.ahead))
+        self._passages.setVisible(self.browsing.has_pages)
 
     def _set_private(self, on: bool) -> None:
         self.context.private = on

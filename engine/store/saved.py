@@ -1,0 +1,158 @@
+"""Saved pages. They never expire, and clearing history leaves them."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from engine.base.errors import StoreError, UsageError
+from engine.base.folding import fold, prefix_phrases
+from engine.base.links import identity
+from engine.base.text import clean
+from engine.base.threads import in_thread
+from engine.model.page import Page
+from engine.model.saved import SavedPage
+from engine.store.database import Database
+from engine.store.page_packing import pack_page, unpack_page
+
+IMPORT_BATCH = 500
+_COLUMNS = "url, title, tags, note, time, page IS NOT NULL, id"
+
+
+class SavedStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, entry: SavedPage, page: Page | None = None) -> SavedPage:
+        """A link that is saved already keeps its tags and note, and its text unless there
+        is new.
+        """
+        packed = await in_thread(lambda: (pack_page(page), fold(page.text))) if page else None
+        return await self._database.write(lambda db: _add(db, entry, packed))
+
+    async def add_links(self, entries: Sequence[SavedPage]) -> None:
+        """In short transactions, so that no search waits for a long import."""
+        for start in range(0, len(entries), IMPORT_BATCH):
+            batch = entries[start : start + IMPORT_BATCH]
+            await self._database.write(partial(_add_each, entries=batch))
+
+    async def find(self, words: str = "", limit: int = -1) -> list[SavedPage]:
+        """The latest first.
+
+        Each word may be anywhere in the page, its title, link, tags or note.
+        """
+        if wanted := prefix_phrases(words):
+            found = (
+                "id IN (SELECT rowid FROM saved_words(:wanted) ORDER BY rowid DESC LIMIT :limit)"
+            )
+        else:  # nothing, or only signs such as ++, which full-text search leaves out
+            wanted, found = clean(words), "instr(title || tags || note, :wanted)"
+        sql = f"SELECT {_COLUMNS} FROM saved WHERE {found} ORDER BY id DESC LIMIT :limit"
+        values = {"wanted": wanted, "limit": limit}
+        return await self._database.read(lambda db: list(map(_entry, db.execute(sql, values))))
+
+    async def by_link(self, url: str) -> SavedPage | None:
+        return await self._database.read(lambda db: _by_link(db, url))
+
+    async def page(self, saved: int) -> Page | None:
+        """None if only its link was saved."""
+
+        def load(db: sqlite3.Connection) -> tuple[str, bytes | None]:
+            row = db.execute("SELECT url, page FROM saved WHERE id = ?", (saved,)).fetchone()
+            if row is None:
+                raise _missing(saved)
+            return row[0], row[1]
+
+        url, blob = await self._database.read(load)
+        return await in_thread(unpack_page, url, blob) if blob else None
+
+    async def label(self, saved: int, tags: Iterable[str], note: str) -> None:
+        def store(db: sqlite3.Connection) -> None:
+            db.execute(
+                "UPDATE saved SET tags = ?, note = ? WHERE id = ?", (_joined(tags), note, saved)
+            )
+            _index(db, saved)
+
+        await self._database.write(store)
+
+    async def delete(self, saved: int) -> None:
+        sql = "DELETE FROM saved WHERE id = ?"
+        if not await self._database.write(lambda db: db.execute(sql, (saved,)).rowcount):
+            raise _missing(saved)
+
+
+def reindex_saved(db: sqlite3.Connection) -> None:
+    """Indexes the pages that the index lacks, as it does after damage."""
+    lacking = "SELECT id, url, page FROM saved WHERE id NOT IN (SELECT rowid FROM saved_words)"
+    for saved, url, blob in db.execute(lacking).fetchall():
+        _index(db, saved, "")
+        with contextlib.suppress(StoreError):
+            _index(db, saved, fold(unpack_page(url, blob).text) if blob else "")
+
+
+def _add_each(db: sqlite3.Connection, entries: Iterable[SavedPage]) -> None:
+    for each in entries:
+        _add(db, each, None)
+
+
+def _add(db: sqlite3.Connection, entry: SavedPage, packed: tuple[bytes, str] | None) -> SavedPage:
+    if old := _by_link(db, entry.url):
+        title = entry.title if packed or old.title == old.url else old.title
+        entry = old._replace(title=title, tags=old.tags + entry.tags, note=old.note or entry.note)
+    db.execute(
+        "INSERT INTO saved VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (link) DO UPDATE SET "
+        "title = excluded.title, tags = excluded.tags, note = excluded.note, "
+        "page = coalesce(excluded.page, page)",
+        (
+            None,
+            identity(entry.url),
+            entry.url,
+            entry.title,
+            _joined(entry.tags),
+            entry.note,
+            entry.time,
+            packed and packed[0],
+        ),
+    )
+    stored = _by_link(db, entry.url)
+    assert stored
+    _index(db, stored.id, packed[1] if packed else None)
+    return stored
+
+
+def _index(db: sqlite3.Connection, saved: int, text: str | None = None) -> None:
+    """With no `text`, that which is indexed stays."""
+    labels = db.execute(
+        "SELECT title, url, tags, note FROM saved WHERE id = ?", (saved,)
+    ).fetchone()
+    if labels is None:
+        raise _missing(saved)
+    if text is None:
+        text = (
+            db.execute("SELECT text FROM saved_words WHERE rowid = ?", (saved,)).fetchone() or [""]
+        )[0]
+    db.execute(
+        "REPLACE INTO saved_words (rowid, labels, text) VALUES (?, ?, ?)",
+        (saved, fold(" ".join(labels)), text),
+    )
+
+
+def _by_link(db: sqlite3.Connection, url: str) -> SavedPage | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM saved WHERE link = ?", (identity(url),)).fetchone()
+    return _entry(row) if row else None
+
+
+def _entry(row: Sequence[Any]) -> SavedPage:
+    url, title, tags, note, at, offline, saved = row
+    return SavedPage(
+        url, title, tuple(filter(None, tags.split("\n"))), note, at, bool(offline), saved
+    )
+
+
+def _joined(tags: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, map(clean, tags))))
+
+
+def _missing(saved: int) -> UsageError:
+    return UsageError(f"There is no saved page {saved}. `seekpane saved` lists them.")

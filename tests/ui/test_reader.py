@@ -1,0 +1,156 @@
+"""Reading, passages and saving, in the window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from tests.support import samples
+from tests.support.services import Reply
+from ui.reader.article import Article
+
+
+@pytest.fixture
+def reader(user, services, searxng):
+    """After a search whose pages are on loopback, which the user allows."""
+    services.serve("searxng", samples.readable)
+    services.serve("page", samples.page)
+    user.engine.settings_file.change({"read-private-addresses": True})
+    user.search("cancel a task")
+    return user.space.reading.pane
+
+
+def read(user, reader, *keys):
+    user.press(*keys)
+    return user.wait(lambda: not reader.article.loading and reader.page)
+
+
+def test_a_page_is_fetched_only_when_asked_and_its_code_keeps_every_space(
+    user, reader, services, qtbot
+):
+    user.press("Down", "Down", "Up")
+    qtbot.wait(400)
+    assert not services.asked("page")
+    read(user, reader, "Space")
+    assert "The docs team · 14 Sep 2026 · 1 min read" in reader.article.toPlainText()
+    user.wait(lambda: reader.article._buttons)
+    QTest.mouseClick(
+        reader.article.viewport(),
+        Qt.MouseButton.LeftButton,
+        pos=reader.article._buttons[0][0].center(),
+    )
+    assert "get())\n\n    finally:\n        await   flush()" in user.clipboard
+    user.press("Ctrl+Shift+C")
+    assert user.clipboard.startswith("# Cancelling tasks in asyncio")
+
+
+def test_a_bot_check_is_called_one_and_offers_the_browser(user, reader, browser):
+    read(user, reader, "Down", "Down", "Right")
+    assert "A bot check stands in front" in user.reads(reader) and not reader.article.isVisible()
+    user.click("Open in the browser", reader.notice)
+    assert browser == user.urls[1:2]
+    user.click("Why? See the evidence")
+    assert "cf-mitigated" in user.reads(user.space.inspector)
+
+
+def test_a_private_address_is_refused_until_the_user_insists(user, reader, services):
+    user.engine.settings_file.change({"read-private-addresses": None})
+    assert (read(user, reader, "Down", "Space").verdict, services.asked("page")) == ("refused", [])
+    user.click("Read it anyway")
+    user.wait(lambda: reader.page and reader.page.is_article)
+
+
+def test_links_open_in_the_reader_with_back_and_find_goes_round(user, reader):
+    read(user, reader, "Down", "Space")
+    user.press("Ctrl+F")
+    user.type("awaitABLE")
+    user.press("Return")
+    assert (reader.article.textCursor().selectedText(), reader.finder.said.text()) == (
+        "awaitable",
+        "1 match",
+    )
+    user.press("Esc")
+    reader.article.moveCursor(QTextCursor.MoveOperation.Start)
+    user.press("Tab", "Return")
+    user.wait(lambda: reader.page and reader.page.title == samples.PAGES[2])
+    user.press("Alt+Left")
+    assert reader.page.title == samples.PAGES[0]
+
+
+def test_in_a_narrow_window_the_reader_replaces_the_list_and_escape_returns(user, reader):
+    user.window.resize(800, 600)
+    read(user, reader, "Down", "Space")
+    assert not user.pane.isVisible()
+    user.press("Esc")
+    assert QApplication.focusWidget() is user.pane.view
+
+
+def test_preview_reads_as_the_selection_moves_and_keeps_the_keyboard(user, reader):
+    user.engine.settings_file.change({"preview": True})
+    assert read(user, reader, "Down", "Down", "Down").title == samples.PAGES[2]
+    assert QApplication.focusWidget() is user.pane.view
+
+
+def test_passages_arrive_and_lead_the_reader_and_the_browser_to_their_place(user, reader, browser):
+    user.press("Ctrl+E")
+    rows = user.wait(
+        lambda: (
+            all(each.page for each in user.pane.view.rows.results) and user.pane.view.rows.results
+        )
+    )
+    assert "To cancel a task" in rows[0].passage and (rows[1].passage, rows[1].page.verdict) == (
+        None,
+        "challenge",
+    )
+    user.press("Down", "Return")
+    assert browser[0].startswith(f"{rows[0].url}#:~:text=")
+    read(user, reader, "Space")
+    assert reader.article.extraSelections()[0].cursor.selectedText() == rows[0].passage
+
+
+def test_a_page_is_saved_tagged_found_and_read_with_the_servers_stopped(user, reader, services):
+    user.press("Down", "Ctrl+D")
+    assert user.told("Saved to read offline")
+    services.serve("page", Reply(breaks="reset"))
+    user.press("Ctrl+J")
+    user.type("socket")
+    saved = user.space.saved
+    user.wait(lambda: saved.list.model.items)
+    user.press("Return")
+    user.wait(lambda: "await   flush()" in saved.reader.article.toPlainText())
+    saved.list.tags.setFocus()
+    user.type("python, later")
+    user.press("Return")
+    user.wait(lambda: "#python #later" in user.reads())
+    saved.list.view.setFocus()
+    user.press("Del")
+    user.click("Undo")
+    assert user.wait(lambda: user.result_of(user.engine.library.find("later socket")))[0].offline
+
+
+def test_private_mode_stores_nothing_of_a_page(user, reader, home):
+    user.press("Ctrl+Shift+P")
+    read(user, reader, "Down", "Space")
+    cached = user.result_of(
+        user.engine.database.read(lambda db: db.execute("SELECT count(*) FROM cache").fetchone())
+    )
+    assert (cached, user.result_of(user.engine.history.visited(user.urls))) == ((1,), set())
+
+
+def test_markup_in_a_page_stays_text_and_loads_no_file(qtbot):
+    text = '<img src="file:///etc/passwd"> ![x](/etc/passwd) List<T> after'
+    article = Article()
+    qtbot.addWidget(article)
+    article.present(
+        Page(
+            "https://a.example/",
+            PageVerdict.ARTICLE,
+            "",
+            "",
+            title=text,
+            blocks=(Block(BlockKind.PARAGRAPH, (Span(text),)),),
+        )
+    )
+    assert article.toPlainText().count(text) == 2 and "<img" not in article.toHtml()

@@ -1,0 +1,199 @@
+"""The Saved page: find by any word, tag, note, import and export."""
+
+from collections.abc import Awaitable, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from engine.model.page import Page
+from engine.model.saved import SavedPage
+from ui.context import Context, Latest
+from ui.kit import theme
+from ui.kit.commands import command
+from ui.kit.dialogs import pick_file
+from ui.kit.lists import ListView
+from ui.kit.notice import Notice
+from ui.kit.tool import Tool
+from ui.kit.widgets import ENTER, Label, box, column, field, page_title, row
+from ui.library.rows import SavedDelegate, SavedModel
+
+SHOWN = 300
+
+
+class SavedList(QFrame):
+    read_wanted = Signal(object, bool)  # a SavedPage, and whether the user pressed for it
+    emptied = Signal()
+    search_wanted = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._library = context, context.engine.library
+        self._finding = Latest(context)
+        self._labelled: SavedPage | None = None
+        self.model = SavedModel()
+        self.view = ListView("Saved pages", self.model, SavedDelegate(self.model))
+        self.view.setUniformItemSizes(True)
+        self.words = field("Find in saved pages", "Find by any word of the page, or a tag")
+        self.tags, self.note = (
+            field("Tags", "Tags, with commas between them"),
+            field("Note", "A note"),
+        )
+        self.hint, self.notice = Label(tone="muted", scale=theme.SMALL), Notice()
+        delete = Tool("trash-2", "Delete", self._delete, labelled=False)
+        self._editor = box(row(self.tags, self.note, delete, spacing=6))
+        tools = (
+            Tool("file-down", "Import…", self._import),
+            Tool("file-up", "Export…", self._export),
+        )
+        self.setLayout(
+            column(
+                page_title("Saved", *tools),
+                self.words,
+                self.view,
+                self.notice,
+                self.hint,
+                self._editor,
+                margins=(20, 12, 16, 10),
+            )
+        )
+        for each in (self.notice, self._editor):
+            each.hide()
+        self._connect()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the box and the list leave alone."""
+        if self.words.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER) and self.model.items:
+            self.view.setFocus()
+            if event.key() in ENTER:
+                self._read()
+        elif event.key() == Qt.Key.Key_Up and self.view.hasFocus():
+            self.words.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _connect(self) -> None:
+        for text, act, keys in (
+            ("&Read", self._read, ("Return", "Enter", "Space", "Right")),
+            ("&Open in the browser", self._open, ("Alt+O",)),
+            ("&Delete", self._delete, ("Del",)),
+        ):
+            action = command(self, text, act, *keys)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.view.addAction(action)
+        self.words.textChanged.connect(self._refresh)
+        self.view.doubleClicked.connect(self._read)
+        self.view.selectionModel().selectionChanged.connect(self._chosen)
+        for each in (self.tags, self.note):
+            each.editingFinished.connect(self._store_labels)
+        self._context.saved_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._finding.run(self._find(), lambda why: self.hint.say(why, "bad"))
+
+    async def _find(self) -> None:
+        words = self.words.text()
+        found = await self._library.find(words, SHOWN + 1)
+        chosen, ids = self.view.chosen, [each.id for each in found[:SHOWN]]
+        self.model.fill(found[:SHOWN])
+        if chosen and chosen.id in ids:
+            self.view.choose(ids.index(chosen.id))
+        else:
+            self.view.selectionModel().clear()
+            self._chosen()
+        self.hint.say(
+            f"Only the latest {SHOWN} are listed. Type to find others." * (len(found) > SHOWN),
+            "muted",
+        )
+        self.view.setVisible(bool(found))
+        self.notice.setVisible(not found)
+        if words and not found:
+            self.notice.present(
+                "search-x", "No saved page matches", "", [("Show all", self.words.clear)]
+            )
+        elif not found:
+            choices = [("Search", self.search_wanted.emit), ("Import bookmarks…", self._import)]
+            self.notice.present(
+                "bookmark",
+                "Keep pages to read offline",
+                "Ctrl+D saves a result with its text.",
+                choices,
+            )
+
+    def _chosen(self) -> None:
+        self._store_labels()
+        before, self._labelled = self._labelled, self.view.chosen
+        self._editor.setVisible(self._labelled is not None)
+        if not (saved := self._labelled):
+            self.emptied.emit()
+        elif not before or before.id != saved.id:
+            self.tags.setText(", ".join(saved.tags))
+            self.note.setText(saved.note)
+            self.read_wanted.emit(saved, False)
+
+    def _store_labels(self) -> None:
+        async def store(saved: SavedPage, tags: Sequence[str], note: str) -> None:
+            await self._library.label(saved.id, tags, note)
+            self._refresh()
+
+        if (saved := self._labelled) and (self.tags.isModified() or self.note.isModified()):
+            # A field that was not edited is left as it is: an imported tag may hold a comma.
+            tags = (
+                [each.strip("# ") for each in self.tags.text().split(",")]
+                if self.tags.isModified()
+                else saved.tags
+            )
+            self._context.run(
+                store(saved, tags, self.note.text() if self.note.isModified() else saved.note)
+            )
+            self.tags.setModified(False)
+            self.note.setModified(False)
+
+    def _read(self) -> None:
+        if saved := self.view.chosen:
+            self.read_wanted.emit(saved, True)
+
+    def _open(self) -> None:
+        if saved := self.view.chosen:
+            self._context.browse(saved.url)
+
+    def _delete(self) -> None:
+        async def delete(saved: SavedPage) -> None:
+            page = await self._library.page(saved.id)
+            await self._library.delete(saved.id)
+            self._context.saved_changed.emit()
+            self._context.tell(
+                "The page is deleted.",
+                choice=("Undo", lambda: self._context.run(restore(saved, page))),
+            )
+
+        async def restore(saved: SavedPage, page: Page | None) -> None:
+            await self._library.add(saved, page)
+            self._context.saved_changed.emit()
+
+        if saved := self.view.chosen:
+            self._context.run(delete(saved))
+
+    def _import(self) -> None:
+        pick_file(
+            self, "Import bookmarks", lambda path: self._report(self._library.import_file(path))
+        )
+
+    def _export(self) -> None:
+        pick_file(
+            self,
+            "Save",
+            lambda path: self._report(self._library.export_file(path)),
+            "bookmarks.html",
+        )
+
+    def _report(self, work: Awaitable[str]) -> None:
+        async def report() -> None:
+            self._context.tell(await work)
+            self._context.saved_changed.emit()
+
+        self._context.run(report())

@@ -1,0 +1,280 @@
+"""The reader: fetches a page when asked, and shows its text or says why there is none."""
+
+import contextlib
+from collections import deque
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from engine.base.errors import StoreError
+from engine.base.links import host_of, site_of
+from engine.base.remedies import for_the_window
+from engine.model.page import Page, PageVerdict
+from ui.context import Context, Latest
+from ui.inspector import page as page_format
+from ui.kit import theme
+from ui.kit.commands import command
+from ui.kit.notice import Notice
+from ui.kit.tool import Tool
+from ui.kit.widgets import Choice, Label, Line, announce, box, button, column, row, tip
+from ui.reader.article import Article
+from ui.reader.finder import Finder
+from ui.saving import save_page
+from ui.wording import query_pattern
+
+MOST_BEHIND = 20
+_HEADINGS = {
+    PageVerdict.CHALLENGE: ("bot", "A bot check stands in front of this page"),
+    PageVerdict.BLOCKED: ("shield-x", "The site refused"),
+    PageVerdict.PAYWALL: ("lock", "This page is behind a paywall"),
+    PageVerdict.LOGIN: ("log-in", "This page needs a login"),
+    PageVerdict.CONSENT: ("cookie", "The site asks for consent first"),
+    PageVerdict.NEEDS_JAVASCRIPT: ("braces", "This page needs a browser"),
+    PageVerdict.NOT_FOUND: ("file-x", "There is no such page"),
+    PageVerdict.EMPTY: ("file", "This page has no text"),
+    PageVerdict.UNSUPPORTED: ("file-x", "This is not a web page"),
+    PageVerdict.REFUSED: ("shield-alert", "This link leads to a private address"),
+}
+_WORTH_RETRYING = (
+    PageVerdict.TIMEOUT,
+    PageVerdict.NETWORK,
+    PageVerdict.HTTP_ERROR,
+    PageVerdict.RATE_LIMITED,
+)
+
+
+class PageWish(NamedTuple):
+    url: str
+    title: str = ""  # until the page gives its own
+    passage: str = ""  # to scroll to
+    typed: bool = False  # by the user, so it may be a private address
+    anyway: bool = False
+
+
+class ReaderPane(QFrame):
+    closed = Signal()
+    left = Signal()  # for the list beside it
+    sent = Signal(str)
+    inspected = Signal(object)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._reading = Latest(context)
+        self.wanted = PageWish("")
+        self.page: Page | None = None
+        self._query = ""
+        self._behind: deque[tuple[PageWish, Page, int]] = deque(maxlen=MOST_BEHIND)
+        self.article, self.notice = Article(), Notice()
+        self.caution = Label(tone="warn", scale=theme.SMALL)
+        self.caution.setObjectName("ribbon")
+        self.finder = Finder(self.article)
+        self._site = Line(bold=True, tone="text")
+        self._back = Tool("arrow-left", "Back", self.back, labelled=False)
+        self._markdown = Tool("file-text", "Copy as Markdown", self.copy_markdown, labelled=False)
+        self._stack = QStackedWidget()
+        for each in (self.notice, self.article):
+            self._stack.addWidget(each)
+        self._lay_out()
+        self.article.followed.connect(self._follow)
+        self.article.opened.connect(context.browse)
+        self.article.copied.connect(lambda code: context.copy(code, "Copied the code."))
+        self.article.left.connect(self.left)
+
+    @property
+    def link(self) -> str:
+        """For the browser or a phone: to the passage, if one was chosen."""
+        url, _, passage, *_ = self.wanted
+        return with_text_fragment(url, passage) if passage else url
+
+    def read(self, wanted: PageWish, query: str = "") -> None:
+        self._behind.clear()
+        self._query = query
+        self._load(wanted)
+
+    def show_saved(self, page: Page, query: str = "") -> None:
+        self._reading.cancel()
+        self._behind.clear()
+        self.wanted, self._query = PageWish(page.url, page.title), query
+        self._present(page)
+
+    def drop(self) -> None:
+        self._reading.cancel()
+        self._behind.clear()
+        self.wanted, self.page = PageWish(""), None
+        self.article.present(None)
+
+    def back(self) -> None:
+        if not self._behind:
+            self.closed.emit()
+            return
+        self._reading.cancel()
+        self.wanted, page, offset = self._behind.pop()
+        self._present(page)
+        self.article.show_offset(offset)
+
+    def save(self) -> None:
+        self._context.run(save_page(self._context, self.wanted.url, self.wanted.title, self.page))
+
+    def copy_markdown(self) -> None:
+        if self.page and self.page.is_article:
+            self._context.copy(page_format.markdown(self.page), "Copied the page as Markdown.")
+
+    def take_keyboard(self) -> None:
+        if self._stack.currentWidget() is self.article:
+            self.article.setFocus()
+        else:
+            self.setFocus()
+            self.notice.focus_first_button()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Left:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        tools = (
+            Tool(
+                "external-link",
+                "Open in the browser",
+                lambda: self._context.browse(self.link),
+                labelled=False,
+            ),
+            Tool("bookmark", "Save to read offline", self.save, labelled=False),
+            Tool(
+                "smartphone", "Send to a phone", lambda: self.sent.emit(self.link), labelled=False
+            ),
+            self._markdown,
+            Tool("search", "Find in the page", self.finder.open, labelled=False),
+            Tool("x", "Close the reader", self.closed.emit, labelled=False),
+        )
+        bar = row(self._back, self._site, *tools, margins=(8, 4, 8, 4), spacing=2)
+        whole = column(bar, self.finder, self.caution, self._stack, spacing=0)
+        whole.setStretch(3, 1)
+        self.setLayout(whole)
+        for text, act, key in (
+            ("Save", self.save, "Ctrl+D"),
+            ("Copy as Markdown", self.copy_markdown, "Ctrl+Shift+C"),
+            ("Send", lambda: self.sent.emit(self.link), "Ctrl+Return"),
+            ("Open", lambda: self._context.browse(self.link), "Alt+O"),
+        ):
+            action = command(self, text, act, key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            self.addAction(action)
+
+    def _follow(self, link: str) -> None:
+        page, (address, _, fragment) = self.page, link.partition("#")
+        if page is None:
+            return
+        self._behind.append((self.wanted, page, self.article.verticalScrollBar().value()))
+        if address in (each.partition("#")[0] for each in (page.url, page.final_url)):
+            self.article.show_block(_place_of(page, PageWish(f"#{fragment}")) or 0)
+        else:  # the links of a private page that the user asked for may stay on its host
+            trusted = (self.wanted.typed or self.wanted.anyway) and host_of(link) == host_of(
+                page.url
+            )
+            self._load(PageWish(link, typed=trusted))
+
+    def _load(self, wanted: PageWish, *, fresh: bool = False) -> None:
+        async def load() -> None:
+            context = self._context
+            page = await context.engine.reader.read(
+                wanted.url,
+                typed=wanted.typed,
+                allow_private=wanted.anyway,
+                private=lambda: context.private,
+                fresh=fresh,
+            )
+            if not page.is_article and (copy := await _saved_copy(context, wanted.url)):
+                self._present(copy, f"This is the copy that you saved. {page.message}")
+            else:
+                self._present(page)
+            if page.is_article:
+                context.visit(wanted.url)
+
+        self.wanted, self.page = wanted, None
+        self._turn_to(self.notice, "")
+        self.notice.present(
+            "loader",
+            wanted.title or site_of(wanted.url),
+            f"Fetching it from {site_of(wanted.url)}…",
+        )
+        self._reading.run(
+            load(),
+            lambda why: self.notice.present(
+                "circle-alert", "The page was not fetched", why, failed=True
+            ),
+        )
+
+    def _present(self, page: Page, caution: str = "") -> None:
+        self.page = page
+        if page.is_article:
+            self._turn_to(self.article, caution or page.message * page.partial)
+            self.article.present(page, query_pattern(self._query))
+            if (place := _place_of(page, self.wanted)) is not None:
+                self.article.show_block(place, self.wanted.passage)
+        else:
+            icon, heading = _HEADINGS.get(page.verdict, ("cloud-off", "The page could not be read"))
+            self.notice.present(
+                icon, heading, for_the_window(page.message), self._remedies(page), failed=True
+            )
+            self.notice.append(
+                box(
+                    row(
+                        button("Why? See the evidence", lambda: self.inspected.emit(page), "link"),
+                        None,
+                    )
+                )
+            )
+            self._turn_to(self.notice, "")
+        announce(self, page.title if page.is_article else page.message)
+
+    def _remedies(self, page: Page) -> list[Choice]:
+        choices: list[Choice] = [
+            ("Open in the browser", lambda: self._context.browse(self.link)),
+            ("Send to a phone", lambda: self.sent.emit(self.link)),
+        ]
+        if page.verdict is PageVerdict.REFUSED:
+            choices.append(
+                ("Read it anyway", lambda: self._load(self.wanted._replace(anyway=True)))
+            )
+        elif page.verdict in _WORTH_RETRYING:
+            choices.append(("Try again", lambda: self._load(self.wanted, fresh=True)))
+        return choices
+
+    def _turn_to(self, content: QWidget, caution: str) -> None:
+        focus = self.window().focusWidget()
+        had_keyboard = focus is self or (focus is not None and self._stack.isAncestorOf(focus))
+        self._stack.setCurrentWidget(content)
+        self.caution.say(for_the_window(caution))
+        self.finder.hide()
+        self._markdown.setEnabled(content is self.article)
+        shown = (self.page and self.page.final_url) or self.wanted.url
+        self._site.setText(site_of(shown))
+        self._site.setToolTip(tip(shown))
+        if had_keyboard:
+            self.take_keyboard()
+
+
+async def _saved_copy(context: Context, url: str) -> Page | None:
+    with contextlib.suppress(StoreError):
+        if saved := await context.engine.library.by_link(url):
+            return await context.engine.library.page(saved.id)
+    return None
+
+
+def _place_of(page: Page, wanted: PageWish) -> int | None:
+    """The block that holds the passage, or that the link's #fragment names."""
+    fragment = unquote(wanted.url.partition("#")[2])
+    for number, block in enumerate(page.blocks):
+        if (
+            wanted.passage in block.text
+            if wanted.passage
+            else fragment and block.anchor == fragment
+        ):
+            return number
+    return None

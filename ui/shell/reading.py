@@ -1,0 +1,85 @@
+"""Joins the list of results to the reader beside it."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine.model.result import Result
+from ui.browsing import Browsing
+from ui.context import Context, Latest
+from ui.reader.pane import PageWish, ReaderPane
+from ui.results.view import ResultsView
+from ui.shell.search_page import SearchPage
+
+PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
+
+
+class ReadingBeside(QObject):
+    sent = Signal(str)
+    inspected = Signal(object)
+
+    def __init__(
+        self, context: Context, browsing: Browsing, page: SearchPage, view: ResultsView
+    ) -> None:
+        super().__init__(page)
+        self._context, self._browsing, self._page, self._view = context, browsing, page, view
+        self._shown = ""  # the result that the reader was opened for
+        self._previewing = Latest(context)
+        self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
+        view.selectionModel().selectionChanged.connect(self._moved)
+
+    @cached_property
+    def pane(self) -> ReaderPane:
+        pane = ReaderPane(self._context)
+        pane.closed.connect(self.close)
+        pane.left.connect(self._back_to_list)
+        pane.sent.connect(self.sent)
+        pane.inspected.connect(self.inspected)
+        return pane
+
+    @property
+    def is_open(self) -> bool:
+        return isinstance(self._page.guest, ReaderPane)
+
+    def read(self, result: Result, *, take_keyboard: bool = True) -> None:
+        wish = PageWish(result.url, result.title, result.passage or "")
+        if not (self.is_open and self.pane.wanted == wish):
+            self.pane.read(wish, self._browsing.search.query.text if self._browsing.search else "")
+        self._shown = result.identity
+        self._page.host(self.pane)
+        if take_keyboard:
+            self.pane.take_keyboard()
+
+    def read_typed(self, link: str) -> None:
+        self.pane.read(PageWish(link, typed=True))
+        self._page.host(self.pane)
+        self.pane.take_keyboard()
+
+    def close(self) -> None:
+        if self.is_open:
+            focus = self._page.window().focusWidget()
+            self._page.host(None)
+            if focus and (focus is self.pane or self.pane.isAncestorOf(focus)):
+                self._view.setFocus()
+        if "pane" in vars(self):
+            self.pane.drop()
+
+    def _back_to_list(self) -> None:
+        if self._page.is_wide:
+            self._view.setFocus()
+        else:
+            self.close()
+
+    def _moved(self) -> None:
+        selected = self._view.selected
+        if selected and [each.identity for each in selected] != [self._shown]:
+            self._shown = ""
+            self.close()
+            self._pause.start()
+
+    async def _preview(self) -> None:
+        wanted = (await self._context.engine.config.settings()).preview and self._page.is_wide
+        selected = self._view.selected
+        if wanted and len(selected) == 1 and not (self._page.guest or self._view.is_grid):
+            self.read(selected[0], take_keyboard=False)

@@ -1,0 +1,61 @@
+"""The Saved page's list, with a reader beside it or, in a narrow window, in its place."""
+
+from PySide6.QtWidgets import QFrame
+
+from engine.model.saved import SavedPage
+from ui.context import Context, Latest
+from ui.kit.widgets import row
+from ui.library.page import SavedList
+from ui.reader.pane import PageWish, ReaderPane
+from ui.shell.search_page import is_wide
+from ui.shell.window import Window
+
+
+class SavedSplit(QFrame):
+    def __init__(self, context: Context, window: Window) -> None:
+        super().__init__()
+        self._context, self._window = context, window
+        self._opening = Latest(context)
+        self.list, self.reader = SavedList(context), ReaderPane(context)
+        self.reader.setObjectName("side")
+        across = row(self.list, self.reader, spacing=0)
+        across.setStretch(0, 4)
+        across.setStretch(1, 7)
+        self.setLayout(across)
+        self.list.read_wanted.connect(
+            lambda saved, pressed: self._opening.run(self._open(saved, pressed))
+        )
+        self.list.emptied.connect(lambda: self._share(reading=False))
+        self.reader.closed.connect(self.close_reader)
+        self.reader.left.connect(self._back_to_list)
+        window.resized.connect(lambda: self._share(reading=not self.reader.isHidden()))
+        self._share(reading=False)
+
+    def close_reader(self) -> None:
+        self._share(reading=False)
+        self.list.view.setFocus()
+
+    def enter(self) -> None:
+        if self.list.isHidden():
+            self._share(reading=False)
+        self.list.words.setFocus()
+        self.list.words.selectAll()
+
+    async def _open(self, saved: SavedPage, pressed: bool) -> None:
+        """Moving in the list shows saved text. Only a press fetches a page that has none."""
+        page = await self._context.engine.library.page(saved.id)
+        if page:
+            self.reader.show_saved(page, self.list.words.text())
+        elif pressed:
+            self.reader.read(PageWish(saved.url, saved.title))
+        self._share(reading=pressed or (bool(page) and is_wide(self._window)))
+        if pressed:
+            self.reader.take_keyboard()
+
+    def _back_to_list(self) -> None:
+        self._share(reading=is_wide(self._window))
+        self.list.view.setFocus()
+
+    def _share(self, *, reading: bool) -> None:
+        self.reader.setVisible(reading)
+        self.list.setVisible(is_wide(self._window) or not reading)

@@ -1,10 +1,8 @@
-"""`seekpane`: the window without a command, else the command line."""
+"""`seekpane`: the window without a command or with one of its own, else the command line."""
 
 import gc
 import os
 import sys
-
-from engine.base.errors import SeekpaneError
 
 
 def main() -> int:
@@ -12,13 +10,10 @@ def main() -> int:
     # httpx's own command line is of no use here, and loads rich and click where they are installed.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     arguments = sys.argv[1:]
-    if arguments in ([], ["--private"]):
-        from app.desktop import start
+    if arguments in ([], ["--private"]) or arguments[0] in ("window", "toggle"):
+        from app.desktop import launch
 
-        try:
-            return start.run(private=bool(arguments))
-        except SeekpaneError as error:
-            return start.refuse(str(error), 3)
+        return launch.main(arguments)
     if sys.stdout is None:  # Windows' windowed program, which has nowhere to print
         from app.desktop import start
 

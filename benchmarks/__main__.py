@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import launch, parts, window
+from benchmarks import launch, launcher, parts, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -11,6 +11,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(launch.first_paint, launch.deb, launch.idle, launch.command_line),
+        launcher.shortcut,
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
         *(parts.reader, parts.pushes, parts.long_history),
     )

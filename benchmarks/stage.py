@@ -27,6 +27,7 @@ def _direct(scene):
     def build_and_play(window, engine):
         space = build_workspace(window, engine)
         space.scene = asyncio.ensure_future(play(space))
+        return space
 
     running.build_workspace = build_and_play
 

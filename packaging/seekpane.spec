@@ -18,7 +18,10 @@ found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "ui/kit/style.qss"), "ui/kit"), (str(ROOT / "ui/kit/icons"), "ui/kit/icons")],
-    hiddenimports=[f"app.cli.{name}" for name in COMMANDS] + collect_submodules("engine"),
+    hiddenimports=[f"app.cli.{name}" for name in COMMANDS]
+    + collect_submodules("engine")
+    # python-xlib imports its connection, extension and key modules by name.
+    + (collect_submodules("Xlib") if sys.platform == "linux" else []),
     excludes=trim.UNUSED_MODULES,
 )
 binaries, datas = trim.used(found.binaries, found.datas)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 
+from app.arguments import WINDOW_COMMANDS, parse_intermixed
 from app.cli.terminal import UNAVAILABLE, WRONG_USAGE, warn
 from engine import __version__
 from engine.base.errors import SeekpaneError, UsageError
@@ -70,7 +71,9 @@ def _report(error: Exception) -> None:
 
 
 def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
-    listing = "\n".join(f"  {name:10}{about}" for name, about in COMMANDS.items())
+    # The window's commands are only listed here. `app.main` runs them, without the engine.
+    commands = COMMANDS | WINDOW_COMMANDS
+    listing = "\n".join(f"  {name:10}{about}" for name, about in commands.items())
     parser = argparse.ArgumentParser(
         prog="seekpane",
         usage="seekpane [--private | --version | COMMAND ...]",
@@ -79,29 +82,12 @@ def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"seekpane {__version__}")
-    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below")
+    parser.add_argument("command", choices=commands, metavar="COMMAND", help="one of those below")
     name = parser.parse_args(argv[:1]).command
     module = import_module(f"app.cli.{name}")  # only this one, for a quick start
     parser = argparse.ArgumentParser(prog=f"seekpane {name}", description=COMMANDS[name])
     module.declare(parser)
-    return module.run, _intermixed(parser, argv[1:])
-
-
-def _intermixed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
-    """Lets options stand between the words of a query.
-
-    In that mode argparse forgets that "--" ends the options. So each word after it is marked with
-    a NUL, which no real argument can hold, and the mark is taken off afterwards.
-    """
-
-    def unmarked(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(unmarked, value))
-        return value.removeprefix("\0") if isinstance(value, str) else value
-
-    at = words.index("--") if "--" in words else len(words)
-    parsed = parser.parse_intermixed_args(words[:at] + [f"\0{each}" for each in words[at + 1 :]])
-    return argparse.Namespace(**{name: unmarked(value) for name, value in vars(parsed).items()})
+    return module.run, parse_intermixed(parser, argv[1:])
 
 
 async def _serve(command: Command, arguments: argparse.Namespace) -> int:

@@ -19,12 +19,18 @@ from engine.base.files import make_private
 
 ANSWER_WITHIN = 15  # seconds; the other window may still be starting
 DONE = b"done\n"
+ANY_PROCESS = -1  # Windows' ASFW_ANY
 
 
 class Wish(NamedTuple):
     """What a launch asks of the window."""
 
     private: bool = False
+    toggle: bool = False  # hide the window if it has the focus
+    query: str = ""
+    # The desktop's permission to take the focus, which it gave to the later launch.
+    activation_token: str = ""
+    startup_id: str = ""
 
 
 class NotAnswering(SeekpaneError):
@@ -101,6 +107,10 @@ class Instance:
         with contextlib.suppress(OSError, ValueError):
             address = self._address_file.read_text("utf-8")
             if sys.platform == "win32":
+                import ctypes
+
+                # Only the program that the user has just started may pass the focus on.
+                ctypes.windll.user32.AllowSetForegroundWindow(ANY_PROCESS)
                 with Path(address).open("r+b", buffering=0) as pipe:
                     pipe.write(line)
                     return pipe.read(len(DONE)) == DONE

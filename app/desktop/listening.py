@@ -10,7 +10,7 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from app.desktop.instance import DONE, Instance, Wish
 
-LONGEST_WISH = 100_000
+LONGEST_WISH = 2_000_000  # bytes; JSON spells one character of a query in up to twelve
 
 
 class Listener(QLocalServer):

@@ -3,14 +3,14 @@
 import asyncio
 import contextlib
 import signal
-from functools import partial
 
 import qasync
 from PySide6.QtWidgets import QApplication
 
 from app.desktop import garbage
 from app.desktop.crashes import Crashes
-from app.desktop.instance import Instance, Wish
+from app.desktop.instance import Instance
+from app.desktop.launcher import Launcher
 from app.desktop.listening import Listener
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
@@ -36,21 +36,17 @@ def run(app: QApplication, window: Window, instance: Instance) -> None:
         Crashes(window, engine.folders.log).install(loop)
         for number in (signal.SIGINT, signal.SIGTERM):
             with contextlib.suppress(NotImplementedError):  # Windows
-                loop.add_signal_handler(number, window.close)
+                loop.add_signal_handler(number, window.quit)
         window.closing.connect(loop.stop)
-        build_workspace(window, engine)
-        listener = Listener(instance, partial(_grant, window), window)
+        # Only closing the main window quits. It may be hidden when a dialog closes.
+        app.setQuitOnLastWindowClosed(False)
+        launcher = Launcher(window, build_workspace(window, engine).context)
+        listener = Listener(instance, launcher.grant, window)
         window.closing.connect(listener.close)
         garbage.collect_beside(window)
         loop.run_forever()
         loop.run_until_complete(_wind_down())
     engine.close()
-
-
-def _grant(window: Window, wish: Wish) -> None:
-    if wish.private:
-        window.bar.private.setChecked(True)
-    window.come_forward()
 
 
 async def _wind_down() -> None:

@@ -16,18 +16,16 @@ from ui.kit import theme
 from ui.shell.window import Window
 
 
-def run(*, private: bool = False, label: str = "") -> int:
-    """`label` is shown in a ribbon, for a window that is not the real thing."""
+def run(instance: Instance, folders: Folders, wish: Wish, label: str) -> None:
     garbage.hold()
-    folders = Folders(os.environ)
-    instance = Instance(folders.config)
-    if not instance.claim(Wish(private)):
-        return 0
     app = QApplication(["seekpane", "-style", "fusion"])
     app.setApplicationName("Seekpane")
     app.setDesktopFileName("seekpane")
     window = Window(folders.window, label)
-    window.bar.private.setChecked(private)
+    window.bar.private.setChecked(wish.private)
+    if wish.query:  # the search starts once the engine has loaded, as after an early Enter
+        window.bar.query.setText(wish.query)
+        window.bar.query.searched.emit()
     window.show()
     _load_behind(window)
     if window.isVisible():
@@ -36,8 +34,6 @@ def run(*, private: bool = False, label: str = "") -> int:
         _forget_bundled_qt()
         app.setWindowIcon(QIcon(str(theme.HERE / "icons" / "seekpane.svg")))
         running.run(app, window, instance)
-    instance.release()
-    return 0
 
 
 def refuse(message: str, code: int) -> int:

@@ -6,7 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from app.desktop import start
+from app.desktop import launch
+from app.desktop.instance import Wish
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
     BACKENDS,
@@ -66,4 +67,4 @@ if __name__ == "__main__":
         for variable in filter(is_users_own, list(os.environ)):
             del os.environ[variable]
         os.environ.update(variables)
-        start.run(label=LABEL)
+        launch.open_window(Wish(), LABEL)

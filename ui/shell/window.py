@@ -24,6 +24,7 @@ class Window(QMainWindow):
     def __init__(self, memory: Path, label: str = "") -> None:
         """`label` marks a window that is not the real thing."""
         super().__init__()
+        self.quitting = False
         self.memory = Memory(memory)
         self.theme = self.memory.text("theme", "system")
         self._apply_theme()
@@ -48,6 +49,10 @@ class Window(QMainWindow):
     def set_theme(self, choice: str) -> None:
         self.theme = choice
         self._apply_theme()
+
+    def quit(self) -> None:
+        self.quitting = True
+        self.close()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

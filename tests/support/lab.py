@@ -6,7 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from app.desktop import start
+from app.desktop import launch
+from app.desktop.instance import Wish
 from tests.support import samples
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
@@ -78,4 +79,4 @@ def enter(variables):
 if __name__ == "__main__":
     with laboratory() as variables:
         enter(variables)
-        start.run(label=LABEL)
+        launch.open_window(Wish(), LABEL)

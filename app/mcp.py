@@ -64,7 +64,7 @@ def build_server(seekpane: Engine) -> MCPServer:
         results yourself, use `search`.
         """
         names = [device] if device.strip() else []
-        [delivery] = await fleet.push_named(names, search_target(query, engine))
+        [delivery] = await seekpane.courier.push_named(names, search_target(query, engine))
         failed = not delivery.succeeded
         return _result(delivery.message, asdict(delivery), failed=failed)
 
@@ -72,14 +72,14 @@ def build_server(seekpane: Engine) -> MCPServer:
     @_errors_as_results
     async def list_phones() -> CallToolResult:
         """List the attached Android phones and their state. Use it before `phone_search`."""
-        phone_list = await fleet.refresh()
+        phone_list = await fleet.everything()
         text = (
             "\n".join(phone.summary for phone in phone_list.phones)
             or phone_list.problem
             or NO_PHONES
         )
         data = {"phones": [phone.as_data() for phone in phone_list.phones]}
-        return _result(text, data, failed=bool(phone_list.problem))
+        return _result(text, data, failed=bool(phone_list.problem) and not phone_list.phones)
 
     return server
 

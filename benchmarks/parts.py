@@ -15,6 +15,7 @@ from engine.net.exchange import Exchange, Request
 from engine.phone.adb import android
 from engine.phone.targets import link_target
 from engine.store import history
+from tests.support import samples
 from tests.support.phone import CHROME
 from tests.support.services import BACKENDS, CORPUS, FIXTURES
 
@@ -52,14 +53,19 @@ def reader(rig):
 
 def pushes(rig):
     phones = [rig.adb.attach() for _ in range(10)]
-    runner, fleet = rig.enter_context(asyncio.Runner()), Engine().fleet
-    runner.run(fleet.refresh())
+    runner, engine = rig.enter_context(asyncio.Runner()), Engine()
+    listed = runner.run(engine.fleet.everything())
 
     async def push(some):
         """Up to the end of the last `am start`."""
         began, ends = time.perf_counter(), []
         await asyncio.gather(
-            *(fleet.push(p.serial, LINK, lambda _: ends.append(time.perf_counter())) for p in some)
+            *(
+                engine.courier.push(
+                    listed.with_id(p.serial), LINK, None, lambda _: ends.append(time.perf_counter())
+                )
+                for p in some
+            )
         )
         assert len(ends) == len(some)
         return (max(ends) - began) * 1000
@@ -77,6 +83,18 @@ def pushes(rig):
         phone.start_delay = 0.3
     ten, single = in_turns(7, lambda: runner.run(push(phones)), one)
     yield Figure("a push to ten phones, against one", ten, 1.5, single)
+
+    async def shoot(some):
+        began = time.perf_counter()
+        await asyncio.gather(*(engine.courier.screenshot(listed.with_id(p.serial)) for p in some))
+        return (time.perf_counter() - began) * 1000
+
+    for phone in phones:
+        phone.start_delay, phone.screen = 0.8, samples.noisy_png()
+    ten, single = in_turns(
+        3, lambda: runner.run(shoot(phones)), lambda: runner.run(shoot(phones[:1]))
+    )
+    yield Figure("screenshots of ten phones, against one", ten, 1.5, single)
 
 
 def long_history(rig):

@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, start, until
+from engine.phone.targets import link_target
 
 
 async def ready(space):
@@ -39,10 +40,16 @@ async def stalls(space):
         await search(space, "!sx first")
         await asyncio.sleep(0.2)
     with Stalls() as pushing:
-        space.phones.sending.send_typed("first")
+        space.phones.sending.send(link_target("example.org"), to=space.phones.model.items[:1])
         await until(lambda: any(space.phones.model.news.values()))
         await asyncio.sleep(0.3)
     assert not space.phones.sending.failed
+    space.pages.go_to("Phones")
+    await asyncio.sleep(0.3)
+    with Stalls() as shooting:
+        space.phones.shots.take()
+        await until(lambda: not space.phones.shots.taking.busy)
+    assert len(space.phones.shots.taken) == 10
     await search(space, "!sx many")
     while len(space.pane.view.rows.results) < 1000:
         space.browsing.more()
@@ -53,7 +60,7 @@ async def stalls(space):
         while bar.value() < bar.maximum():
             bar.setValue(bar.value() + bar.pageStep())
             await asyncio.sleep(0.01)
-    return searching.longest, pushing.longest, scrolling.longest
+    return searching.longest, pushing.longest, shooting.longest, scrolling.longest
 
 
 async def large_body(space):

@@ -15,9 +15,9 @@ SEARCHES, PUSHES = 2000, 200
 
 async def play(space):
     chance, counts = random.Random(1), Counter()
-    browsing, fleet = space.browsing, space.context.engine.fleet
+    browsing, courier = space.browsing, space.context.engine.courier
     report = {"counts": counts, "stale": 0, "opened": []}
-    push = fleet.push
+    push = courier.push
 
     async def push_and_note(*arguments):
         delivery = await push(*arguments)
@@ -30,7 +30,7 @@ async def play(space):
         rows, title = space.pane.view.rows.results, space.frame.windowTitle().split()[0]
         report["stale"] += sum(f"/{title}/" not in each.url for each in rows)
 
-    fleet.push = push_and_note
+    courier.push = push_and_note
     browsing.changed.connect(check_rows)
     space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
     space.toggle_inspector()

@@ -5,6 +5,7 @@ from statistics import median
 
 from benchmarks.figure import Figure
 from engine.config.settings_file import SettingsFile
+from tests.support import samples
 from tests.support.services import Services, as_json, fixture, make_certificate
 
 SNIPPET = "Tasks can be cancelled, and a query word is set in bold wherever it stands. " * 3
@@ -59,12 +60,18 @@ def stalls(rig):
         return page(seen.fields.get("pageno", "1"), 50 if seen.query == "many" else 10)
 
     secure.serve("searxng", reply)
-    rig.adb.attach()
+    for _ in range(10):
+        rig.adb.attach(screen=samples.noisy_png())
     runs = [
         rig.play("benchmarks.scenes:stalls", SEARXNG_URL=f"{secure.url}/searxng/{run}")
         for run in range(3)  # another address each time, so that nothing is cached
     ]
-    names = ("the first search, over TLS", "a push", "a scroll through 1,000 rows")
+    names = (
+        "the first search, over TLS",
+        "a push",
+        "screenshots of ten phones",
+        "a scroll through 1,000 rows",
+    )
     for name, longest in zip(names, zip(*runs, strict=True), strict=True):
         yield Figure(f"longest stall in {name}", median(longest), 50)
 

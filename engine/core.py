@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.library import Library
+    from engine.phone.courier import Courier
     from engine.phone.fleet import Fleet
 
 
@@ -70,7 +71,7 @@ class Engine:
         self.database = Database(self.folders.database)
         self._rests = Rests(self.database)
         transport = Transport(env)
-        asker = Asker(transport, self._rests, Cache(self.database), timeouts.turn)
+        self._asker = asker = Asker(transport, self._rests, Cache(self.database), timeouts.turn)
         self.asker = BackendAsker(asker, self._rests, self.config, self.log)
         self.history = PastSearches(self.database, self.catalog, self.config, self.log)
         self.searcher = Searcher(
@@ -103,6 +104,12 @@ class Engine:
         from engine.phone.fleet import Fleet
 
         return Fleet(self.config, self.log, self.env)
+
+    @cached_property
+    def courier(self) -> "Courier":
+        from engine.phone.courier import Courier
+
+        return Courier(self.fleet, self._asker, self.config, self.log, self.database, self.env)
 
     @cached_property
     def library(self) -> "Library":

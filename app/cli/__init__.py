@@ -20,8 +20,9 @@ COMMANDS = {
     "sources": "list every source and its state",
     "lists": "import lists of bangs and of sites",
     "classify": "give the verdict on saved replies, offline",
-    "phones": "list attached Android phones",
+    "phones": "list the phones that a link can be sent to",
     "push": "open a search or a link on a phone",
+    "screenshot": "save a picture of each phone's screen",
     "config": "show and change settings",
     "history": "find, reopen and delete past searches",
     "saved": "find, add, import and export saved pages",
@@ -74,7 +75,7 @@ def _report(error: Exception) -> None:
 def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
     # The window's commands are only listed here. `app.main` runs them, without the engine.
     commands = COMMANDS | WINDOW_COMMANDS
-    listing = "\n".join(f"  {name:10}{about}" for name, about in commands.items())
+    listing = "\n".join(f"  {name:12}{about}" for name, about in commands.items())
     parser = argparse.ArgumentParser(
         prog="seekpane",
         usage="seekpane [--private | --version | COMMAND ...]",

@@ -12,8 +12,8 @@ from engine.base.typed_links import with_scheme
 from engine.core import Engine
 from engine.formats import structured
 from engine.library import Library
+from engine.model import page as page_format
 from engine.model.saved import SavedPage
-from engine.formats import page as page_format
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

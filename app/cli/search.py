@@ -57,7 +57,9 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if search.plan == PHONE:
         from app.cli import push
 
-        return await push.send_query(engine, search.query.text, as_json=arguments.format == "json")
+        return await push.send_query(
+            engine, search.query.text, as_json=arguments.format == "json", private=arguments.private
+        )
     options = SearchOptions(
         fresh=arguments.fresh, private=arguments.private, try_now=arguments.try_now
     )

@@ -15,7 +15,7 @@ from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Phase
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict, skipped
-from engine.net.mask import login_secrets
+from engine.net.mask import passwords_of
 from engine.net.proxies import proxies_in
 from engine.sources.backend import Backend
 from engine.store.rests import Rest, Rests
@@ -154,14 +154,13 @@ def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
     logins = [route.proxy, *proxies_in(config.env)]
     if backend.needs and backend.needs.is_address:
         logins.append(backend.needs.address(config.secrets[backend.needs]))
-    passwords = [s for each in logins if each for s in login_secrets(each.user, each.password)]
     return Policy(
         deadline=backend.deadline,
         route=route,
         account=_account(backend, config),
         provider=backend.provider,
         pace=backend.pace,
-        secrets=(*keys, *passwords),
+        secrets=(*keys, *passwords_of(*logins)),
         carriers=backend.key_carriers,
         read_cache=not options.fresh,
         may_cache=lambda: not options.private and config.settings.history_days > 0,

@@ -20,6 +20,7 @@ class AdbCommand:
     exit_code: int | None = None
     error: str = ""  # why there was no answer
     elapsed_ms: int = 0
+    start: str = ""  # for `am start`, which exits 0 when it fails too: opened, refused or unclear
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,3 +70,12 @@ def is_local_host(host: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith(_LOCAL_ENDINGS)
+
+
+def split_topic(text: str) -> tuple[Address, str]:
+    """An ntfy link's server and topic."""
+    whole = parse_server(text, "The ntfy link")
+    server, _, topic = whole.base.rpartition("/")
+    if not re.fullmatch(r"[\w-]{1,64}", topic, re.ASCII) or server.endswith("/"):
+        raise UsageError("The ntfy link must end in a topic of up to 64 letters, digits, - and _.")
+    return whole._replace(base=server), topic

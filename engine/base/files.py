@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import stat
 from pathlib import Path
@@ -81,3 +82,8 @@ def file_stamps(folder: Path, *endings: str) -> Stamps:
                     facts = file.stat()
                     stamps[file] = (facts.st_mtime_ns, facts.st_size, facts.st_ino)
     return stamps
+
+
+def unused_name(folder: Path, stem: str, ending: str) -> Path:
+    names = (f"{stem}{f'-{n}' if n > 1 else ''}{ending}" for n in itertools.count(1))
+    return next(folder / each for each in names if not (folder / each).exists())

@@ -6,6 +6,7 @@ SWITCH_ON = "with `seekpane config unset backends-off`"
 _IN_THE_WINDOW = (
     (re.compile(r"with `seekpane config (?:set|unset) [^`]*`"), "in Settings"),
     (re.compile(r"with `--har FILE`"), "in the inspector"),
+    (re.compile(r"with `--reverse`"), "and forward the port"),
     (re.compile(r"`--try-now`"), "“Try now”"),
     (re.compile(r"`public-fallback`"), "“Fall back to public services”"),
 )

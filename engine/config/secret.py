@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.base.addresses import Address, parse_server
+from engine.base.addresses import Address, parse_server, split_topic
 from engine.base.errors import UsageError
 from engine.base.remedies import by_setting
 
@@ -14,6 +14,7 @@ class SecretKind(StrEnum):
     KEY = "key"
     ADDRESS = "address"  # of the user's own server; it may hold a login
     PASSWORD = "password"
+    TOPIC = "topic"  # a server's address, whose last part is the secret
 
 
 class Secret(NamedTuple):
@@ -45,6 +46,8 @@ class Secret(NamedTuple):
         is_token = text.isascii() and " " not in text
         if self.is_address:
             self.address(text)
+        elif self.kind is SecretKind.TOPIC:
+            split_topic(text)
         elif not text.isprintable() or (self.kind is SecretKind.KEY and not is_token):
             raise UsageError(f"The {self.label} holds a space or an odd character. Copy it again.")
         return text
@@ -56,4 +59,13 @@ PROXY_PASSWORD = Secret(
     "Proxy password",
     "For the user named in the proxy's address.",
     SecretKind.PASSWORD,
+)
+
+NTFY_URL = Secret(
+    "ntfy-url",
+    "NTFY_URL",
+    "ntfy link",
+    "The server and topic, such as https://ntfy.sh/a-long-random-topic. It may hold "
+    "user:password@.",
+    SecretKind.TOPIC,
 )

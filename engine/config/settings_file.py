@@ -1,6 +1,5 @@
 """settings.toml: read afresh each time, and edited in place so that comments survive."""
 
-import itertools
 import re
 import time
 import tomllib
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.base.errors import SettingsError, UsageError
-from engine.base.files import make_private, replace_file
+from engine.base.files import make_private, replace_file, unused_name
 from engine.base.text import decode
 from engine.config.bangs import removed_from_whole_table
 from engine.config.settings import SETTINGS, Settings
@@ -71,9 +70,7 @@ class SettingsFile:
         """Go back to the defaults, keeping the secrets. Returns where the old file is kept."""
         import tomlkit
 
-        stamp = time.strftime("%Y%m%d-%H%M%S")
-        names = (f"settings-{stamp}{f'-{n}' if n else ''}.toml" for n in itertools.count())
-        kept = next(each for each in map(self.path.with_name, names) if not each.exists())
+        kept = unused_name(self.path.parent, f"settings-{time.strftime('%Y%m%d-%H%M%S')}", ".toml")
         try:
             old = self.path.read_bytes()
             replace_file(kept, old, new_mode=0o600)

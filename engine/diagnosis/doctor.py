@@ -101,10 +101,10 @@ class Doctor:
         return Finding("Keyring", True, f"{name}. {held or 'Nothing is stored.'}")
 
     async def _check_phones(self) -> list[Finding]:
-        listed = await self.fleet.refresh()
-        if listed.problem:
-            return [Finding("adb", None, listed.problem)]
+        listed = await self.fleet.everything()
         phones = [Finding("Phone", each.ready, each.summary) for each in listed.phones]
+        if listed.problem:
+            return [Finding("adb", None, listed.problem), *phones]
         return [
             Finding("adb", True, "Its server answers."),
             *(phones or [Finding("Phone", None, NO_PHONES)]),

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
 
+from engine.base.addresses import Address
 from engine.net.exchange import Exchange, Pairs
 
 T = TypeVar("T")
@@ -51,6 +52,10 @@ def _escapes(secret: str) -> set[str]:
 
 def login_secrets(user: str, password: str) -> list[str]:
     return [password, f"{user}:{password}"] if password else []
+
+
+def passwords_of(*addresses: Address | None) -> list[str]:
+    return [s for each in addresses if each for s in login_secrets(each.user, each.password)]
 
 
 def carried_by(exchange: Exchange, carriers: Collection[str] = ()) -> list[str]:

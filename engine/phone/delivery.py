@@ -1,15 +1,32 @@
 """What became of a link that was sent to a phone."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+
+from engine.model.screen import Screen
+from engine.phone.phones import Phone
+from engine.phone.targets import Target
 
 
 class DeliveryOutcome(StrEnum):
     OPENED = "opened"
+    SENT = "sent"  # handed over by a way that confirms nothing
+    NO_APP = "no_app"
     NO_BROWSER = "no_browser"
     REFUSED = "refused"
     UNREACHABLE = "unreachable"
     UNKNOWN = "unknown"
+
+
+_REASONS = {
+    DeliveryOutcome.NO_APP: "no app takes it",
+    DeliveryOutcome.NO_BROWSER: "no browser opened it",
+    DeliveryOutcome.REFUSED: "refused",
+    DeliveryOutcome.UNREACHABLE: "cannot be reached",
+    DeliveryOutcome.UNKNOWN: "no answer, so look at it",
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +37,41 @@ class Delivery:
     browser: str | None
     url: str
     message: str
+    screen: Screen | None = None  # None when it was not checked
+    name: str = ""  # the phone's, as people see it
+    reason: str = ""  # why it failed, in a few words
 
     @property
     def succeeded(self) -> bool:
-        return self.outcome is DeliveryOutcome.OPENED
+        return self.outcome in (DeliveryOutcome.OPENED, DeliveryOutcome.SENT)
+
+
+def summary(deliveries: Sequence[Delivery]) -> str:
+    """Such as "2 of 3 opened; Pixel 8: tap Allow".
+
+    What was only sent is never counted as opened.
+    """
+    counts = Counter(each.outcome for each in deliveries)
+    opened, sent = counts[DeliveryOutcome.OPENED], counts[DeliveryOutcome.SENT]
+    said = f"{opened} of {len(deliveries)} opened" + f", {sent} sent" * bool(sent)
+    if sent and not opened:
+        said = f"{sent} of {len(deliveries)} sent"
+    failures = (f"{each.name}: {each.reason}" for each in deliveries if not each.succeeded)
+    return "; ".join((said, *failures))
+
+
+def delivery_to(
+    phone: Phone, target: Target, outcome: DeliveryOutcome, message: str, browser: str | None = None
+) -> Delivery:
+    reason = phone.trouble or _REASONS.get(outcome, "")
+    return Delivery(
+        phone.id,
+        phone.device.serial,
+        outcome,
+        browser,
+        target.url,
+        message,
+        None,
+        phone.name,
+        reason,
+    )

@@ -1,22 +1,23 @@
-"""The attached phones: kept up to date, and served side by side."""
+"""The list of phones, kept up to date."""
 
 import asyncio
 import contextlib
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from engine.asking.log import Log
-from engine.base.errors import SeekpaneError, UsageError
+from engine.base.errors import SeekpaneError
+from engine.base.text import clean
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
+from engine.config.secret import NTFY_URL
 from engine.config.settings import Settings
+from engine.phone import kdeconnect, ntfy
 from engine.phone.adb import android, program
 from engine.phone.adb.client import Adb, AdbError, NoServer
 from engine.phone.adb.devices import Device
-from engine.phone.delivery import Delivery, DeliveryOutcome
-from engine.phone.phones import NO_PHONES, PhoneList, group
-from engine.phone.push import ConnectionFacts, Deadlines, Push
-from engine.phone.targets import Target
+from engine.phone.adb.session import ConnectionFacts, Deadlines, Session
+from engine.phone.phones import Phone, PhoneList, Way, described, group, told_apart
 
 # Seconds between looks at the list. adb 29 does not announce that a phone has become
 # "unauthorized", or that a Wi-Fi phone has gone offline.
@@ -34,22 +35,26 @@ class Fleet:
         self._loader = loader
         self._log = log
         self._env = env
-        self._settings = Settings()
+        self.settings = Settings()
         self._devices: list[Device] = []
         self._facts: dict[Device, ConnectionFacts] = {}
         self._identifying: set[asyncio.Task[None]] = set()
         self._hardware: dict[str, str] = {}
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._versions: dict[str, str] = {}
+        self._without_debugging: list[Phone] = []
+        self._problem = ""
         self._why_no_server = ""
 
     async def refresh(self, *, start: bool = True) -> PhoneList:
         """With `start`, a server is started if none answers."""
-        self._settings = await self._loader.settings()
+        self.settings = await self._loader.settings()
         try:
             devices = await self._list(start=start)
         except SeekpaneError as error:
             self._devices, self._facts = [], {}  # a new server gives out the same ids again
-            return self._publish(PhoneList(problem=str(error)))
+            self._problem = str(error)
+            return self._regroup()
+        self._problem = ""
         fresh = [each for each in devices if each.ready and each not in self._facts]
         self._devices = devices
         self._facts = {
@@ -64,6 +69,25 @@ class Fleet:
             if wireless := [task for each, task in tasks.items() if each.wireless]:
                 await asyncio.wait(wireless, timeout=IDENTITY_WAIT)
         return self._regroup()
+
+    async def refresh_others(self) -> PhoneList:
+        """Looks for the phones without debugging, which takes a program to be run."""
+        config = await self._loader.load()
+        by_ntfy = [described(ntfy.ID, "ntfy", way=Way.NTFY)] * (NTFY_URL in config.configured)
+        self.settings = config.settings
+        self._without_debugging = [*await kdeconnect.paired(self._env), *by_ntfy]
+        return self._regroup()
+
+    async def everything(self) -> PhoneList:
+        """The whole list, once the phones have had a moment to say their versions."""
+        await asyncio.gather(self.refresh(), self.refresh_others())
+        if self._identifying:
+            await asyncio.wait(self._identifying, timeout=IDENTITY_WAIT)
+        return self._regroup()
+
+    def session(self, phone: Phone) -> Session:
+        facts = self._facts.setdefault(phone.device, ConnectionFacts())
+        return Session(self.adb, self._log, phone.device, phone.name, facts, self.deadlines)
 
     async def watch(self) -> None:
         """Runs until cancelled. It starts a server once: one that the user stops stays stopped."""
@@ -85,41 +109,6 @@ class Fleet:
             for task in (tracker, *self._identifying):
                 task.cancel()
 
-    async def push(
-        self, name: str, target: Target, report: Callable[[Delivery], None] = lambda _: None
-    ) -> Delivery:
-        """`name` is a phone's id. Each phone takes one push at a time."""
-        async with self._turns[name]:
-            listed = await self.refresh()  # or a stale transport id could lead to another phone
-            phone = next((each for each in listed.phones if each.id == name), None)
-            phone = phone or listed.named(name)
-            if phone is None:
-                ids = ", ".join(each.id for each in listed.phones)
-                absent = f"“{name}” is not attached. Plug it in, or check its name."
-                absent += ids and f" Attached: {ids}."
-                return _unreachable(name, name, target, listed.problem or absent)
-            if not phone.ready:
-                why = phone.hint.replace("It ", f"{phone.name} ", 1)
-                return _unreachable(phone.id, phone.device.serial, target, why)
-            facts = self._facts.setdefault(phone.device, ConnectionFacts())
-            push = Push(self.adb, self._log, phone, facts, target, self._settings, self.deadlines)
-            return await push.run(report)
-
-    async def push_named(
-        self, names: Sequence[str], target: Target, *, everyone: bool = False
-    ) -> list[Delivery]:
-        """With no names it goes to the only phone."""
-        listed = await self.refresh()
-        if names:
-            ids = [phone.id if (phone := listed.named(name)) else name for name in names]
-        else:
-            ids = [phone.id for phone in listed.phones]
-            if len(ids) > 1 and not everyone:
-                raise UsageError(f"Several phones are attached. Name one of: {', '.join(ids)}.")
-        if not ids:
-            return [_unreachable("", "", target, listed.problem or NO_PHONES)]
-        return await asyncio.gather(*(self.push(each, target) for each in dict.fromkeys(ids)))
-
     async def _list(self, *, start: bool) -> list[Device]:
         try:
             async with asyncio.timeout(SERVER_DEADLINE):
@@ -130,7 +119,7 @@ class Fleet:
                 stopped = f"The adb server is not running: {error}. Run `adb start-server`."
                 raise SeekpaneError(self._why_no_server or stopped) from None
             try:
-                await in_thread(program.start_server, self._settings.adb_path, self._env, port)
+                await in_thread(program.start_server, self.settings.adb_path, self._env, port)
             except SeekpaneError as failure:
                 self._why_no_server = str(failure)
                 raise
@@ -150,6 +139,10 @@ class Fleet:
             self._hardware[device.serial] = android.read_serial_number(output)
             if device in self._devices:
                 self._regroup()
+            async with asyncio.timeout(self.deadlines.listing):
+                output = await self.adb.shell(device, android.VERSION, v2=facts.shell_v2)
+            self._versions[device.serial] = android.read_version(output)
+            self._regroup()
 
     async def _track(self, changed: asyncio.Event) -> None:
         while True:
@@ -162,8 +155,16 @@ class Fleet:
             await asyncio.sleep(POLL)
 
     def _regroup(self) -> PhoneList:
-        phones = group(self._devices, self._hardware, self._settings.phone_nicknames)
-        return self._publish(PhoneList(phones))
+        phones = group(self._devices, self._hardware, self.settings.phone_nicknames)
+        phones = tuple(
+            replace(each, android=self._versions.get(each.device.serial, "")) for each in phones
+        )
+        nicknames = self.settings.phone_nicknames
+        others = (
+            replace(each, nickname=clean(nicknames.get(each.id)))
+            for each in self._without_debugging
+        )
+        return self._publish(PhoneList(told_apart((*phones, *others)), self._problem))
 
     def _publish(self, listed: PhoneList) -> PhoneList:
         if listed != self.phone_list:
@@ -171,7 +172,3 @@ class Fleet:
             for listener in self.listeners:
                 listener()
         return listed
-
-
-def _unreachable(phone: str, serial: str, target: Target, why: str) -> Delivery:
-    return Delivery(phone, serial, DeliveryOutcome.UNREACHABLE, None, target.url, why)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from engine.base.errors import UsageError
-from engine.base.text import clean
+from engine.base.text import clean, dotted
 from engine.phone.adb.devices import Device
 
 NO_PHONES = "No phone is attached. Plug one in with USB debugging on, or connect over Wi-Fi."
 
 _HINTS = {
     "device": "",
+    "gone": "It is not attached. Plug it in, or untick it.",
     "unauthorized": "It has not authorised this computer. Unlock it and tap Allow.",
     "authorizing": "It is being authorised. Wait a moment.",
     "connecting": "It is connecting. Wait a moment.",
@@ -19,7 +21,21 @@ _HINTS = {
     "no permissions": "You may not use its USB port. Add udev rules for Android, join the "
     "plugdev group, and replug it.",
 }
+GONE = "gone"  # the state of a phone that the user has ticked, and that is not attached
+_BRIEFLY = {
+    "unauthorized": "tap Allow",
+    "no permissions": "no access to its USB port",
+    GONE: "not attached",
+}
 _SHARED_SERIALS = ("", "unknown", "0123456789ABCDEF")  # what unprovisioned phones all say
+
+
+class Way(StrEnum):
+    """How a link reaches a phone."""
+
+    ADB = "adb"
+    KDE_CONNECT = "kdeconnect"
+    NTFY = "ntfy"
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,9 @@ class Phone:
     id: str  # the same after replugging, and over USB or Wi-Fi
     devices: tuple[Device, ...]  # the best connection first
     nickname: str = ""
+    android: str = ""  # its version, once it has said
+    way: Way = Way.ADB
+    has_twin: bool = False  # another phone has the same name
 
     @property
     def device(self) -> Device:
@@ -42,10 +61,30 @@ class Phone:
 
     @property
     def name(self) -> str:
-        return self.nickname or self.model or self.device.serial
+        name = self.nickname or self.model or self.device.serial
+        return f"{name} (…{self.id[-4:]})" if self.has_twin else name
+
+    @property
+    def facts(self) -> str:
+        """What tells it from another of its model."""
+        serial = f"…{self.id[-6:]}" if len(self.id) > 8 else self.id
+        own = (self.nickname and self.model, serial, self.android and f"Android {self.android}")
+        return dotted(*own, self.connection) if self.way is Way.ADB else self.connection
+
+    @property
+    def trouble(self) -> str:
+        """`hint` in a few words."""
+        return "" if self.ready else _BRIEFLY.get(self.device.state, self.device.state)
+
+    @property
+    def is_phantom(self) -> bool:
+        """adb lists an offline emulator whenever any program listens on port 5555."""
+        return self.device.state == "offline" and self.device.serial.startswith("emulator-")
 
     @property
     def connection(self) -> str:
+        if self.way is not Way.ADB or self.device.state == GONE:
+            return {Way.KDE_CONNECT: "KDE Connect", Way.NTFY: "Notification"}.get(self.way, "")
         usable = [each for each in self.devices if each.ready] or self.devices
         return " + ".join(dict.fromkeys("Wi-Fi" if each.wireless else "USB" for each in usable))
 
@@ -57,9 +96,8 @@ class Phone:
     @property
     def summary(self) -> str:
         names = " / ".join(filter(None, (self.nickname, self.model)))
-        return " · ".join(
-            filter(None, (self.id, names, self.connection, self.device.state, self.hint))
-        )
+        android = self.android and f"Android {self.android}"
+        return dotted(self.id, names, android, self.connection, self.device.state, self.hint)
 
     def as_data(self) -> dict[str, str | None]:
         return {
@@ -70,6 +108,8 @@ class Phone:
             "state": self.device.state,
             "hint": self.hint or None,
             "connection": self.connection,
+            "android": self.android or None,
+            "way": self.way.value,
         }
 
 
@@ -77,6 +117,15 @@ class Phone:
 class PhoneList:
     phones: tuple[Phone, ...] = ()
     problem: str = ""  # why there is no list
+
+    @property
+    def by_default(self) -> list[Phone]:
+        """Those among which a push with no phone named may choose: never one without debugging."""
+        debugging = [each for each in self.phones if each.way is Way.ADB]
+        return [each for each in debugging if not each.is_phantom] or debugging
+
+    def with_id(self, phone: str) -> Phone | None:
+        return next((each for each in self.phones if each.id == phone), None)
 
     def named(self, name: str) -> Phone | None:
         """By id, serial or nickname."""
@@ -91,6 +140,16 @@ class PhoneList:
             ids = ", ".join(phone.id for phone in found)
             raise UsageError(f"“{name}” fits {len(found)} phones. Use one of their ids: {ids}.")
         return found[0] if wanted and found else None
+
+
+def described(phone: str, name: str, state: str = "device", way: Way = Way.ADB) -> Phone:
+    """A phone of which only an id and a name are known."""
+    return Phone(phone, (Device(phone, state, name),), way=way)
+
+
+def told_apart(phones: Sequence[Phone]) -> tuple[Phone, ...]:
+    names = Counter(each.name for each in phones)
+    return tuple(replace(each, has_twin=names[each.name] > 1) for each in phones)
 
 
 def group(

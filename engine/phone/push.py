@@ -5,40 +5,18 @@ already be open, and a second try would open it twice.
 """
 
 import asyncio
-import contextlib
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from engine.asking.log import AdbCommand, Log
 from engine.base.text import shorten
 from engine.config.browsers import BROWSERS, DEFAULT
 from engine.config.settings import Settings
 from engine.phone.adb import android
 from engine.phone.adb.android import StartResult
-from engine.phone.adb.client import Adb, AdbError, LinkDropped, Output, fits
-from engine.phone.delivery import Delivery, DeliveryOutcome
+from engine.phone.adb.client import AdbError, LinkDropped, fits
+from engine.phone.adb.session import Session
+from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
 from engine.phone.phones import Phone
 from engine.phone.targets import Target
-
-LOGGED_OUTPUT = 20_000
-
-
-@dataclass(frozen=True)
-class Deadlines:
-    """In seconds."""
-
-    listing: float = 10
-    start: float = 8
-    screen: float = 3
-
-
-@dataclass
-class ConnectionFacts:
-    """What a connection has told us, kept so that a repeated push is one command."""
-
-    shell_v2: bool | None = None
-    packages: frozenset[str] | None = None
 
 
 class _Unclear(Exception):
@@ -47,22 +25,23 @@ class _Unclear(Exception):
 
 @dataclass
 class Push:
-    adb: Adb
-    log: Log
+    session: Session
     phone: Phone
-    facts: ConnectionFacts
     target: Target
     settings: Settings
-    deadlines: Deadlines
     _tried: list[str] = field(default_factory=list)
     _listed: bool = False
     _starting: bool = False
 
-    async def run(self, report: Callable[[Delivery], None]) -> Delivery:
-        """`report` hears of an opened link at once, before the slower look at the screen."""
+    @property
+    def package(self) -> str:
+        """The one that was tried last."""
+        return self._tried[-1] if self._tried else DEFAULT
+
+    async def run(self) -> Delivery:
         name = self.phone.name
         try:
-            delivery = await self._try_browsers()
+            return await (self._try_app() if self.target.for_app else self._try_browsers())
         except (TimeoutError, LinkDropped, _Unclear) as error:
             why = str(error) or "no answer in time"
             if self._starting:
@@ -79,23 +58,34 @@ class Push:
             return self._ended(
                 DeliveryOutcome.UNREACHABLE, f"{name} cannot be reached: {error}. Replug it."
             )
-        if delivery.outcome is not DeliveryOutcome.OPENED:
-            return delivery
-        report(delivery)
-        notes = await self._look_at_screen(unscoped=self._tried[-1] == DEFAULT)
-        return replace(delivery, message=" ".join([delivery.message, *notes]))
+
+    async def _try_app(self) -> Delivery:
+        """No browser or store is tried in its place: a tester must see that no app took it."""
+        if not fits(android.start_command(self.target.url), v2=await self.session.has_shell_v2()):
+            return self._too_long()
+        opened, said = await self._start(self.target.url, DEFAULT)
+        if opened:
+            return self._ended(DeliveryOutcome.OPENED, f"Opened an app → {self.target.label}")
+        if "unable to resolve" in said:
+            return self._ended(
+                DeliveryOutcome.NO_APP,
+                f"No app on {self.phone.name} takes this link. Install the app, or check the link.",
+            )
+        return self._ended(
+            DeliveryOutcome.REFUSED, f"{self.phone.name} refused the link: {shorten(said, 160)}"
+        )
+
+    def _too_long(self) -> Delivery:
+        what = f"The link is too long for {self.phone.name}, so it was not sent."
+        return self._ended(DeliveryOutcome.REFUSED, f"{what} Shorten it.")
 
     async def _try_browsers(self) -> Delivery:
-        if self.facts.shell_v2 is None:
-            async with asyncio.timeout(self.deadlines.listing):
-                self.facts.shell_v2 = await self.adb.has_shell_v2(self.phone.device)
         preferred = self.settings.phone_browsers.get(self.phone.id, "")
         chain = list(dict.fromkeys(filter(None, (preferred, *BROWSERS))))
         longest = android.start_command(self.target.url, max(chain, key=len))
-        if not fits(longest, v2=self.facts.shell_v2):
-            what = f"The link is too long for {self.phone.name}, so it was not sent."
-            return self._ended(DeliveryOutcome.REFUSED, f"{what} Shorten it.")
-        if self.facts.packages is None:
+        if not fits(longest, v2=await self.session.has_shell_v2()):
+            return self._too_long()
+        if self.session.facts.packages is None:
             await self._list_packages()
         said = ""
         while package := next(filter(self._is_worth_trying, chain), None):
@@ -114,7 +104,7 @@ class Push:
 
     def _is_worth_trying(self, package: str) -> bool:
         # If the listing failed, each browser is tried: a missing one refuses plainly.
-        installed = self.facts.packages is None or package in self.facts.packages
+        installed = self.session.facts.packages is None or package in self.session.facts.packages
         return package not in self._tried and (installed or package == DEFAULT)
 
     async def _list_packages(self) -> None:
@@ -122,15 +112,15 @@ class Push:
         if self._listed:
             return
         self._listed = True
-        async with asyncio.timeout(self.deadlines.listing):
-            user = await self._shell(android.CURRENT_USER)
-            listing = await self._shell(android.list_command(user))
-        self.facts.packages = android.read_packages(listing)
+        async with asyncio.timeout(self.session.deadlines.listing):
+            user = await self.session.shell(android.CURRENT_USER)
+            listing = await self.session.shell(android.list_command(user))
+        self.session.facts.packages = android.read_packages(listing)
 
     async def _start(self, url: str, package: str) -> tuple[bool, str]:
         self._starting = True
-        async with asyncio.timeout(self.deadlines.start):
-            output = await self._shell(android.start_command(url, package))
+        async with asyncio.timeout(self.session.deadlines.start):
+            output = await self.session.shell(android.start_command(url, package))
         start, said = android.read_start(output)
         if start is StartResult.UNCLEAR:
             raise _Unclear(f"it said: {shorten(said, 120)}")
@@ -156,43 +146,7 @@ class Push:
             message += f" The phone said: {shorten(said, 160)}"
         return self._ended(DeliveryOutcome.NO_BROWSER, message)
 
-    async def _look_at_screen(self, *, unscoped: bool) -> list[str]:
-        """Best effort: the link is open whatever happens here."""
-        notes = []
-        with contextlib.suppress(TimeoutError, AdbError):
-            async with asyncio.timeout(self.deadlines.screen):
-                if unscoped and android.shows_chooser(
-                    (await self._shell(android.DEFAULT_BROWSER)).stdout
-                ):
-                    notes.append("(It has no default browser, so it will ask which to use.)")
-                screen = (await self._shell(f"{android.POWER}; {android.LOCK}")).stdout
-                if android.is_locked(screen):
-                    notes.append("(The phone is locked. Unlock it to see the page.)")
-                if android.is_asleep(screen):
-                    woken = await self._shell(android.WAKE)
-                    if woken.exit_code or "Exception" in woken.stdout + woken.stderr:
-                        notes.append("(Its screen is off, and it does not allow waking.)")
-        return notes
-
-    async def _shell(self, command: str) -> Output:
-        began = time.perf_counter()
-        record = AdbCommand(self.phone.name, command, error="No answer in time.")
-        try:
-            output = await self.adb.shell(self.phone.device, command, v2=bool(self.facts.shell_v2))
-        except AdbError as error:
-            record = replace(record, error=str(error))
-            raise
-        else:
-            stdout, stderr = (shorten(each, LOGGED_OUTPUT) for each in output[:2])
-            record = AdbCommand(self.phone.name, command, stdout, stderr, output.exit_code)
-            return output
-        finally:
-            elapsed = round((time.perf_counter() - began) * 1000)
-            self.log.add(replace(record, elapsed_ms=elapsed), "push")
-
     def _ended(
         self, outcome: DeliveryOutcome, message: str, browser: str | None = None
     ) -> Delivery:
-        return Delivery(
-            self.phone.id, self.phone.device.serial, outcome, browser, self.target.url, message
-        )
+        return delivery_to(self.phone, self.target, outcome, message, browser)

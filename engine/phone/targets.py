@@ -1,12 +1,14 @@
 """What is sent to a phone: a search page or a link."""
 
+import contextlib
 import re
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from engine.base.errors import UsageError
-from engine.base.links import is_web_link
-from engine.base.text import shorten
+from engine.base.links import host_of, is_web_link
+from engine.base.text import UNSAFE, clean, shorten
+from engine.base.typed_links import with_scheme
 from engine.model.query import checked_query
 
 ENGINES = {
@@ -17,12 +19,25 @@ ENGINES = {
     "brave": "https://search.brave.com/search?q=",
 }
 
-_BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:[0-9]+)?([/?#]|$)")
+
+_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.[0-9]+){3}|::1|0\.0\.0\.0")
+# These would read the phone's files, run code, or start any part of any app.
+_NEVER_SENT = ("file", "content", "javascript", "data", "intent")
 
 
 class Target(NamedTuple):
     url: str
     label: str  # how a message names it
+    for_app: bool = False  # it goes to whichever app takes it, and no browser is tried
+
+    @property
+    def local_port(self) -> int | None:
+        """For a link to this computer, which a phone takes to mean itself."""
+        if not (is_web_link(self.url) and _LOOPBACK.fullmatch(host_of(self.url))):
+            return None
+        with contextlib.suppress(ValueError):
+            return urlsplit(self.url).port or (443 if self.url.startswith("https") else 80)
+        return None
 
 
 def search_target(text: str, engine: str) -> Target:
@@ -33,14 +48,34 @@ def search_target(text: str, engine: str) -> Target:
 
 
 def link_target(text: str) -> Target:
-    link = text.strip()
-    if _BARE_HOST.match(link):  # Android cannot resolve www.example.com
-        link = f"https://{link}"
+    link = with_scheme(text.strip())  # Android cannot resolve www.example.com
     if not is_web_link(link):
         raise UsageError(f"“{shorten(link, 60)}” is not an http or https link, so it was not sent.")
     scheme, colon, rest = link.partition(":")
     link = scheme.lower() + colon + rest  # Android matches schemes by case
     return Target(link, link)
+
+
+def app_target(text: str) -> Target:
+    """A link such as shop://cart/1, byte for byte."""
+    link = text.strip()
+    scheme = re.match(r"([a-zA-Z][a-zA-Z0-9+.-]*):", link)
+    shown = shorten(clean(link), 60)
+    if not scheme or UNSAFE.search(link) or re.search(r"[\t-\r]", link):
+        raise UsageError(
+            f"“{shown}” is not an app link, so it was not sent. Write it like shop://cart/1."
+        )
+    if scheme[1].lower() in _NEVER_SENT:
+        raise UsageError(
+            f"A {scheme[1].lower()}: link is never sent. Use the app's own scheme, or https."
+        )
+    return Target(link, link, for_app=True)
+
+
+def any_link_target(text: str) -> Target:
+    """For a field that takes a web link or an app link."""
+    link = with_scheme(text.strip())
+    return link_target(link) if link.lower().startswith(("http:", "https:")) else app_target(link)
 
 
 def typed_target(text: str, engine: str) -> Target:

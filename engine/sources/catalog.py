@@ -9,7 +9,7 @@ from typing import NoReturn
 from engine.base.errors import UsageError
 from engine.base.files import Stamps
 from engine.config.link_bangs import LINK, LINK_BANGS
-from engine.config.secret import PROXY_PASSWORD, Secret
+from engine.config.secret import NTFY_URL, PROXY_PASSWORD, Secret
 from engine.config.settings import BANG_PLANS, PHONE
 from engine.sources import builtin
 from engine.sources.backend import Backend, Kind
@@ -65,7 +65,7 @@ class Catalog(Mapping[str, Backend]):
     def secrets(self) -> dict[str, Secret]:
         """Every secret that Seekpane can be given, by its key."""
         needed = (each.needs for each in self.values() if each.needs)
-        return {secret.key: secret for secret in (*needed, PROXY_PASSWORD)}
+        return {secret.key: secret for secret in (*needed, NTFY_URL, PROXY_PASSWORD)}
 
     @property
     def bangs(self) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """What backends share in building a request."""
 
+import base64
 import json
 import time
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
+from engine.base.addresses import Address
 from engine.config.language import Locale, system_locale
 from engine.config.snapshot import Config
 from engine.model.query import Query
@@ -78,3 +80,11 @@ def region_for(query: Query, config: Config) -> str:
     return min(
         spoken or (here if language != "en" else []), key=lambda code: code != "es-es", default=""
     )
+
+
+def basic_login(address: Address) -> dict[str, str]:
+    """The header for a login that stood in the address, if one did."""
+    if not (address.user or address.password):
+        return {}
+    login = base64.b64encode(f"{address.user}:{address.password}".encode()).decode()
+    return {"Authorization": f"Basic {login}"}

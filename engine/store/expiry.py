@@ -34,6 +34,8 @@ class Expiry:
             stale = now - CACHE_LIFE if days else math.inf
             uncached = db.execute("DELETE FROM cache WHERE stored < ?", (stale,)).rowcount
             db.execute("DELETE FROM visits WHERE time < ?", (cutoff,))
+            unsent = "DELETE FROM sends WHERE time < ? AND NOT (pinned AND ?)"
+            uncached += db.execute(unsent, (cutoff, days)).rowcount
             due = db.execute("SELECT 1 FROM searches WHERE time < ?", (cutoff,)).fetchone()
             return cutoff, due is not None, uncached
 

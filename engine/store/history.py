@@ -118,6 +118,7 @@ class History:
             db.execute("DELETE FROM searches")
             db.execute("DELETE FROM cache")
             db.execute("DELETE FROM visits")
+            db.execute("DELETE FROM sends")
             db.execute("INSERT INTO words (words) VALUES ('rebuild')")
             facts.remember(db, facts.CLEARED, self._clock())
 

@@ -47,6 +47,13 @@ STEPS = (
     );
     INSERT INTO words (rowid, query, titles) SELECT id, fold(query), fold(titles) FROM old_words;
     DROP TABLE old_words;
+    CREATE TABLE sends (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, phone TEXT NOT NULL,
+        name TEXT NOT NULL, url TEXT NOT NULL, label TEXT NOT NULL, for_app INTEGER NOT NULL,
+        outcome TEXT NOT NULL, pinned INTEGER NOT NULL
+    );
+    CREATE INDEX sends_by_age ON sends (time);
+    CREATE TABLE mappings (phone TEXT, port INTEGER, PRIMARY KEY (phone, port));
     CREATE TABLE saved (
         id INTEGER PRIMARY KEY AUTOINCREMENT, link TEXT NOT NULL UNIQUE, url TEXT NOT NULL,
         title TEXT NOT NULL, tags TEXT NOT NULL, note TEXT NOT NULL, time REAL NOT NULL, page BLOB

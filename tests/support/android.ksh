@@ -31,7 +31,17 @@ pm() {
   for package in $all; do print "package:$package"; done
 }
 
-getprop() { print -r "$SERIAL"; }
+getprop() { if [[ $1 = ro.serialno ]]; then print -r "$SERIAL"; else print -r "$ANDROID"; fi; }
+grep() { /bin/grep "$@"; }
+screencap() { /bin/sleep "$START_DELAY"; print -n "$SCREENCAP_SAYS"; /bin/cat "$RECORD.png"; }
 cmd() { print -r "$RESOLVES"; }
-dumpsys() { if [[ $1 = power ]]; then print "  mWakefulness=$WAKEFULNESS"; else print "  showing=$LOCKED"; fi; }
+dumpsys() {
+  case $1 in
+    power) print "  mWakefulness=$WAKEFULNESS" ;;
+    activity)
+      print "    Intent { dat=https://another-apps-secret.example/ }"
+      print "  ResumedActivity: ActivityRecord{340e8b5 u0 $IN_FRONT} t293}" ;;
+    *) print "  showing=$LOCKED" ;;
+  esac
+}
 input() { [[ $KEYS = allowed ]] || { print -u2 "java.lang.SecurityException: INJECT_EVENTS"; return 255; }; }

@@ -98,6 +98,11 @@ class SimulatedPhone:
     wakefulness: str = "Awake"
     locked: str = "false"
     keys: str = "allowed"
+    android: str = "14"
+    in_front: str = f"{CHROME}/org.chromium.chrome.browser.ChromeTabbedActivity"
+    screen: bytes = b""  # a PNG
+    screencap_says: str = ""
+    mappings: dict = field(default_factory=dict)  # adb reverse
     commands: list = field(default_factory=list)
 
     def __post_init__(self):
@@ -172,6 +177,11 @@ class SimulatedPhone:
         service, _, command = request.rstrip(b"\0").decode().partition(":")
         self.commands.append(command)
         self._send(b"OKAY", stream, stream)
+        if service == "reverse":
+            self._reply(stream, self._reverse(command).encode())
+            return
+        if "screencap" in command:
+            Path(f"{self.record}.png").write_bytes(self.screen)
         if self.hangs_on is not None and self.hangs_on in command:
             return
         v2 = "v2" in service.split(",")
@@ -187,19 +197,35 @@ class SimulatedPhone:
             frames = ((1, done.stdout), (2, done.stderr), (3, bytes([done.returncode % 256])))
             reply = b"".join(struct.pack("<BI", kind, len(d)) + d for kind, d in frames if d)
         else:
-            reply = done.stdout.replace(b"\n", b"\r\n")
-        if self.drops_on is None or self.drops_on not in command:
-            for start in range(0, len(reply), 4096):
-                self._send(b"WRTE", stream, stream, reply[start : start + 4096])
-                with contextlib.suppress(queue.Empty):
-                    self._acks[stream].get(timeout=5)
+            reply = done.stdout if service == "exec" else done.stdout.replace(b"\n", b"\r\n")
+        self._reply(stream, reply if self.drops_on is None or self.drops_on not in command else b"")
+
+    def _reverse(self, request):
+        if request == "list-forward":
+            listing = "".join(f"UsbFfs {here} {there}\n" for here, there in self.mappings.items())
+            return f"{len(listing):04x}{listing}"
+        if request.startswith("killforward:"):
+            del self.mappings[request.removeprefix("killforward:")]
+            return "OKAY"
+        here, there = request.removeprefix("forward:norebind:").split(";")
+        if here in self.mappings or int(here[4:]) < 1024:
+            return "FAIL0014cannot bind listener"
+        self.mappings[here] = there
+        return "OKAY"
+
+    def _reply(self, stream, reply):
+        step = 4096 if self.old else 262144
+        for start in range(0, len(reply), step):
+            self._send(b"WRTE", stream, stream, reply[start : start + step])
+            with contextlib.suppress(queue.Empty):
+                self._acks[stream].get(timeout=5)
         self._send(b"CLSE", stream, stream)
         self._acks.pop(stream, None)
 
     def _env(self):
         handlers = (*self.packages, "default") if self.handlers is None else self.handlers
         names = "serial start_delay start_says start_exit listing current_user resolves "
-        names += "wakefulness locked keys"
+        names += "wakefulness locked keys android in_front screencap_says"
         return {
             **{name.upper(): str(getattr(self, name)) for name in names.split()},
             "PATH": "/nonexistent",

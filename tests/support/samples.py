@@ -1,7 +1,9 @@
 """Made-up replies that are richer than the fixtures, for the lab and the screenshots."""
 
 import colorsys
+import functools
 import math
+import random
 import struct
 import zlib
 
@@ -62,31 +64,46 @@ def wiki(seen):
 
 
 def picture(seen):
-    """A PNG of sky, sun and sea, in colours that follow from its number."""
-    number, width, height = int(seen.fields["n"]), 300, 200
+    return Reply(png(int(seen.fields["n"]), 300, 200))
+
+
+@functools.cache
+def png(number, width, height):
+    """Sky, sun and sea, in colours that follow from the number."""
     sky, sea = (
         colorsys.hsv_to_rgb((number * 0.137 + turn) % 1, 0.45, shade)
         for turn, shade in ((0, 1), (0.08, 0.55))
     )
 
     def pixel(x, y):
-        if y > 130 + 6 * math.sin(x / 25 + number):
+        if y > height * 0.65 + 6 * math.sin(x / 25 + number):
             return bytes(int(each * 255) for each in sea)
-        in_sun = math.hypot(x - 50 - number * 37 % 200, y - 75) < 26
+        in_sun = math.hypot(x - 50 - number * 37 % (width - 100), y - 75) < 26
         return (
             bytes((255, 246, 214))
             if in_sun
-            else bytes(int(255 - (1 - each) * (255 - y)) for each in sky)
+            else bytes(int(255 - (1 - each) * (255 - y * 200 // height)) for each in sky)
         )
 
+    lines = b"".join(b"\0" + b"".join(pixel(x, y) for x in range(width)) for y in range(height))
+    return _encoded(lines, width, height)
+
+
+@functools.cache
+def noisy_png():
+    """As large as a real phone's screenshot: 1080 by 2400, and about 1 MB."""
+    noise = random.Random(1).randbytes
+    return _encoded(b"".join(b"\0" + noise(420) + bytes(2820) for _ in range(2400)), 1080, 2400)
+
+
+def _encoded(lines, width, height):
     def chunk(kind, data):
         return (
             struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
         )
 
-    lines = b"".join(b"\0" + b"".join(pixel(x, y) for x in range(width)) for y in range(height))
     head = struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0)
-    return Reply(
+    return (
         b"\x89PNG\r\n\x1a\n"
         + chunk(b"IHDR", head)
         + chunk(b"IDAT", zlib.compress(lines))

@@ -188,6 +188,7 @@ def sealed_env(home, services):
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         "ADB_SERVER_SOCKET": f"tcp:{free_port()}",
         "LC_ALL": "C.UTF-8",
+        "SEEKPANE_KDECONNECT": str(Path(home) / "no-kdeconnect"),
         "ADB": str(Path(home) / "no-adb"),
         **services.env,
     }
@@ -196,5 +197,5 @@ def sealed_env(home, services):
 def is_users_own(variable):
     """Whether a variable could lead to the user's own keys, servers or proxy."""
     name = variable.upper()
-    ours = ("SEEKPANE_", "TAVILY_", "BRAVE_", "EXA_", "SEARXNG_", "ADB", "ANDROID_")
+    ours = ("SEEKPANE_", "TAVILY_", "BRAVE_", "EXA_", "NTFY_", "SEARXNG_", "ADB", "ANDROID_")
     return name.startswith(ours) or name.endswith("_PROXY")

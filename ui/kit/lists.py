@@ -64,7 +64,7 @@ class ListView(QListView, Generic[T]):
         super().__init__()
         self._model = model
         for owned in (model, delegate):
-            owned.setParent(self)
+            owned.setParent(owned.parent() or self)
         self.setAccessibleName(name)
         self.setModel(model)
         self.setItemDelegate(delegate)

@@ -20,13 +20,13 @@ class DeviceBar(ChipLine):
         self._refresh()
 
     def _refresh(self) -> None:
-        chips = []
-        for at, phone in enumerate(self._model.items):
-            report, tone = self._model.report(phone)
-            icon = "square-check" if phone.id in self._model.ticked else "square"
-            words = phone.name if report == "Ready" else f"{phone.name}: {shorten(report, 28)}"
+        model, chips = self._model, []
+        for phone in model.items:
+            report, tone = model.report(phone)
+            icon = "square-check" if phone.id in model.ticked else "square"
+            words = ": ".join(filter(None, (shorten(phone.name, 28), model.briefly(phone))))
             chips.append(
-                Chip(icon, words, tone, report, partial(self._model.toggle, self._model.index(at)))
+                Chip(icon, words, tone, f"{phone.facts}\n{report}", partial(model.toggle, phone.id))
             )
         chips.sort(key=lambda each: each.tone != "bad")
         self.present(

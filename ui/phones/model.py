@@ -1,43 +1,94 @@
-"""The phones' rows: a tick, a name, and what last happened."""
+"""The phones as the window lists them: ticks, what last happened on each, and its screenshot."""
 
-import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 
+from engine.base.remedies import for_the_window
+from engine.model.screen import Screen
 from engine.phone.delivery import Delivery, DeliveryOutcome
-from engine.phone.phones import Phone
-from ui.kit import theme
-from ui.kit.drawing import lines_needed, row_background, step, write
+from engine.phone.phones import GONE, Phone, PhoneList, described
 from ui.kit.lists import Index, ListModel, Role
+from ui.kit.memory import Memory
 from ui.kit.theme import Tone
 
-MOST_LINES = 7
-INDENT, PAD = 30, 6
+
+class Shot(NamedTuple):
+    png: bytes
+    small: QImage
 
 
 class PhonesModel(ListModel[Phone]):
-    def __init__(self) -> None:
+    def __init__(self, memory: Memory) -> None:
         super().__init__()
-        self.ticked: set[str] = set()  # by id, so that ticks survive replugging
+        ids, names = (memory.text(key).split("\t") for key in ("ticked", "ticked-names"))
+        self.ticked = set(ids) - {""}  # by id, so that ticks survive replugging
+        self._names = dict(zip(ids, names, strict=False))
+        self._attached: Sequence[Phone] = ()
         self.news: dict[str, Delivery | None] = {}  # None while a push is under way
+        self.shots: dict[str, Shot | str] = {}  # a picture, or why there is none
+        self.ports: dict[str, list[int]] = {}  # those that Seekpane has forwarded
+
+    @property
+    def chosen(self) -> list[Phone]:
+        return [each for each in self.items if each.id in self.ticked]
+
+    def show_phones(self, attached: Sequence[Phone] | None = None) -> None:
+        """A ticked phone that is gone stays listed, so that a push fails by its name."""
+        self._attached = self._attached if attached is None else attached
+        self._names |= {each.id: each.name for each in self._attached}
+        gone = sorted(self.ticked - {each.id for each in self._attached})
+        self.fill(
+            [
+                *self._attached,
+                *(described(each, self._names.get(each) or each, GONE) for each in gone),
+            ]
+        )
+
+    def toggle(self, phone: str) -> None:
+        self.ticked ^= {phone}
+        self.show_phones()
+
+    def tick_all(self) -> None:
+        """Those with debugging, as `--all` does. If they are all ticked, none is."""
+        everyone = {each.id for each in PhoneList(tuple(self._attached)).by_default}
+        self.ticked = set() if everyone <= self.ticked else self.ticked | everyone
+        self.show_phones()
+
+    def remember(self, memory: Memory) -> None:
+        ids = sorted(self.ticked)
+        memory.keep("ticked", "\t".join(ids))
+        memory.keep("ticked-names", "\t".join(self._names.get(each, "") for each in ids))
 
     def report(self, phone: Phone) -> tuple[str, Tone]:
+        delivery = self.news.get(phone.id)
         if not phone.ready:
-            delivery = self.news.get(phone.id)
             missed = delivery and delivery.outcome is DeliveryOutcome.UNREACHABLE
             return (f"Not sent. {phone.hint}", "bad") if missed else (phone.hint, "warn")
         if phone.id not in self.news:
             return "Ready", "muted"
+        return (
+            (for_the_window(delivery.message), tone_of_delivery(delivery))
+            if delivery
+            else ("Sending…", "muted")
+        )
+
+    def briefly(self, phone: Phone) -> str:
+        """`report` in a few words; "" for a phone that is just ready."""
+        if not phone.ready or phone.id not in self.news:
+            return phone.trouble
         if (delivery := self.news[phone.id]) is None:
-            return "Sending…", "muted"
-        return delivery.message, tone_of(delivery)
+            return "sending…"
+        if delivery.outcome is not DeliveryOutcome.OPENED:
+            return delivery.reason or "sent"
+        if delivery.screen in (None, Screen.IN_FRONT, Screen.UNKNOWN):
+            return f"opened in {delivery.browser or 'an app'}"
+        return f"opened, but {delivery.screen.words}" if delivery.screen else ""
 
     def describe(self, item: Phone) -> str:
-        names = " / ".join(filter(None, (item.nickname, item.model, item.id)))
-        return f"{names}, {item.connection}\n{self.report(item)[0]}"
+        return f"{item.name}, {item.facts}\n{self.report(item)[0]}"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -49,72 +100,13 @@ class PhonesModel(ListModel[Phone]):
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         return super().data(index, role)
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if not index.isValid() or role != Role.CheckStateRole:
-            return False
-        change = (
-            self.ticked.add
-            if Qt.CheckState(value) is Qt.CheckState.Checked
-            else self.ticked.discard
-        )
-        change(self.items[index.row()].id)
-        self.dataChanged.emit(index, index)
-        return True
 
-    def toggle(self, index: Index) -> None:
-        ticked = self.items[index.row()].id in self.ticked
-        state = Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked
-        self.setData(index, state, Role.CheckStateRole)
-
-
-def tone_of(delivery: Delivery) -> Tone:
+def tone_of_delivery(delivery: Delivery) -> Tone:
+    if delivery.outcome is DeliveryOutcome.OPENED:
+        in_sight = delivery.screen in (None, Screen.IN_FRONT, Screen.UNKNOWN)
+        return "good" if in_sight and "cannot reach" not in delivery.message else "warn"
     tones: dict[DeliveryOutcome, Tone] = {
-        DeliveryOutcome.OPENED: "good",
+        DeliveryOutcome.SENT: "link",
         DeliveryOutcome.UNKNOWN: "warn",
     }
     return tones.get(delivery.outcome, "bad")
-
-
-class PhoneDelegate(QStyledItemDelegate):
-    def __init__(self, model: PhonesModel) -> None:
-        super().__init__()
-        self._model = model
-        self._name, self._small = theme.font(bold=True), theme.font(0.9)
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        report, _ = self._report(self._model.items[index.row()])
-        width = option.widget.contentsRect().width() - INDENT - PAD - 12  # less a scroll bar
-        lines = lines_needed(report, self._small, width, MOST_LINES)
-        return QSize(0, step(self._name) + lines * step(self._small) + 2 * PAD)
-
-    def editorEvent(self, event: QEvent, *_: Any) -> bool:
-        # The whole row ticks, not only the box: the view connects clicks itself.
-        return event.type() is QEvent.Type.KeyPress and super().editorEvent(event, *_)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, phone = theme.colours(), self._model.items[index.row()]
-        painter.save()
-        row_background(painter, option)
-        tick = QStyleOptionViewItem(option)
-        tick.rect = QRect(option.rect.left() + 7, option.rect.top() + PAD, 16, 16)
-        on = phone.id in self._model.ticked
-        tick.state |= QStyle.StateFlag.State_On if on else QStyle.StateFlag.State_Off
-        check = QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck
-        option.widget.style().drawPrimitive(check, tick, painter, option.widget)
-
-        area = option.rect.adjusted(INDENT, PAD, -PAD, -PAD)
-        width = QFontMetrics(self._small).horizontalAdvance(phone.connection) + 2
-        corner = area.adjusted(area.width() - width, 1, 0, 0)
-        write(painter, corner, phone.connection, self._small, colours.of("muted"))
-        name = " · ".join(filter(None, (phone.nickname, phone.model))) or phone.name
-        write(painter, area.adjusted(0, 0, -width - 4, 0), name, self._name, colours.of("text"))
-        report, tone = self._report(phone)
-        below = area.adjusted(0, step(self._name), 0, 0)
-        lines = max(1, below.height() // step(self._small))
-        write(painter, below, report, self._small, colours.of(tone), lines)
-        painter.restore()
-
-    def _report(self, phone: Phone) -> tuple[str, Tone]:
-        """A long link is cut, so that a note after it still fits. The tooltip has it whole."""
-        report, tone = self._model.report(phone)
-        return re.sub(r"(https?://\S{40})\S{2,}", r"\1…", report), tone

@@ -18,7 +18,7 @@ class Code(QWidget):
         # Black on white in either theme: cameras expect it.
         shades = bytes(0 if dark else 255 for line in modules for dark in line)
         self.image = QImage(shades, side, side, side, QImage.Format.Format_Grayscale8).copy()
-        self.setMinimumSize(QSize(1, 1) * max(side * 2, 340))
+        self.setMinimumSize(QSize(1, 1) * max(side * 2, 260))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         side = min(self.width(), self.height()) // self.image.width() * self.image.width()
@@ -28,13 +28,17 @@ class Code(QWidget):
             painter.drawImage(area, self.image)
 
 
-async def show_qr(parent: QWidget, url: str) -> None:
+async def qr_code(text: str) -> Code:
     def encode() -> list[bytes]:
         from engine.phone.qr import qr_modules  # segno takes 50 ms and 4 MB, and is seldom wanted
 
-        return qr_modules(url)
+        return qr_modules(text)
 
-    code = Code(await in_thread(encode))
+    return Code(await in_thread(encode))
+
+
+async def show_qr(parent: QWidget, url: str) -> None:
+    code = await qr_code(url)
     dialog = Dialog(parent, "QR code")
     close = row(Line(shorten(url, 200)), dialog.main_button("Close", dialog.accept))
     close.setStretch(0, 1)

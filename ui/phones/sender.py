@@ -1,65 +1,69 @@
 """Decides which phones a search or a link goes to, and reports what happened on each."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
+from engine.base.errors import UsageError
+from engine.base.remedies import for_the_window
 from engine.base.typed_links import typed_link
 from engine.config.link_bangs import filled, is_link
-from engine.phone.delivery import Delivery
-from engine.phone.phones import NO_PHONES, Phone
-from engine.phone.targets import Target, link_target, typed_target
+from engine.phone.courier import PushOptions
+from engine.phone.delivery import Delivery, summary
+from engine.phone.phones import NO_PHONES, Phone, Way
+from engine.phone.targets import Target, any_link_target, link_target, typed_target
 from engine.search.bangs import split_bang
 from ui.context import Context
-from ui.kit.dialogs import Question
-from ui.phones.model import PhonesModel, tone_of
+from ui.kit.theme import Tone
+from ui.phones.model import PhonesModel, tone_of_delivery
 from ui.phones.qr import show_qr
+from ui.phones.questions import ask_to_forward, ask_which
 
 
 class Sender(QObject):
     changed = Signal()
+    ended = Signal()
 
-    def __init__(self, context: Context, model: PhonesModel, widget: QWidget) -> None:
-        """Questions are put in the window that holds `widget`."""
+    def __init__(self, context: Context, model: PhonesModel, window: QWidget) -> None:
         super().__init__(context)
-        self._context = context
-        self._model = model
-        self._widget = widget
-        self._latest: dict[str, Target] = {}
+        self._context, self._model, self._window = context, model, window
+        self.summary: tuple[str, Tone] = ("", "muted")  # of the latest push
+        self.failed: dict[Phone, Sequence[Target]] = {}  # what each phone has still to get
+        self._reverse = False
         self._turns: dict[str, object] = {}
 
-    @property
-    def failed(self) -> dict[str, Target]:
-        """What each phone failed to open. An unknown outcome is among them: the user decides."""
-        news = self._model.news.items()
-        return {
-            phone: self._latest[phone]
-            for phone, delivery in news
-            if delivery and not delivery.succeeded
-        }
-
-    def send(self, target: Target) -> None:
-        self._context.run(self._send(target))
+    def send(self, *targets: Target, to: Sequence[Phone] = ()) -> None:
+        self._context.run(self._send(targets, to))
 
     def send_typed(self, text: str) -> None:
         self._context.run(self._with_typed(text, self.send))
 
     def send_link(self, text: str) -> None:
-        async def send() -> None:
-            await self._send(link_target(text))
+        """Only an http or https link, because someone else may have written it."""
+        self.send_links([text])
 
-        self._context.run(send())
-
-    def send_links(self, links: Sequence[str]) -> None:
-        self._context.run(self._send(*map(link_target, links)))
+    def send_links(
+        self, links: Sequence[str], target_for: Callable[[str], Target] = link_target
+    ) -> None:
+        try:
+            self.send(*map(target_for, links))
+        except UsageError as error:
+            self._context.complain(str(error))
 
     def retry(self) -> None:
-        self._context.run(self._deliver(self.failed))
+        """An unknown outcome is among the failures.
+
+        It is sent again only now, at the user's word.
+        """
+        self._context.run(self._deliver(dict(self.failed), reverse=self._reverse))
 
     def show_qr(self, url: str) -> None:
-        self._context.run(show_qr(self._widget.window(), url))
+        self._context.run(show_qr(self._window, url))
 
     def show_typed_qr(self, text: str) -> None:
         self._context.run(self._with_typed(text, lambda target: self.show_qr(target.url)))
@@ -67,79 +71,123 @@ class Sender(QObject):
     async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
         config = await self._context.engine.config.load()
         _, target, words = split_bang(text, self._context.engine.catalog, config, links=True)
-        words = filled(target, words) if is_link(target) else typed_link(words) or words
-        use(typed_target(words, config.settings.phone_engine))
-
-    async def _send(self, target: Target, *more: Target) -> None:
-        fleet = self._context.engine.fleet
-        phone_list = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
-        phones = [
-            each for each in phone_list.phones if each.id in self._model.ticked
-        ] or phone_list.phones
-        if not phones:
-            qr = ("QR code", lambda: self.show_qr(target.url))
-            self._context.tell(f"Nothing was sent. {phone_list.problem or NO_PHONES}", "bad", qr)
-        elif len(phones) > 1 and phones[0].id not in self._model.ticked:
-            self._ask_which(phones, (target, *more))
-        else:
-            await self._deliver_each([each.id for each in phones], (target, *more))
-
-    def _ask_which(self, phones: Sequence[Phone], targets: Sequence[Target]) -> None:
-        boxes = {each.id: QCheckBox(_offered(each)) for each in phones}
-
-        def chosen() -> list[str]:
-            return [phone for phone, each in boxes.items() if each.isChecked()]
-
-        question = Question(
-            self._widget.window(),
-            "Which phones? Tick them in the list of phones to skip this question.",
-            "Send",
-            lambda: self._context.run(self._deliver_each(chosen(), targets)),
-            *boxes.values(),
+        words = filled(target, words) if is_link(target) else typed_link(words) or words.strip()
+        is_link_of_any_kind = re.fullmatch(r"[a-zA-Z][\w+.-]*://\S+", words)
+        use(
+            any_link_target(words)
+            if is_link_of_any_kind
+            else typed_target(words, config.settings.phone_engine)
         )
-        question.agree.setEnabled(False)
-        for each in boxes.values():
-            each.toggled.connect(lambda: question.agree.setEnabled(bool(chosen())))
 
-    async def _deliver_each(self, phones: Sequence[str], targets: Sequence[Target]) -> None:
-        """A failure stops the rest, so that a later success cannot hide it."""
-        for target in targets:
-            await self._deliver(dict.fromkeys(phones, target))
-            if set(self.failed) & set(phones):
+    async def _send(self, targets: Sequence[Target], to: Sequence[Phone]) -> None:
+        fleet = self._context.engine.fleet
+        listed = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
+        only = listed.by_default if len(listed.by_default) == 1 else []
+        if phones := to or self._model.chosen or only:
+            self._forward_and_deliver(phones, targets)
+        elif listed.phones:
+            ask_which(self._window, listed.phones, partial(self._send_and_tick, targets=targets))
+        else:
+            qr = ("QR code", lambda: self.show_qr(targets[0].url))
+            self._context.tell(f"Nothing was sent. {listed.problem or NO_PHONES}", "bad", qr)
+
+    def _send_and_tick(
+        self, phones: Sequence[Phone], keep: bool, targets: Sequence[Target]
+    ) -> None:
+        if keep:
+            self._model.ticked |= {each.id for each in phones}
+        self._forward_and_deliver(phones, targets)
+
+    def _forward_and_deliver(self, phones: Sequence[Phone], targets: Sequence[Target]) -> None:
+        def deliver(reverse: bool) -> None:
+            self._context.run(self._deliver(dict.fromkeys(phones, targets), reverse=reverse))
+
+        able = [each.id for each in phones if each.ready and each.way is Way.ADB]
+        ports = (port for each in targets if (port := each.local_port))
+        lacking = next(
+            (p for p in ports if any(p not in self._model.ports.get(e, ()) for e in able)), None
+        )
+        if lacking:
+            ask_to_forward(self._window, lacking, deliver)
+        else:
+            deliver(any(each.local_port for each in targets))
+
+    async def _deliver(self, wanted: Mapping[Phone, Sequence[Target]], *, reverse: bool) -> None:
+        self.failed, self._reverse = {}, reverse
+        latest: dict[Phone, Delivery] = {}
+
+        def note(phone: Phone, delivery: Delivery) -> None:
+            latest[phone] = delivery
+            if len(latest) == len(wanted):
+                self._sum_up([latest[each] for each in wanted], max(map(len, wanted.values())))
+
+        await asyncio.gather(*(self._push_each(*each, reverse, note) for each in wanted.items()))
+        self.ended.emit()
+
+    async def _push_each(
+        self,
+        phone: Phone,
+        targets: Sequence[Target],
+        reverse: bool,
+        note: Callable[[Phone, Delivery], None],
+    ) -> None:
+        """A failure stops that phone's other links, so that a later success cannot hide it."""
+        options = PushOptions(
+            check=True, reverse=reverse, remember=lambda: not self._context.private
+        )
+        for number, target in enumerate(targets, 1):
+            is_last = number == len(targets)
+            early = partial(note, phone) if is_last else lambda _: None
+            delivery = await self._push(
+                phone, target, options if is_last else replace(options, check=False), early
+            )
+            if not delivery.succeeded:
+                self.failed[phone] = targets[number - 1 :]
                 break
+        note(phone, delivery)
 
-    async def _deliver(self, wanted: dict[str, Target]) -> None:
-        deliveries = await asyncio.gather(*(self._push(*each) for each in wanted.items()))
-        failed = [each for each in deliveries if not each.succeeded]
-        qr = ("QR code", lambda: self.show_qr(failed[0].url)) if failed else None
-        if len(deliveries) == 1:
-            self._context.tell(deliveries[0].message, tone_of(deliveries[0]), qr)
-        elif deliveries:
-            said = f"Opened on {len(deliveries) - len(failed)} of {len(deliveries)} phones."
-            why = f" {failed[0].message}" if failed else ""
-            self._context.tell(said + why, "bad" if failed else "good", qr)
+    async def _push(
+        self,
+        phone: Phone,
+        target: Target,
+        options: PushOptions,
+        early: Callable[[Delivery], object],
+    ) -> Delivery:
+        turn = self._turns[phone.id] = object()
 
-    async def _push(self, phone: str, target: Target) -> Delivery:
-        turn = self._turns[phone] = object()
-        self._latest[phone] = target
-
-        def note(delivery: Delivery | None) -> None:
+        def show(delivery: Delivery | None) -> None:
             # An earlier push's success must not stand for one that is still waiting.
-            if self._turns[phone] is turn:
-                self._model.news[phone] = delivery
+            if self._turns[phone.id] is turn:
+                self._model.news[phone.id] = delivery
                 self.changed.emit()
 
-        note(None)
+        def report(delivery: Delivery) -> None:
+            show(delivery)
+            early(delivery)
+
+        show(None)
         try:
-            delivery = await self._context.engine.fleet.push(phone, target, note)
+            delivery = await self._context.engine.courier.push(phone, target, options, report)
         except BaseException:
-            self._model.news.pop(phone, None)
+            self._model.news.pop(phone.id, None)
             self.changed.emit()
             raise
-        note(delivery)
+        show(delivery)
         return delivery
 
-
-def _offered(phone: Phone) -> str:
-    words = (phone.name, phone.id, "" if phone.ready else phone.device.state)
-    return " · ".join(filter(None, dict.fromkeys(words))).replace("&", "&&")
+    def _sum_up(self, deliveries: Sequence[Delivery], links: int) -> None:
+        failed = [each for each in deliveries if not each.succeeded]
+        text = deliveries[0].message if len(deliveries) == 1 else summary(deliveries)
+        if links > 1 and not failed:
+            text = f"{links} links, the last of them: {text}"
+        tones = set(map(tone_of_delivery, deliveries))
+        order: tuple[Tone, ...] = ("bad", "warn", "link", "good")
+        summed = (for_the_window(text), next(each for each in order if each in tones))
+        choice = (
+            ("Retry" if len(deliveries) == 1 else f"Retry {len(failed)}", self.retry)
+            if failed
+            else None
+        )
+        self.summary = summed
+        self._context.tell(*summed, choice)
+        self.changed.emit()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from engine.base.errors import UsageError
 from engine.base.text import counted
 from engine.base.threads import in_thread
-from engine.config.secret import PROXY_PASSWORD
+from engine.config.secret import NTFY_URL, PROXY_PASSWORD
 from engine.config.settings import PUBLIC_SETTINGS
 from engine.config.snapshot import Config
 from engine.diagnosis.paths import check_path
@@ -95,7 +95,9 @@ class SettingsDialog(Dialog):
         pages: dict[str, list[Part]] = {title.replace("&", ""): [] for title in PAGES}
         for secret in engine.catalog.secrets.values():
             if secret is not PROXY_PASSWORD:
-                pages["Keys"].append(SecretField(self._context, secret, settings))
+                pages["Phones" if secret is NTFY_URL else "Keys"].append(
+                    SecretField(self._context, secret, settings)
+                )
         for key, setting in PUBLIC_SETTINGS.items():
             if setting.page:
                 value = engine.editor.value(key, settings)

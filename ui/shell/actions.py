@@ -141,10 +141,16 @@ def _phone(space: Workspace) -> list[Item]:
         ),
         space.on_result.qr,
         None,
+        phones.tick_all,
+        phones.screenshots,
+        phones.unforward,
         phones.rename,
         phones.browsers,
         phones.engines,
+        None,
         phones.wireless,
+        phones.by_qr,
+        phones.by_ntfy,
     ]
 
 

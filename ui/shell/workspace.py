@@ -20,7 +20,8 @@ from ui.inspector.page import Inspector
 from ui.kit.tool import Tool
 from ui.kit.widgets import announce, tip
 from ui.phones.bar import DeviceBar
-from ui.phones.panel import PhonesPanel
+from ui.phones.desk import Desk
+from ui.phones.page import PhonesPage
 from ui.reader.pane import ReaderPane
 from ui.results.actions import ResultActions
 from ui.results.details import ResultDetails
@@ -56,7 +57,7 @@ class Workspace(QObject):
         self.on_result = ResultActions(context, self.pane.view)
         self.completion = Completion(context, window.bar.query, self.pickers)
         self.forgetting = Forgetting(context, window)
-        self.phones = PhonesPanel(context)
+        self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)
         self._passages = Tool("text-quote", "Passages", self.browsing.find_passages, scale=0.95)
         self._passages.setToolTip(
@@ -84,6 +85,10 @@ class Workspace(QObject):
         page.clear_wanted.connect(self.forgetting.clear.trigger)
         page.search_wanted.connect(lambda: self.pages.go_to("Search"))
         return page
+
+    @cached_property
+    def phones_page(self) -> PhonesPage:
+        return PhonesPage(self.context, self.phones)
 
     @cached_property
     def saved(self) -> SavedSplit:
@@ -206,7 +211,6 @@ class Workspace(QObject):
         devices = DeviceBar(self.phones.model)
         devices.page_wanted.connect(lambda: self.pages.go_to("Phones"))
         self.footer = Footer(devices)
-        self.pages.addWidget(self.phones)
         window.body.addWidget(self.pages, 1)
         window.body.addWidget(self.footer)
         window.tab_regions += [self.pages, self.footer, window.rail]
@@ -242,8 +246,8 @@ class Workspace(QObject):
                 "smartphone",
                 "&phones",
                 ("Ctrl+P", "Ctrl+4"),
-                lambda: self.phones,
-                self.phones.view.setFocus,
+                lambda: self.phones_page,
+                lambda: self.phones_page.enter(),
             ),
             "Inspect": RailPage(
                 "scan-search",
@@ -267,6 +271,8 @@ class Workspace(QObject):
         window.link_dropped.connect(sending.send_link)
         window.closing.connect(context.closing)
         window.activated.connect(context.history_changed)  # the command line may have added some
+        window.activated.connect(self.phones.look_for_others)
+        self.phones.screenshots.triggered.connect(lambda: self.pages.turn_to("Phones"))
         query.searched.connect(self.search)
         query.sent.connect(lambda: sending.send_typed(query.text()))
         query.left.connect(self._enter_results)

@@ -2,23 +2,28 @@
 
 import re
 import shlex
+from collections.abc import Collection
 from enum import Enum
 
 from engine.base.text import clean
 from engine.config.browsers import DEFAULT
+from engine.model.screen import Screen
 from engine.phone.adb.client import Output
 
 PLAY_STORE = "market://search?q=browser&c=apps"
 
 SERIAL_NUMBER = "getprop ro.serialno"
+VERSION = "getprop ro.build.version.release"
 CURRENT_USER = "am get-current-user"
 POWER = "dumpsys power"
 LOCK = "dumpsys window policy"
 WAKE = "input keyevent 224"  # the WAKEUP key; POWER would switch a lit screen off
-_WEB_INTENT = (
-    "-a android.intent.action.VIEW -c android.intent.category.BROWSABLE -d http://example.com"
-)
-DEFAULT_BROWSER = f"cmd package resolve-activity --components {_WEB_INTENT}"
+# Filtered on the phone, because the whole dumps are long and hold other apps' links.
+_FOCUS = "ResumedActivity|mCurrentFocus|mFocusedApp"
+IN_FRONT = f"dumpsys activity activities | grep -E '{_FOCUS}'; dumpsys window | grep -E '{_FOCUS}'"
+# The last match of the first of these that has one. Android 13 puts a stray brace after the class.
+_FRONT_LINES = (r"^\s*ResumedActivity:", r"ResumedActivity[:=]", "mCurrentFocus=", "mFocusedApp=")
+_WELCOME = re.compile(r"firstrun|welcome|onboarding", re.IGNORECASE)
 
 # `am` prints this line before it tries, so it proves nothing. It is taken out before looking for
 # errors, because Android 5 repeats the decoded query in it.
@@ -56,6 +61,30 @@ def read_start(output: Output) -> tuple[StartResult, str]:
 def read_serial_number(output: Output) -> str:
     found = re.fullmatch(r"[\w.-]{1,64}", output.stdout.strip())
     return found[0] if found and output.exit_code == 0 else ""
+
+
+def read_version(output: Output) -> str:
+    found = re.fullmatch(r"[0-9]{1,2}(\.[0-9]+){0,2}L?", output.stdout.strip())
+    return found[0] if found else ""
+
+
+def resolve_command(url: str) -> str:
+    """Asks which activity would take the link."""
+    intent = ["-a", "android.intent.action.VIEW", "-d", url]
+    return shlex.join(["cmd", "package", "resolve-activity", "--components", *intent])
+
+
+def read_front(dump: str, wanted: Collection[str]) -> Screen:
+    """`wanted` are the packages that may have taken the link; none if that is not known."""
+    for start in _FRONT_LINES:
+        if found := re.findall(rf"{start}.*? u[0-9]+ ([\w.]+)/([^\s}}]+)", dump, re.MULTILINE):
+            package, activity = found[-1]
+            if package in wanted:
+                return Screen.WELCOME if _WELCOME.search(activity) else Screen.IN_FRONT
+            if shows_chooser(activity):
+                return Screen.CHOOSER
+            return Screen.OTHER_APP if wanted else Screen.UNKNOWN
+    return Screen.UNKNOWN
 
 
 def list_command(current_user: Output) -> str:

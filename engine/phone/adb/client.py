@@ -17,6 +17,7 @@ from engine.base.text import clean
 from engine.phone.adb.devices import Device, parse_devices
 
 MOST_OUTPUT = 4_000_000
+LARGEST_FILE = 40_000_000
 _END = "seekpane-exit:"
 
 
@@ -101,13 +102,7 @@ class Adb:
     async def shell(self, device: Device, command: str, *, v2: bool) -> Output:
         if not fits(command, v2=v2):
             raise AdbError("the command is too long for this phone")
-        # By id where there is one: cheap phones share a serial.
-        by_id = f"host:transport-id:{device.transport}"
-        async with self._link() as link:
-            try:
-                await link.ask(by_id if device.transport else f"host:transport:{device.serial}")
-            except (OSError, EOFError):
-                raise AdbError("the adb server closed the connection") from None
+        async with self._link_to(device) as link:
             try:
                 # Android 6 and older give no exit code, so theirs is echoed to mark a whole reply.
                 await link.ask(
@@ -115,7 +110,39 @@ class Adb:
                 )
             except AdbError as error:  # by now the phone may have had the command
                 raise LinkDropped(str(error)) from None
-            return await (_read_frames(link.reader) if v2 else _read_merged(link.reader))
+            if not v2:
+                return await _read_merged(link.reader)
+            stdout, stderr, code = await _read_frames(link.reader, MOST_OUTPUT)
+            return Output(stdout.decode(errors="replace"), stderr.decode(errors="replace"), code)
+
+    async def binary_output(self, device: Device, command: str, *, v2: bool) -> bytes:
+        """A plain `shell:` would change the line ends in it."""
+        async with self._link_to(device) as link:
+            await link.ask(f"shell,v2,raw:{command}" if v2 else f"exec:{command}")
+            if v2:
+                stdout, stderr, _ = await _read_frames(link.reader, LARGEST_FILE)
+                return stdout or stderr
+            return await _read_all(link.reader, LARGEST_FILE)
+
+    async def reverse(self, device: Device, request: str) -> str:
+        """The first OKAY only opens the service. Its result follows."""
+        async with self._link_to(device) as link:
+            await link.ask(f"reverse:{request}")
+            said = (await _read_all(link.reader, 65536)).decode(errors="replace")
+        if said.startswith("FAIL") or not said:
+            raise AdbError(clean(said[8:]) or "the phone gave no answer")
+        return said.removeprefix("OKAY")[4:]
+
+    @contextlib.asynccontextmanager
+    async def _link_to(self, device: Device) -> AsyncIterator[_Link]:
+        # By id where there is one: cheap phones share a serial.
+        by_id = f"host:transport-id:{device.transport}"
+        async with self._link() as link:
+            try:
+                await link.ask(by_id if device.transport else f"host:transport:{device.serial}")
+            except (OSError, EOFError):
+                raise AdbError("the adb server closed the connection") from None
+            yield link
 
     @contextlib.asynccontextmanager
     async def _link(self) -> AsyncIterator[_Link]:
@@ -136,24 +163,27 @@ def fits(command: str, *, v2: bool) -> bool:
     return len(command.encode()) <= (60_000 if v2 else 4000)
 
 
-async def _read_frames(reader: asyncio.StreamReader) -> Output:
+async def _read_frames(reader: asyncio.StreamReader, most: int) -> tuple[bytes, bytes, int]:
     streams = {1: bytearray(), 2: bytearray()}
     while True:
         kind, length = struct.unpack("<BI", await reader.readexactly(5))
-        if length + len(streams[1]) + len(streams[2]) > MOST_OUTPUT:
+        if length + len(streams[1]) + len(streams[2]) > most:
             raise LinkDropped("the phone printed too much")
         data = await reader.readexactly(length)
         if kind == 3 and data:
-            return Output(
-                streams[1].decode(errors="replace"), streams[2].decode(errors="replace"), data[0]
-            )
+            return bytes(streams[1]), bytes(streams[2]), data[0]
         streams.get(kind, bytearray()).extend(data)
 
 
-async def _read_merged(reader: asyncio.StreamReader) -> Output:
+async def _read_all(reader: asyncio.StreamReader, most: int) -> bytes:
     data = bytearray()
-    while len(data) < MOST_OUTPUT and (chunk := await reader.read(65536)):
+    while len(data) < most and (chunk := await reader.read(65536)):
         data += chunk
+    return bytes(data)
+
+
+async def _read_merged(reader: asyncio.StreamReader) -> Output:
+    data = await _read_all(reader, MOST_OUTPUT)
     text, _, code = data.decode(errors="replace").replace("\r", "").rpartition(_END)
     if not re.fullmatch(r"[0-9]{1,3}\s*", code):
         raise LinkDropped("the connection dropped")

@@ -1,12 +1,13 @@
 """Finding the adb program. It is run only to start a server, and never to stop one."""
 
-import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from engine.base.errors import SeekpaneError
 from engine.base.files import expanded
+from engine.base.programs import NO_CONSOLE, find_program, program_at, search_path
 from engine.base.remedies import by_setting
 
 _HOW_TO_GET = {
@@ -36,18 +37,22 @@ def find_adb(setting: str, env: Mapping[str, str], places: tuple[str, ...] = _US
     for source, chosen in (("The setting adb-path", setting), ("ADB", env.get("ADB", ""))):
         if chosen := chosen.strip(" \"'"):
             path = expanded(chosen)
-            if found := shutil.which(path / "adb" if path.is_dir() else path, path=env.get("PATH")):
-                return str(found)
+            is_bare_name = Path(chosen).name == chosen
+            if (
+                found := find_program(chosen, search_path(env))
+                if is_bare_name
+                else program_at(path / "adb" if path.is_dir() else path)
+            ):
+                return found
             raise SeekpaneError(f"{source} names {chosen}, which is not a program. Correct it.")
-    folders = [env.get("PATH", "")]
+    folders = search_path(env)
     for place in places:
         try:
             folders.append(place.format_map(env))
         except KeyError:
             continue
-    for folder in filter(None, folders):
-        if program := shutil.which("adb", path=folder):
-            return program
+    if program := find_program("adb", folders):
+        return program
     raise SeekpaneError(
         f"Phones need adb. {_HOW_TO_GET}, or give its path {by_setting('adb-path')}."
     )
@@ -64,7 +69,7 @@ def start_server(setting: str, env: Mapping[str, str], port: int) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_CONSOLE,
             timeout=15,
             check=True,
         )

@@ -1,7 +1,11 @@
 """Connecting and pairing over Wi-Fi."""
 
 import asyncio
+import os
 import re
+import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.text import clean
@@ -58,3 +62,61 @@ async def _ask(adb: Adb, service: str) -> str:
             return clean(await adb.query(service)).rstrip(".")
     except (AdbError, TimeoutError) as error:
         return str(error).rstrip(".") or "no answer in time"
+
+
+class PairingOffer(NamedTuple):
+    """What the phone's own scanner, under Wireless debugging, is shown."""
+
+    name: str
+    password: str
+
+    @property
+    def qr_text(self) -> str:
+        return f"WIFI:T:ADB;S:{self.name};P:{self.password};;"
+
+
+async def offer_pairing(adb: Adb) -> PairingOffer:
+    """Raises, with what is missing, where this adb cannot discover phones."""
+    said = await _ask(adb, "host:mdns:check")
+    if "mdns daemon version" not in said:  # Debian's adb 34 answers with nothing
+        lacks = "is too old to pair" if "unknown host service" in said else "cannot discover phones"
+        raise SeekpaneError(
+            f"This adb {lacks}, so a QR code cannot work. Install Google's platform-tools "
+            "35 or newer, or use an address."
+        )
+    return PairingOffer(f"seekpane-{os.urandom(4).hex()}", os.urandom(8).hex())
+
+
+async def pair_by_qr(adb: Adb, offer: PairingOffer, patience: float = 120) -> str:
+    """A phone that has scanned the code announces itself under the offer's name."""
+    address = await _discover(adb, "pairing", lambda name, _: name == offer.name, patience)
+    if not address:
+        raise SeekpaneError(
+            "No phone scanned the code. Check that it is on this network, and try again."
+        )
+    said = await _ask(adb, f"host:pair:{offer.password}:{_checked(address, None)}")
+    if not said.startswith("Successfully paired"):
+        raise SeekpaneError(f"adb says: {said}. Show a new code, and try again.")
+    host = address.rpartition(":")[0]
+    address = await _discover(
+        adb, "connect", lambda _, at: at.startswith(f"{host}:"), min(patience, 10)
+    )
+    return (
+        f"Paired. {await connect(adb, address)}"
+        if address
+        else "Paired. If the phone does not appear, connect by its address."
+    )
+
+
+async def _discover(
+    adb: Adb, service: str, fits: Callable[[str, str], bool], patience: float
+) -> str:
+    ends = time.monotonic() + patience
+    while time.monotonic() < ends:
+        listed = re.findall(
+            rf"(\S+) _adb-tls-{service}\._tcp\.? (\S+)", await _ask(adb, "host:mdns:services")
+        )
+        if found := next((address for name, address in listed if fits(name, address)), ""):
+            return found
+        await asyncio.sleep(0.5)
+    return ""

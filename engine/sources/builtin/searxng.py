@@ -1,6 +1,5 @@
 """The user's own SearXNG or searx: its JSON, or its HTML page where JSON is switched off."""
 
-import base64
 import re
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -42,7 +41,7 @@ from engine.sources.parsing import (
     unknown_json,
     words,
 )
-from engine.sources.requests import build, locale_for
+from engine.sources.requests import basic_login, build, locale_for
 from engine.sources.rows import Rows, answer, image_of
 
 ADDRESS = Secret(
@@ -78,9 +77,7 @@ def request(query: Query, config: Config) -> Request:
     }
     # It searches in this language by default, and its limiter refuses a request without one.
     headers = {"Accept-Language": locale_for(query, config).accept_language}
-    if address.user or address.password:
-        login = base64.b64encode(f"{address.user}:{address.password}".encode()).decode()
-        headers["Authorization"] = f"Basic {login}"
+    headers |= basic_login(address)
     url = f"{address.base}/search"
     return build(config, url, query=fields, headers=headers)
 

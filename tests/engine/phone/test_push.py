@@ -13,7 +13,7 @@ from engine.base.errors import SeekpaneError, UsageError
 from engine.phone.adb import wireless
 from engine.phone.adb.android import PLAY_STORE, StartResult, read_start
 from engine.phone.adb.client import Output
-from engine.phone.push import Deadlines
+from engine.phone.adb.session import Deadlines
 from engine.phone.targets import link_target, search_target
 from tests.support.phone import CHROME, FIREFOX, PLAY, PRIVATE_ADB
 from tests.support.services import free_port
@@ -130,7 +130,7 @@ def test_silence_is_not_success():
 async def test_after_a_timeout_or_a_drop_nothing_is_sent_again(adb, engine, traits):
     phone = adb.attach(packages=(CHROME, FIREFOX), **traits)
     engine.fleet.deadlines = Deadlines(start=0.5)
-    [delivery] = await engine.fleet.push_named([], CATS)
+    [delivery] = await engine.courier.push_named([], CATS)
     assert delivery.outcome == "unknown"
     assert sum("am start" in command for command in phone.commands) == 1
 

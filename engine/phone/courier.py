@@ -1,0 +1,186 @@
+"""Sends a link to the phones that were chosen, side by side, and to no other."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from engine.asking.asker import Asker
+from engine.asking.log import Log
+from engine.base.errors import SeekpaneError, UsageError
+from engine.base.links import is_web_link
+from engine.config.loader import ConfigLoader
+from engine.model.screen import Screen
+from engine.phone import kdeconnect, ntfy
+from engine.phone.adb import screen, screenshot
+from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
+from engine.phone.fleet import Fleet
+from engine.phone.phones import GONE, NO_PHONES, Phone, Way, described
+from engine.phone.push import Push
+from engine.phone.reversing import Reversing
+from engine.phone.targets import Target
+from engine.store.database import Database
+from engine.store.sends import Send, SendsStore
+
+Report = Callable[[Delivery], None]
+
+
+@dataclass(frozen=True)
+class PushOptions:
+    check: bool = False  # look at what is on the screen afterwards
+    reverse: bool = False  # for a link to this computer, forward its port first
+    # Whether to keep it in the log of sends. It is asked when the push has ended.
+    remember: Callable[[], bool] = lambda: False
+
+
+class Courier:
+    def __init__(
+        self,
+        fleet: Fleet,
+        asker: Asker,
+        loader: ConfigLoader,
+        log: Log,
+        database: Database,
+        env: Mapping[str, str],
+    ) -> None:
+        self.sends = SendsStore(database)
+        self.reversing = Reversing(self.sends)
+        self._fleet, self._asker, self._loader, self._log, self._env = (
+            fleet,
+            asker,
+            loader,
+            log,
+            env,
+        )
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def choose(self, names: Sequence[str], *, everyone: bool = False) -> list[Phone]:
+        """The phones that a command means. One that is named and absent comes back as GONE."""
+        listed = await self._fleet.refresh()
+        if not (names or everyone) and (serial := self._env.get("ANDROID_SERIAL", "").strip()):
+            phone = listed.named(serial)
+            return [phone if phone and phone.way is Way.ADB else described(serial, serial, GONE)]
+        if not all(map(listed.named, names)):
+            listed = await self._fleet.refresh_others()
+        if names:
+            found = (listed.named(name) or described(name, name, GONE) for name in names)
+            return list({each.id: each for each in found}.values())
+        if len(phones := listed.by_default) > 1 and not everyone:
+            raise UsageError(
+                "Several phones are attached. Name one of: "
+                f"{', '.join(each.id for each in phones)}."
+            )
+        return phones
+
+    async def push_named(
+        self,
+        names: Sequence[str],
+        target: Target,
+        options: PushOptions | None = None,
+        *,
+        everyone: bool = False,
+    ) -> list[Delivery]:
+        if not (phones := await self.choose(names, everyone=everyone)):
+            why = self._fleet.phone_list.problem or NO_PHONES
+            return [Delivery("", "", DeliveryOutcome.UNREACHABLE, None, target.url, why)]
+        return await asyncio.gather(*(self.push(each, target, options) for each in phones))
+
+    async def push(
+        self,
+        phone: Phone,
+        target: Target,
+        options: PushOptions | None = None,
+        report: Report = lambda _: None,
+    ) -> Delivery:
+        """`report` hears of an opened link at once, before the slower look at the screen."""
+        options, began, notes = options or PushOptions(), time.time(), list[str]()
+        async with self._turns[phone.id]:  # each phone takes one push at a time
+            phone = await self._as_it_is_now(phone)
+            delivery, package = await self._deliver(phone, target, options)
+        if delivery.succeeded:
+            report(delivery)
+            if port := target.local_port:
+                notes += await self._localhost_warning(phone, port)
+        if delivery.outcome is DeliveryOutcome.OPENED:
+            seen, state = await screen.look(
+                self._fleet.session(phone), target.url, package, check=options.check
+            )
+            delivery, notes = replace(delivery, screen=state), notes + seen
+        elif options.check:
+            delivery = replace(delivery, screen=Screen.UNKNOWN if delivery.succeeded else None)
+        if options.remember() and self._fleet.settings.history_days:
+            await self.sends.add(
+                Send(phone.id, phone.name, *target, delivery.outcome.value, began), options.remember
+            )
+        return replace(delivery, message=" ".join([delivery.message, *notes]))
+
+    async def screenshot(self, phone: Phone) -> bytes:
+        """A whole PNG, or a SeekpaneError."""
+        if phone.way is not Way.ADB:
+            raise SeekpaneError(f"{phone.name} gives no screenshot. That needs USB debugging.")
+        if not phone.ready:
+            raise SeekpaneError(self._why_not(phone))
+        return await screenshot.capture(self._fleet.session(phone))
+
+    async def _as_it_is_now(self, phone: Phone) -> Phone:
+        """By its id alone, from a fresh list: a stale transport id could lead to another phone."""
+        fleet = self._fleet
+        listed = await fleet.refresh() if phone.way is Way.ADB else fleet.phone_list
+        if not listed.with_id(phone.id):  # it may be one without debugging that has come back
+            listed = await fleet.refresh_others()
+        # A Wi-Fi phone's id is its address until it has given its serial.
+        same = (
+            each
+            for each in listed.phones
+            if phone.device.wireless and phone.id == each.device.serial
+        )
+        return listed.with_id(phone.id) or next(same, None) or described(phone.id, phone.name, GONE)
+
+    async def _deliver(
+        self, phone: Phone, target: Target, options: PushOptions
+    ) -> tuple[Delivery, str]:
+        """Also gives the package that took the link."""
+        if not phone.ready:
+            return delivery_to(phone, target, DeliveryOutcome.UNREACHABLE, self._why_not(phone)), ""
+        if phone.way is not Way.ADB:
+            return await self._deliver_without_debugging(phone, target), ""
+        session = self._fleet.session(phone)
+        if options.reverse and (port := target.local_port):
+            try:
+                await self.reversing.add(session, phone.id, port)
+            except SeekpaneError as error:
+                return delivery_to(
+                    phone, target, DeliveryOutcome.REFUSED, f"{error} The link was not sent."
+                ), ""
+        push = Push(session, phone, target, self._fleet.settings)
+        return await push.run(), push.package
+
+    async def _deliver_without_debugging(self, phone: Phone, target: Target) -> Delivery:
+        if not is_web_link(target.url):
+            return delivery_to(
+                phone,
+                target,
+                DeliveryOutcome.REFUSED,
+                f"An app link needs USB debugging, so it was not sent to {phone.name}.",
+            )
+        if phone.way is Way.NTFY:
+            return await ntfy.publish(self._asker, self._loader, self._log, phone, target)
+        return await kdeconnect.share(self._env, phone, target)
+
+    async def _localhost_warning(self, phone: Phone, port: int) -> list[str]:
+        warning = "(The phone cannot reach this link: to it, localhost is itself."
+        if phone.way is not Way.ADB:
+            return [f"{warning} Use this computer's address.)"]
+        forwarded = port in await self.reversing.ports(self._fleet.session(phone))
+        return [] if forwarded else [f"{warning} Send it again with `--reverse`.)"]
+
+    def _why_not(self, phone: Phone) -> str:
+        listed = self._fleet.phone_list
+        if phone.device.state != GONE:
+            return phone.hint.replace("It ", f"{phone.name} ", 1)
+        ids = ", ".join(each.id for each in listed.phones)
+        absent = f"“{phone.name}” is not attached."
+        return f"{absent} {listed.problem or 'Plug it in, or check its name.'}" + (
+            ids and f" Attached: {ids}."
+        )

@@ -1,0 +1,147 @@
+"""The phones' part of the window that is always at work: the list, the sending and the actions."""
+
+import asyncio
+import math
+import time
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.config.browsers import BROWSERS
+from engine.phone.phones import Phone, Way
+from ui.context import Context, Latest
+from ui.kit.commands import OneOf, command
+from ui.kit.dialogs import Question
+from ui.kit.widgets import field
+from ui.phones.model import PhonesModel
+from ui.phones.ntfy_setup import NtfyDialog
+from ui.phones.pairing import PairingDialog
+from ui.phones.sender import Sender
+from ui.phones.shots import Shots
+from ui.phones.wireless import WirelessDialog
+
+ENGINES = {"google": "&Google", "ddg": "&DuckDuckGo", "bing": "&Bing", "brave": "B&rave"}
+LOOK_AGAIN_AFTER = 20  # seconds, for phones without debugging
+
+
+class Desk(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context, window: QWidget) -> None:
+        super().__init__(context)
+        self._context, self._window, self._fleet = context, window, context.engine.fleet
+        self._looking, self._mapping = Latest(context), Latest(context)
+        self._looked = -math.inf
+        self.selected: Phone | None = None
+        self.model = PhonesModel(context.memory)
+        self.model.setParent(self)
+        self.sending = Sender(context, self.model, window)
+        self.shots = Shots(context, self.model)
+        self._make_actions()
+        self._fleet.listeners.append(self._refresh)
+        self.sending.changed.connect(self._refresh)
+        self.sending.ended.connect(self.list_ports)
+        self.shots.changed.connect(self._refresh)
+        context.settings_changed.connect(lambda: self.look_for_others(now=True))
+        context.settings_changed.connect(lambda: self.select(self.selected))
+        context.closing.connect(lambda: self.model.remember(context.memory))
+        context.run(self._fleet.watch())
+        self.select(None)
+        self.look_for_others()
+
+    def look_for_others(self, *, now: bool = False) -> None:
+        if now or time.monotonic() - self._looked > LOOK_AGAIN_AFTER:
+            self._looked = time.monotonic()
+            self._looking.run(
+                self._fleet.refresh_others(), failed=lambda _: None
+            )  # the pane reports it
+
+    def look_again(self) -> None:
+        self._context.run(self._fleet.everything())
+
+    def select(self, phone: Phone | None) -> None:
+        async def tick_menus() -> None:
+            settings = await self._context.engine.config.settings()
+            self.engines.choose(settings.phone_engine.replace("duckduckgo", "ddg"))
+            self.browsers.choose(settings.phone_browsers.get(phone.id, "") if phone else "")
+
+        self.selected = phone
+        self.rename.setEnabled(phone is not None)
+        self.browsers.setEnabled(phone is not None and phone.way is Way.ADB)
+        self._context.run(tick_menus(), failed=lambda _: None)
+
+    def list_ports(self, *, remove: bool = False) -> None:
+        async def ports_of(phone: Phone) -> tuple[str, list[int]]:
+            reversing, session = self._context.engine.courier.reversing, self._fleet.session(phone)
+            if remove:
+                await reversing.remove(session, phone.id)
+            return phone.id, await reversing.ours(session, phone.id)
+
+        async def ask_all() -> None:
+            able = (each for each in self.model.items if each.ready and each.way is Way.ADB)
+            self.model.ports = dict(await asyncio.gather(*map(ports_of, able)))
+            self._refresh()
+
+        self._mapping.run(ask_all(), None if remove else lambda _: None)
+
+    def _make_actions(self) -> None:
+        context, window = self._context, self._window
+        self.tick_all = command(self, "Tick &all phones", self.model.tick_all, "Ctrl+Shift+A")
+        self.screenshots = command(self, "&Take screenshots", self.shots.take, "Ctrl+Shift+S")
+        self.unforward = command(
+            self, "Stop &forwarding ports", lambda: self.list_ports(remove=True)
+        )
+        self.wireless = command(
+            self,
+            "Connect over &Wi-Fi…",
+            lambda: WirelessDialog(self._fleet, Latest(context), window).open(),
+        )
+        self.by_qr = command(
+            self,
+            "&Pair by QR code…",
+            lambda: PairingDialog(self._fleet, Latest(context), window).open(),
+        )
+        self.by_ntfy = command(
+            self, "Add any phone w&ith ntfy…", lambda: NtfyDialog(context, window).open()
+        )
+        self.rename = command(self, "Re&name…", self._rename, "F2")
+        self.rename.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        names = {key: name[0].upper() + name[1:] for key, name in BROWSERS.items()}
+        self.browsers = OneOf(
+            "Preferred &browser",
+            {"": "First that works"} | names,
+            partial(self._store, "phone-browsers"),
+        )
+        self.engines = OneOf(
+            "Search &engine on phones",
+            ENGINES,
+            lambda name: context.run(context.engine.editor.change({"phone-engine": name})),
+        )
+
+    def _refresh(self) -> None:
+        self.model.show_phones(self._fleet.phone_list.phones)
+        self.unforward.setEnabled(any(self.model.ports.values()))
+        self.changed.emit()
+
+    def _rename(self) -> None:
+        if phone := self.selected:
+            name = field("Nickname", phone.model)
+            name.setText(phone.nickname)
+            name.selectAll()
+            text = f"A nickname for {phone.model or 'the phone'} ({phone.id}):"
+            Question(
+                self._window,
+                text,
+                "Rename",
+                lambda: self._store("phone-nicknames", name.text(), phone),
+                name,
+            )
+
+    def _store(self, key: str, value: str, phone: Phone | None = None) -> None:
+        async def store(phone: Phone) -> None:
+            await self._context.engine.editor.change_entry(key, phone.id, value.strip() or None)
+            await self._fleet.refresh(start=False)
+
+        if phone := phone or self.selected:
+            self._context.run(store(phone))

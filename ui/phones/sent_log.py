@@ -1,0 +1,108 @@
+"""What was sent where, to send again or to pin."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+from PySide6.QtWidgets import QFrame
+
+from engine.base.text import clean
+from engine.phone.phones import GONE, described
+from engine.phone.targets import Target
+from engine.store.sends import Send
+from ui.context import Context, Latest
+from ui.kit import theme
+from ui.kit.lists import Table, TableRow
+from ui.kit.theme import Tone, px
+from ui.kit.tool import Tool
+from ui.kit.widgets import column, heading, row
+from ui.phones.desk import Desk
+
+_TONES: dict[str, Tone] = {"opened": "good", "sent": "link", "unknown": "warn"}
+
+
+class SentLog(QFrame):
+    def __init__(self, context: Context, desk: Desk) -> None:
+        super().__init__()
+        self._context, self._desk, self._store = context, desk, context.engine.courier.sends
+        self._loading = Latest(context)
+        self.sends: list[Send] = []
+        self.table = Table("Sent", {"When": 14, "Phone": 18, "Outcome": 11, "Link": 30}, toned=2)
+        self.table.setFixedHeight(px(140))
+        self.table.activated.connect(self._send_again)
+        tools = (
+            Tool("repeat", "Send again", self._send_again, scale=theme.SMALL),
+            Tool(
+                "pin",
+                "Pin",
+                lambda: self._change(lambda send: self._store.pin(send.id, not send.pinned)),
+                scale=theme.SMALL,
+            ),
+            Tool(
+                "trash-2",
+                "Delete",
+                lambda: self._change(lambda send: self._store.delete(send.id)),
+                scale=theme.SMALL,
+            ),
+        )
+        self._pin = tools[1]
+        self.setLayout(
+            column(
+                row(heading("Sent"), None, *tools, spacing=2),
+                self.table,
+                margins=(4, 0, 12, 0),
+                spacing=2,
+            )
+        )
+        self.table.selectionModel().selectionChanged.connect(
+            lambda: self._pin.present(
+                "pin", "Unpin" if self._chosen and self._chosen.pinned else "Pin"
+            )
+        )
+        for signal in (desk.sending.ended, context.history_changed):
+            signal.connect(self._refresh)
+        self.hide()
+        self._refresh()
+
+    @property
+    def _chosen(self) -> Send | None:
+        selected = self.table.selectedIndexes()
+        return (
+            self.sends[selected[0].row()]
+            if selected and selected[0].row() < len(self.sends)
+            else None
+        )
+
+    def _refresh(self) -> None:
+        self._loading.run(self._load(), failed=lambda _: None)  # History reports the database
+
+    async def _load(self) -> None:
+        await self._context.engine.history.find(limit=1)  # which deletes what has expired
+        chosen, self.sends = self._chosen, await self._store.latest()
+        self.table.fill(list(map(_row, self.sends)))
+        self.table.choose(
+            next((n for n, each in enumerate(self.sends) if chosen and each.id == chosen.id), 0)
+        )
+        self.setVisible(bool(self.sends))
+
+    def _send_again(self) -> None:
+        """To the phone that it went to, whichever are ticked now."""
+        if send := self._chosen:
+            listed = self._context.engine.fleet.phone_list
+            phone = listed.with_id(send.phone) or described(send.phone, send.name, GONE)
+            self._desk.sending.send(Target(send.url, send.label, bool(send.for_app)), to=[phone])
+
+    def _change(self, change: Callable[[Send], Awaitable[None]]) -> None:
+        async def run(send: Send) -> None:
+            await change(send)
+            self._refresh()
+
+        if send := self._chosen:
+            self._context.run(run(send))
+
+
+def _row(send: Send) -> TableRow:
+    when = "Pinned" if send.pinned else time.strftime("%d %b, %H:%M", time.localtime(send.time))
+    return TableRow(
+        (when, send.name, send.outcome.replace("_", " "), clean(send.label)),
+        _TONES.get(send.outcome, "bad"),
+    )

@@ -1,0 +1,144 @@
+"""The wall of phones: a card for each, side by side."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.base.text import dotted
+from engine.phone.phones import Phone, Way
+from ui.kit import theme
+from ui.kit.drawing import rounded, step, write
+from ui.kit.icons import draw_icon
+from ui.kit.lists import Index, ListView
+from ui.kit.theme import px
+from ui.phones.model import PhonesModel, Shot
+
+CARD, CARD_WITH_SHOT = 260, 200  # the least widths
+SHOT_HEIGHT = 300
+REPORT_LINES = 4
+_ICONS = {Way.ADB: "smartphone", Way.KDE_CONNECT: "link", Way.NTFY: "bell"}
+
+
+class CardDelegate(QStyledItemDelegate):
+    def __init__(self, model: PhonesModel) -> None:
+        super().__init__()
+        self._model = model
+        self.width = 600  # of the whole wall; the view keeps it up to date
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        has_shots = bool(self._model.shots)
+        across = max(1, self.width // px(CARD_WITH_SHOT if has_shots else CARD))
+        return QSize((self.width - 1) // across, self._text_height() + px(SHOT_HEIGHT) * has_shots)
+
+    def editorEvent(self, *_: Any) -> bool:
+        return False  # the whole card ticks, not only its box, and the view sees to that
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, phone, state = theme.colours(), self._model.items[index.row()], QStyle.StateFlag
+        small, ticked = theme.font(theme.SMALL), phone.id in self._model.ticked
+        card = option.rect.adjusted(px(4), px(4), -px(4), -px(4))
+        painter.save()
+        fill = (
+            colours.tint
+            if ticked
+            else colours.hover
+            if option.state & state.State_MouseOver
+            else colours.window
+        )
+        rounded(
+            painter,
+            card,
+            fill,
+            colours.link if option.state & state.State_HasFocus else colours.line,
+            radius=10,
+        )
+        area, side = card.adjusted(px(12), px(10), -px(12), -px(10)), QSize(px(18), px(18))
+        draw_icon(
+            painter,
+            QRect(area.topLeft(), side),
+            "square-check" if ticked else "square",
+            colours.of("link" if ticked else "muted"),
+        )
+        draw_icon(
+            painter,
+            QRect(QPoint(area.right() - px(16), area.top()), side),
+            _ICONS[phone.way],
+            QColor(colours.edge),
+        )
+        write(
+            painter,
+            area.adjusted(px(26), 0, -px(22), 0),
+            phone.name,
+            theme.font(bold=True),
+            colours.of("text"),
+        )
+        ports = (f"reaches :{each}" for each in self._model.ports.get(phone.id, ()))
+        write(
+            painter,
+            area.translated(0, px(23)),
+            dotted(phone.facts, *ports),
+            small,
+            colours.of("muted"),
+        )
+        report, tone = self._model.report(phone)
+        # A long link is cut, so that a note after it still fits. The tooltip has it whole.
+        report = re.sub(r"(\w+://\S{30})\S{2,}", r"\1…", report)
+        write(painter, area.translated(0, px(44)), report, small, colours.of(tone), REPORT_LINES)
+        if shot := self._model.shots.get(phone.id):
+            area.setTop(option.rect.top() + self._text_height() - px(10))
+            _paint_shot(painter, area, shot)
+        painter.restore()
+
+    def _text_height(self) -> int:
+        return px(70) + REPORT_LINES * step(theme.font(theme.SMALL))
+
+
+def _paint_shot(painter: QPainter, area: QRect, shot: Shot | str) -> None:
+    if isinstance(shot, str):
+        write(
+            painter,
+            area,
+            shot,
+            theme.font(theme.SMALL),
+            theme.colours().of("muted" if shot.endswith("…") else "bad"),
+            6,
+        )
+        return
+    target = QRect(
+        QPoint(), shot.small.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    )
+    target.moveCenter(area.center())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(target, shot.small)
+    rounded(painter, target, "transparent", theme.colours().edge, radius=2)
+
+
+class Wall(ListView[Phone]):
+    def __init__(self, model: PhonesModel) -> None:
+        cards = CardDelegate(model)
+        super().__init__("Phones", model, cards)
+        self._cards, self._phones = cards, model
+        self.setFlow(self.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
+        bar.setEnabled(False)
+        self.clicked.connect(lambda index: model.toggle(model.items[index.row()].id))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cards.width = self.viewport().width()
+        self.scheduleDelayedItemsLayout()
+        super().resizeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}  # as in a list, however the cards wrap
+        if by := steps.get(Qt.Key(event.key())):
+            self.choose(max(0, self.currentIndex().row() + by))
+        elif event.key() == Qt.Key.Key_Space and self.chosen:
+            self._phones.toggle(self.chosen.id)
+        else:
+            super().keyPressEvent(event)

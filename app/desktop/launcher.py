@@ -53,6 +53,11 @@ class Launcher(QObject):
         try:
             self._window.show()
             self._window.come_forward()
+            # On X11, Qt notices a lost focus only after a delay. If the window is back before
+            # then, Qt sees no change of focus, and would leave the widgets inactive.
+            still_focused = QApplication.focusWindow() is self._window.windowHandle()
+            if still_focused and not self._window.isActiveWindow():
+                QApplication.setActiveWindow(self._window)
         finally:
             # A token is good for one use. A browser that is opened later must not inherit it.
             for name in tokens:

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.phone.fleet import Fleet
+    from engine.reader.reader import Reader
 
 
 class Engine:
@@ -102,6 +103,12 @@ class Engine:
         from engine.phone.fleet import Fleet
 
         return Fleet(self.config, self.log, self.env)
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from engine.reader.reader import Reader
+
+        return Reader(self.fetcher, self.config, Cache(self.database), self.log)
 
     @cached_property
     def doctor(self) -> "Doctor":

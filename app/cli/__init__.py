@@ -16,6 +16,7 @@ from engine.core import Engine
 
 COMMANDS = {
     "search": "search the web",
+    "read": "print the text of pages, or say what stands in the way",
     "sources": "list every source and its state",
     "lists": "import lists of bangs and of sites",
     "classify": "give the verdict on saved replies, offline",

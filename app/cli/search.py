@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, warn
@@ -28,6 +29,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--time", choices=TIMES, default="")
     add("--region", default="", help="such as uk-en or de-de; wt-wt for all; else the system's")
     add("--safe", choices=SAFE_LEVELS, help="unless given, each service's own level")
+    add("--passages", action="store_true", help="read the first five pages, and quote each")
     add("--fresh", action="store_true", help="ask again, although a reply is cached")
     add("--try-now", action="store_true", help="ask a backend although it is resting")
     add("--private", action="store_true", help="store no query, result or reply")
@@ -46,6 +48,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     )
     if not 1 <= arguments.n <= MOST_RESULTS:
         raise UsageError(f"-n must be from 1 to {MOST_RESULTS}.")
+    if arguments.passages and arguments.format in ("csv", "citations"):
+        raise UsageError(f"{arguments.format} has no place for passages. Use another --format.")
     if arguments.har and (arguments.har.is_dir() or not arguments.har.parent.is_dir()):
         raise UsageError(f"Cannot write {arguments.har}. Name a file in a folder that exists.")
     search, config = await engine.searcher.resolve(
@@ -66,6 +70,12 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         outcome = await engine.searcher.collect(
             search, options, config, wanted=arguments.n, watch=_show_progress
         )
+        if arguments.passages:
+            progress("Reading the first pages…")
+            results = await engine.reader.with_passages(
+                outcome.query.text, outcome.results, private=lambda: arguments.private
+            )
+            outcome = replace(outcome, results=results)
     finally:
         progress("")
     code = show(outcome, arguments.format)

@@ -62,7 +62,7 @@ class Fetcher:
                 largest=wanted.largest,
                 wants_body=wanted.wants_body,
             )
-            request = build(config, _without_login(url).partition("#")[0], headers=headers)
+            request = build(config, without_login(url).partition("#")[0], headers=headers)
             exchanges.append(await self._transport.send(request, route, ends - time.monotonic()))
             url = _next_hop(exchanges[-1])
         return exchanges
@@ -75,5 +75,5 @@ def _next_hop(exchange: Exchange) -> str:
     return target if is_web_link(target) else ""
 
 
-def _without_login(url: str) -> str:
+def without_login(url: str) -> str:
     return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)

@@ -1,4 +1,4 @@
-"""A bounded record of this run's attempts and adb commands, for the inspector."""
+"""A bounded record of this run's attempts, pages and adb commands, for the inspector."""
 
 import time
 from collections import deque
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from engine.model.outcome import Attempt
+from engine.model.page import Page
 
 MOST_ENTRIES = 400
 MOST_BYTES = 12_000_000
@@ -24,8 +25,8 @@ class AdbCommand:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    subject: Attempt | AdbCommand
-    origin: str  # search, test, probe, resend, history, push, or a file's name
+    subject: Attempt | Page | AdbCommand
+    origin: str  # search, test, probe, resend, history, reader, push, or a file's name
     time: float = field(default_factory=time.time)
 
     @property
@@ -41,10 +42,10 @@ class Log:
         self.listeners: list[Callable[[], None]] = []
         self._bytes = 0
 
-    def add(self, subject: Attempt | AdbCommand, origin: str) -> Entry:
+    def add(self, subject: Attempt | Page | AdbCommand, origin: str) -> Entry:
         return self.extend([subject], origin)[0]
 
-    def extend(self, subjects: Iterable[Attempt | AdbCommand], origin: str) -> list[Entry]:
+    def extend(self, subjects: Iterable[Attempt | Page | AdbCommand], origin: str) -> list[Entry]:
         added = [Entry(each, origin) for each in subjects]
         self.entries.extend(added)
         self._bytes += sum(each.size for each in added)

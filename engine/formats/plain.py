@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from engine.base.text import clean, dotted, shorten
 from engine.model.outcome import Outcome, Status
+from engine.model.page import PageVerdict
 from engine.model.reading import Verdict
 from engine.model.result import Answer, Result
 
@@ -80,11 +81,23 @@ def listing(
             result.title,
             result.url,
             result.snippet,
+            _passage(result),
             _picture(result),
             f"[{dotted(*details)}]",
         )
         blocks.append(f"{number:2}. " + "\n    ".join(filter(None, lines)))
     return blocks
+
+
+def _passage(result: Result) -> str:
+    """What reading the result's page gave, or "" if it was not read."""
+    if result.passage:
+        return f"Passage: {clean(result.passage)}"
+    if not result.page:
+        return ""
+    if result.page.verdict is PageVerdict.ARTICLE:
+        return "No passage: the page's text has none of the query's words."
+    return f"No passage ({result.page.verdict.words}): {result.page.message}"
 
 
 def _picture(result: Result) -> str:
@@ -113,7 +126,7 @@ def numbered(outcome: Outcome) -> str:
     if answer := outcome.answer:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
-        lines += [f"{number}. {result.title}", result.url, result.snippet]
+        lines += [f"{number}. {result.title}", result.url, result.snippet, _passage(result)]
         lines += [_picture(result), dotted(result.publisher, result.published) * is_news]
     failed = [each for each in outcome.latest if each.fell_short]
     if failed and not lead(outcome):
@@ -134,10 +147,10 @@ def markdown(outcome: Outcome) -> str:
             f"> {_escaped(answer.text)} ({_link(source, answer.url) if answer.url else source})"
         )
     for number, result in enumerate(outcome.results, 1):
-        snippet = (
-            f"\\\n{' ' * (len(str(number)) + 2)}{_escaped(result.snippet)}"
-            if result.snippet
-            else ""
+        snippet = "".join(
+            f"\\\n{' ' * (len(str(number)) + 2)}{_escaped(each)}"
+            for each in (result.snippet, _passage(result))
+            if each
         )
         blocks.append(
             f"{number}. {markdown_link(result)} · {_escaped(sources(result, names))}{snippet}"
@@ -151,9 +164,12 @@ def markdown_link(result: Result) -> str:
 
 
 def _link(label: str, url: str) -> str:
+    return f"[{label}]({markdown_target(url)})"
+
+
+def markdown_target(url: str) -> str:
     url = re.sub(r"[<>\"`]", lambda found: quote(found[0]), url)
-    url = re.sub(r"[()\\]|&(?=#?\w+;)", r"\\\g<0>", url)
-    return f"[{label}]({url})"
+    return re.sub(r"[()\\]|&(?=#?\w+;)", r"\\\g<0>", url)
 
 
 def _escaped(words: str) -> str:

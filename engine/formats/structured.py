@@ -82,7 +82,9 @@ def _answer(answer: Answer | None) -> dict[str, Any] | None:
 def _result(result: Result) -> dict[str, Any]:
     names = ("title", "url", "snippet", "published", "sources", "related", "publisher")
     image = result.image._asdict() if result.image else None
-    return {name: getattr(result, name) for name in names} | {"image": image}
+    page = result.page._asdict() if result.page else None
+    more = {"image": image, "passage": result.passage, "page": page}
+    return {name: getattr(result, name) for name in names} | more
 
 
 def _verdict(attempt: Attempt) -> dict[str, Any]:

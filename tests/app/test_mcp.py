@@ -18,7 +18,8 @@ async def test_the_tools_and_their_descriptions():
     async with connect() as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
     assert {name: list(tool.input_schema["properties"]) for name, tool in tools.items()} == {
-        "search": ["query", "max_results", "backend", "time", "detail", "type"],
+        "search": ["query", "max_results", "backend", "time", "detail", "type", "passages"],
+        "read_page": ["url", "part"],
         "phone_search": ["device", "query", "engine"],
         "list_phones": [],
     }

@@ -1,0 +1,74 @@
+"""seekpane read"""
+
+import argparse
+import asyncio
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from app.cli.terminal import UNAVAILABLE, progress, warn
+from engine.base.errors import UsageError
+from engine.base.files import read_file
+from engine.base.links import is_web_link
+from engine.base.typed_links import typed_link
+from engine.core import Engine
+from engine.formats import page as formats
+from engine.formats import structured
+from engine.formats.saved_reply import saved_exchange
+from engine.model.page import Page
+from engine.net.exchange import Exchange, Fault
+from engine.reader.limits import LARGEST_PAGE
+
+AT_ONCE = 5
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pages", nargs="+", metavar="URL|FILE", help="a link, a saved page or `curl -i` output")
+    add("--format", choices=("markdown", "text", "json"), default="markdown")
+    add("--fresh", action="store_true", help="fetch again, although the page is cached")
+    add("--private", action="store_true", help="store nothing")
+
+
+async def run(arguments: argparse.Namespace, engine: Engine) -> int:
+    sources = list(map(_source, arguments.pages))  # wrong usage is found before anything is sent
+    turns = asyncio.Semaphore(AT_ONCE)
+
+    async def read(name: str, source: str | Exchange) -> Page:
+        async with turns:
+            if isinstance(source, Exchange):
+                return await engine.reader.read_saved(name, source)
+            return await engine.reader.read(
+                source, typed=True, private=lambda: arguments.private, fresh=arguments.fresh
+            )
+
+    try:
+        progress("Reading…")
+        pages = await asyncio.gather(*map(read, arguments.pages, sources))
+    finally:
+        progress("")
+    if arguments.format == "json":
+        sys.stdout.write(structured.document(pages=list(map(formats.page_data, pages))))
+    else:
+        write = formats.markdown if arguments.format == "markdown" else formats.text
+        sys.stdout.write("\n---\n\n".join(write(each) for each in pages if each.is_article))
+    sys.stdout.flush()
+    for page in pages:
+        if page.partial or not page.is_article:
+            warn(f"{page.url}: {'partial' if page.partial else page.verdict}. {page.message}")
+    return 0 if all(each.is_article for each in pages) else UNAVAILABLE
+
+
+def _source(name: str) -> str | Exchange:
+    """A link to fetch, or the reply that a file holds."""
+    if is_web_link(name):
+        return name
+    if not os.path.lexists(name):
+        if link := typed_link(name):
+            return link
+        if "://" in name:
+            raise UsageError(f"Cannot read {name}. Give an http or https link, or a file's path.")
+    elif Path(name).stat(follow_symlinks=False).st_size > LARGEST_PAGE:
+        return replace(saved_exchange(b"", 200), fault=Fault("too-large"))
+    return saved_exchange(read_file(Path(name), LARGEST_PAGE, "Open it in your browser."), 200)

@@ -1,0 +1,78 @@
+"""readability-lxml, run on a tree that is already parsed and pruned."""
+
+import copy
+import logging
+import time
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+from readability import Document
+
+from engine.reader.limits import EXTRACT_SECONDS, OverLimit
+from engine.reader.tree import is_data_table
+
+# Its failures become a verdict, so it need not print a traceback too.
+logging.getLogger("readability").addHandler(logging.NullHandler())
+logging.getLogger("readability").propagate = False
+
+
+def too_slow() -> OverLimit:
+    cause = f"Finding the page's text took over {EXTRACT_SECONDS} s, which is the reader's limit."
+    return OverLimit("too-slow", cause)
+
+
+def extract(root: HtmlElement) -> tuple[HtmlElement, list[HtmlElement]]:
+    """A tree of the main text, and the elements of `root` that it holds. `root` is not changed."""
+    document = _Extractor(root)
+    try:
+        document.summary(html_partial=True)
+    except ValueError:
+        document.check_time()
+        raise
+    originals = document.originals
+    return document.html, [originals[each] for each in document.html.iter() if each in originals]
+
+
+class _Extractor(Document):  # type: ignore[misc]
+    def __init__(self, root: HtmlElement) -> None:
+        super().__init__(root)
+        self.originals: dict[HtmlElement, HtmlElement] = {}
+        self._ends = time.monotonic() + EXTRACT_SECONDS
+
+    def check_time(self) -> None:
+        """A thread cannot be stopped from outside, so the extractor's loops ask this."""
+        if time.monotonic() > self._ends:
+            raise too_slow()
+
+    def _parse(self, root: HtmlElement) -> HtmlElement:
+        duplicate = copy.deepcopy(root)
+        pairs = zip(duplicate.iter(), root.iter(), strict=True)
+        self.originals = {}
+        for copied, original in pairs:  # dict(pairs) would hold the GIL to the end
+            self.originals[copied] = original
+        return duplicate
+
+    def get_clean_html(self) -> str:
+        """Only its length is used, to decide on a second try. The original runs slow regexes."""
+        return str(self.html.text_content())
+
+    def get_preserved_elements(self, node: HtmlElement) -> dict[HtmlElement, bool]:
+        """Keeps code, tables and short lists, which it would take for clutter."""
+        kept: dict[HtmlElement, bool] = super().get_preserved_elements(node)
+        for element in self.tags(node, "pre", "table", "ul"):
+            if element.tag == "ul":
+                if not element.attrib and self.get_link_density(element) < 0.5:
+                    kept[element] = True
+            elif element.tag == "pre" or is_data_table(element):
+                family = (element, *element.iterancestors())
+                kept |= {each: True for each in family if self.class_weight(each) >= 0}
+        return kept
+
+    def get_link_density(self, element: HtmlElement) -> float:
+        self.check_time()
+        return float(super().get_link_density(element))
+
+    def tags(self, node: HtmlElement, *names: str) -> Iterator[HtmlElement]:
+        for element in super().tags(node, *names):
+            self.check_time()
+            yield element

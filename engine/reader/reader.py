@@ -1,0 +1,177 @@
+"""Fetches pages, or takes them from the cache, and logs each read."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from dataclasses import replace
+from importlib import import_module
+
+from engine.asking.fetcher import Fetcher, Wanted, without_login
+from engine.asking.log import Log
+from engine.base import threads
+from engine.base.links import LONGEST_LINK, is_web_link
+from engine.config.loader import ConfigLoader
+from engine.config.secret import PROXY_PASSWORD
+from engine.config.snapshot import Config
+from engine.model.page import Page, PageVerdict
+from engine.model.result import PageState, Result
+from engine.net.exchange import Exchange
+from engine.net.mask import Mask, login_secrets
+from engine.net.proxies import proxies_in
+from engine.reader import limits
+from engine.reader.access import Access
+from engine.reader.passages import best_passage
+from engine.reader.replies import is_worth_downloading
+from engine.reader.ruling import Ruling
+from engine.store.cache import Cache
+
+ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/plain;q=0.8,*/*;q=0.5"
+
+
+class Reader:
+    def __init__(self, fetcher: Fetcher, loader: ConfigLoader, cache: Cache, log: Log) -> None:
+        self._fetcher = fetcher
+        self._loader = loader
+        self._cache = cache
+        self._log = log
+
+    async def read(
+        self,
+        url: str,
+        *,
+        typed: bool = False,
+        allow_private: bool = False,
+        private: Callable[[], bool] = lambda: False,
+        fresh: bool = False,
+    ) -> Page:
+        """A bad page is a verdict, and never an exception.
+
+        `typed` says that the user typed the link, so that its host may be private.
+        `allow_private` lets every hop be. `private` is asked just before anything is stored.
+        """
+        access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
+        return self._logged(await self._read(url, access, private, fresh=fresh))
+
+    async def read_saved(self, name: str, exchange: Exchange) -> Page:
+        """A reply that was saved in the file `name`. Nothing is fetched or stored."""
+        return self._logged(await _judged(name, [exchange], Mask([])))
+
+    async def passages(
+        self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
+    ) -> AsyncGenerator[Result, None]:
+        """The first five results with `passage` and `page` set, each as its page arrives."""
+        tasks = [
+            asyncio.create_task(self._with_passage(query, each, private))
+            for each in results[: limits.PASSAGE_PAGES]
+        ]
+        try:
+            for arrived in asyncio.as_completed(tasks):
+                yield await arrived
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def with_passages(
+        self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
+    ) -> tuple[Result, ...]:
+        """All the results in their order, once the first five have their passages."""
+        read = {
+            each.identity: each async for each in self.passages(query, results, private=private)
+        }
+        return tuple(read.get(each.identity, each) for each in results)
+
+    async def _with_passage(
+        self, query: str, result: Result, private: Callable[[], bool]
+    ) -> Result:
+        try:
+            async with asyncio.timeout(limits.PASSAGE_SECONDS):
+                page = await self._read(result.url, Access.PUBLIC, private, query=query)
+                passage = await threads.in_thread(best_passage, query, page.blocks)
+        except TimeoutError:
+            cause = f"The page was not read within {limits.PASSAGE_SECONDS:g} s."
+            ruling = Ruling(PageVerdict.TIMEOUT, "timeout", cause, remedy="Read it by itself.")
+            page, passage = ruling.page(without_login(result.url)), None
+        self._logged(page)
+        return replace(result, passage=passage, page=PageState(page.verdict, page.message))
+
+    async def _read(
+        self,
+        url: str,
+        access: Access,
+        private: Callable[[], bool],
+        *,
+        fresh: bool = False,
+        query: str = "",
+    ) -> Page:
+        """`query` is the search that the page belongs to. Deleting that deletes the cached page."""
+        began, url = time.time(), without_login(url)
+        if len(url) > LONGEST_LINK or not is_web_link(url):
+            cause, remedy = "This is not an http or https link.", "The reader opens no other kind."
+            return Ruling(PageVerdict.UNSUPPORTED, "not-a-web-link", cause, url, remedy).page(url)
+        config = await self._loader.load()
+        if config.settings.read_private_addresses:
+            access = Access.ANY
+        if config.settings.proxy:
+            config = await self._loader.with_secrets(config, [PROXY_PASSWORD])
+        mask, key = _mask(config), _cache_key(url, access, config)
+        uses_cache = config.settings.history_days > 0
+        if uses_cache and not fresh and (stored := await self._cache.get(key)):
+            return replace(await _judged(url, stored, mask), cached=True)
+        threads.start(import_module, "engine.reader.judge")  # it loads while the page is on its way
+        wanted = Wanted(
+            accept=ACCEPT,
+            largest=limits.LARGEST_PAGE,
+            deadline=limits.FETCH_SECONDS,
+            may_be_private=lambda hop: access.permits_private(url, hop),
+            wants_body=is_worth_downloading,
+        )
+        exchanges = await self._fetcher.fetch(url, wanted, config)
+        page = await _judged(url, exchanges, mask)
+        if uses_cache and page.is_article and _reads_the_same(exchanges[-1], page.exchanges[-1]):
+            await self._cache.put(key, query, page.exchanges, began, lambda: not private())
+        return page
+
+    def _logged(self, page: Page) -> Page:
+        self._log.add(page, "reader")
+        return page
+
+
+async def _judged(url: str, exchanges: Sequence[Exchange], mask: Mask) -> Page:
+    def work() -> Page:
+        from engine.reader.judge import judge
+
+        page = judge(url, exchanges)
+        return replace(
+            page,
+            message=mask.text(page.message),
+            evidence=mask.text(page.evidence),
+            exchanges=tuple(map(mask.exchange, exchanges)),
+        )
+
+    try:
+        # The extractor stops itself at its limit. This is for the parsers, which cannot.
+        async with asyncio.timeout(2 * limits.EXTRACT_SECONDS):
+            return await threads.in_thread(work)
+    except TimeoutError:
+        cause = "Finding the page's text took too long."
+        return Ruling(PageVerdict.UNREADABLE, "too-slow", cause).page(url)
+
+
+def _mask(config: Config) -> Mask:
+    """A proxy's error page may quote its login. No other secret is sent with a page's request."""
+    logins = (s for each in proxies_in(config.env) for s in login_secrets(each.user, each.password))
+    return Mask([config.secrets.get(PROXY_PASSWORD, ""), *logins])
+
+
+def _reads_the_same(received: Exchange, masked: Exchange) -> bool:
+    """Whether the masked reply is whole, and so fit to be cached."""
+    is_same = (received.body, received.request.url) == (masked.body, masked.request.url)
+    return is_same and not received.fault
+
+
+def _cache_key(url: str, access: Access, config: Config) -> str:
+    """A page that was fetched with leave to be private is not served to a read without it."""
+    parts = ("page", url.partition("#")[0], access.value, config.settings.proxy)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -1,0 +1,65 @@
+"""The marks that walls leave in a page's elements and scripts. `walls` decides what they mean."""
+
+import re
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+
+from engine.reader.tree import opening_tag
+
+
+class Sign(NamedTuple):
+    rule: str
+    element: str  # a pattern for an id or a class
+    source: str = ""  # a pattern for a script's text, or the address of a script or a frame
+
+
+# None of these has been seen on an ordinary page.
+CHALLENGE_PAGES = (
+    Sign("cloudflare-challenge", "cf-browser-verification|challenge-error-text", "_cf_chl_opt"),
+    Sign("anubis", "anubis_challenge"),
+    Sign("akamai-challenge", "sec-if-cpt-container", "/_sec/cp_challenge/"),
+    Sign("sucuri", "", "sucuri_cloudproxy_js"),
+)
+BLOCK_PAGE = Sign("cloudflare-block", "cf-error-details")
+# An ordinary page may carry these too, so they count only where it has no text of its own.
+CHALLENGE_PARTS = (
+    Sign("challenge-form", "challenge-form"),
+    Sign("datadome", "", r"captcha-delivery\.com"),
+    Sign("perimeterx", "px-captcha"),
+    Sign("aws-waf", "", "gokuProps"),
+    Sign("imperva", "", "/_Incapsula_Resource"),
+)
+CAPTCHA = Sign("captcha", "g-recaptcha|h-captcha|cf-turnstile")
+APP_ROOT = Sign("empty-shell", "root|app|__next|__nuxt|___gatsby|svelte|app-root|react-root")
+PAYWALL = Sign("paywall-box", r"[\w-]*paywall[\w-]*")
+PASSWORD, SCRIPT, NOSCRIPT, VIDEO = "password-field", "script", "noscript", "video"
+
+_SIGNS = (*CHALLENGE_PAGES, BLOCK_PAGE, *CHALLENGE_PARTS, CAPTCHA, APP_ROOT, PAYWALL)
+_ANY_ELEMENT = re.compile("|".join(each.element for each in _SIGNS if each.element))
+_SOURCES = [(each.rule, re.compile(each.source)) for each in _SIGNS if each.source]
+
+
+def find_signs(root: HtmlElement) -> dict[str, str]:
+    """The evidence for each sign that the page has, by the name of its rule."""
+    found: dict[str, str] = {}
+    for element in root.iter("div", "form", "script", "span", "section", "main", "app-root"):
+        for name in (element.tag, element.get("id", ""), *element.get("class", "").split()):
+            if name and len(name) < 100 and _ANY_ELEMENT.fullmatch(name):
+                rule = next(each.rule for each in _SIGNS if re.fullmatch(each.element, name))
+                found.setdefault(rule, opening_tag(element))
+    for element in root.iter("script", "iframe"):
+        source = f"{element.get('src', '')} {(element.text or '')[:20_000]}"
+        for rule, pattern in _SOURCES:
+            if match := pattern.search(source):
+                found.setdefault(rule, source[max(match.start() - 40, 0) : match.end() + 80])
+        if element.tag == "script" and "json" not in element.get("type", ""):
+            found.setdefault(SCRIPT, opening_tag(element))
+    for element in root.iter("input", "noscript", "video"):
+        if element.tag == "video":
+            found.setdefault(VIDEO, opening_tag(element))
+        elif element.get("type", "").lower() == "password":
+            found.setdefault(PASSWORD, '<input type="password">')
+        elif "javascript" in (text := element.text_content()).lower():
+            found.setdefault(NOSCRIPT, str(text))
+    return found

@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import launch, parts, window
+from benchmarks import launch, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -13,6 +13,7 @@ BENCHMARKS = {
         *(launch.first_paint, launch.deb, launch.idle, launch.command_line),
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
         *(parts.reader, parts.pushes, parts.long_history),
+        *(reader.extraction, reader.passages),
     )
 }
 

@@ -50,7 +50,7 @@ def page_data(page: Page) -> dict[str, Any]:
 
 
 def in_parts(document: str, size: int) -> list[str]:
-    """Parts of at most `size` characters that add up to the whole. They end at a line if they can."""
+    """Parts of at most `size` characters, cut between lines. They add up to the whole."""
     parts = []
     while len(document) > size:
         ends = (document.rfind(mark, size // 2, size) + len(mark) for mark in ("\n\n", "\n", " "))

@@ -21,6 +21,7 @@ _GENERATED = frozenset(
     "mw-parser-output markdown-body theme-doc-markdown md-content__inner vp-doc rst-content "
     "project-description".split()
 )
+_CAPTION = re.compile(r"(?i)caption|(photo|image|media)[-_]*credit")
 _FURNITURE_TAGS = ("nav", "footer", "dialog")
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "search", "complementary", "dialog")
 _FURNITURE_NAMES = re.compile(
@@ -39,16 +40,17 @@ def article_blocks(root: HtmlElement, base: str) -> tuple[str, list[Block]]:
     summary, kept = extract(root)
     if (whole := _better_whole(root, kept)) is not None:
         return "whole-section", to_blocks(_without_furniture(whole), base)
-    blocks = to_blocks(summary, base)
-    if sum(len(each.text) for each in blocks) >= 500:
+    blocks = to_blocks(_without_captions(summary), base)
+    if sum(len(span.text) for each in blocks for span in each.spans if not span.link) >= 500:
         return "extracted", blocks
     # With so little prose its scores mean little, and it drops short lines and lists.
     frame = _frame(_common_ancestor(kept)) if blocks and kept else None
-    if frame is None and not any(len(each.text) > 150 for each in blocks):
-        frame = root
-    if frame is None:
+    whole_page = to_blocks(_without_furniture(root if frame is None else frame), base)
+    has_prose = any(len(each.text) > 150 for each in blocks)
+    adds_little = sum(len(each.text) for each in whole_page) < 2 * sum(len(b.text) for b in blocks)
+    if has_prose and not (frame is not None and adds_little):
         return "extracted", blocks
-    return "short-page", to_blocks(_without_furniture(frame), base)
+    return "short-page", whole_page
 
 
 def _generated_text(root: HtmlElement) -> HtmlElement | None:
@@ -148,6 +150,22 @@ def _is_in_furniture(element: HtmlElement, within: HtmlElement) -> bool:
         if _is_furniture(each):
             return True
     return False
+
+
+def _without_captions(story: HtmlElement) -> HtmlElement:
+    """Pictures are not shown, so their captions would only interrupt a news story."""
+    captions = [
+        each
+        for each in story.iterdescendants("figcaption", "div", "p", "span")
+        if (each.tag == "figcaption" or _CAPTION.search(each.get("class", "")))
+        and len(text_of(each)) < 600
+        and each.getparent().xpath(".//img or ../img or ../picture or ancestor::figure//img")
+    ]
+    # In a gallery, the captions are the story.
+    if 2 * sum(len(text_of(each)) for each in captions) < len(text_of(story)):
+        for each in captions:
+            each.drop_tree()
+    return story
 
 
 def _without_furniture(element: HtmlElement) -> HtmlElement:

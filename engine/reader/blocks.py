@@ -87,7 +87,8 @@ class _Writer:
             return
         if not self._in_one_block:
             spans, self._spans = _tidy(self._spans), []
-            self._add(Block(BlockKind.PARAGRAPH, spans))
+            if any(each.text.strip("\u200b\n ") for each in spans):  # editors pad with these
+                self._add(Block(BlockKind.PARAGRAPH, spans))
         elif self._spans[-1].text != "\n":
             self._spans.append(Span("\n"))
 

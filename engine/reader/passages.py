@@ -52,7 +52,7 @@ def best_passage(query: str, blocks: Sequence[Block]) -> str | None:
 
 
 def _terms(query: str) -> list[str]:
-    terms = []
+    terms: list[str] = []
     for word in clean(query[:500]).split():
         if not _OPERATOR.match(word) and re.search(r"[^\W_]", word):
             # Chinese and Japanese are indexed by character, and are looked up by pairs of them.

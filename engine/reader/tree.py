@@ -64,7 +64,8 @@ def first(element: HtmlElement, xpath: str) -> HtmlElement | None:
 
 def with_class(name: str) -> str:
     """An XPath test for one class. The first half is only there because it is quick."""
-    return f"contains(@class,'{name}') and contains(concat(' ',normalize-space(@class),' '),' {name} ')"
+    padded = "concat(' ', normalize-space(@class), ' ')"
+    return f"contains(@class, '{name}') and contains({padded}, ' {name} ')"
 
 
 def opening_tag(element: HtmlElement) -> str:
@@ -101,7 +102,7 @@ def prune(root: HtmlElement) -> str:
             element.tag = "div"
             if len(text_of(element)) < 600:
                 element.drop_tree()
-        elif tag == "button" and element.getparent().tag not in (*HEADINGS, "p", "dt"):
+        elif tag in ("button", "nav", "footer") and _is_site_furniture(element):
             element.drop_tree()
         elif not element.attrib:
             continue
@@ -113,6 +114,15 @@ def prune(root: HtmlElement) -> str:
     for heading in list(root.iter(*HEADINGS)):
         _free_heading(heading)
     return banner
+
+
+def _is_site_furniture(element: HtmlElement) -> bool:
+    """A long menu or footer around a wall would pass for the page's text."""
+    if element.tag == "button":
+        return element.getparent().tag not in (*HEADINGS, "p", "dt")
+    if element.tag == "footer" and element.xpath("ancestor::article or ancestor::blockquote"):
+        return False
+    return next(element.iter("main", "article", "h1", "pre"), None) is None  # it was left open
 
 
 def _is_consent_banner(element: HtmlElement) -> bool:

@@ -45,7 +45,8 @@ _TITLES = {
     r"|cookie (consent|settings)|your privacy choices|bevor sie .*fortfahren",
     PageVerdict.NOT_FOUND: r"(oops|sorry)?\W*(error )?(404\W*)?((page|file|article) )?not found"
     r"(\W*404)?|(error )?404( error)?|seite nicht gefunden|page introuvable|página no encontrada"
-    r"|(oops|sorry)?\W*(this|that) page (can.?t be found|could not be found|does(n.t| not) exist)",
+    r"|(oops|sorry)?\W*(this|that) page "
+    r"((can.?t|could not) be found|does ?n.t exist)",
     PageVerdict.RATE_LIMITED: r"(429 )?too many requests|rate limit exceeded",
     PageVerdict.HTTP_ERROR: r"(50\d )?(internal server error|bad gateway|gateway time-?out"
     r"|service (temporarily )?unavailable)",
@@ -68,7 +69,8 @@ _PHRASES = {
     PageVerdict.CONSENT: r"(we|(this|our) (web)?site)( and our( \d+)? partners)? uses? cookies"
     r"|accept (all )?cookies",
     PageVerdict.NOT_FOUND: r"page (that )?you( are|.re| were)? (looking for|requested) "
-    r"(does|could|can|was|is|has|might|may)|(couldn.t|can.t|could not|cannot) find (that|the|this) page",
+    r"(does|could|can|was|is|has|might|may)"
+    r"|(couldn.t|can.t|could not|cannot) find (that|the|this) page",
 }
 _ANY_PHRASE = re.compile("|".join(_PHRASES.values()))
 _CONSENT_HOST = re.compile(r"(consent|guce)\.(google|youtube|yahoo|aol)\.[a-z.]+")
@@ -177,15 +179,15 @@ class Walls:
     def _count(self, block: Block) -> None:
         text = block.text[:5000]
         words = len(_WORD.findall(text))
-        self._words += words
+        linked = sum(len(_WORD.findall(each.text)) for each in block.spans if each.link)
+        self._words += max(words - linked, 0) + linked // 5  # a wall may have the site's menus
         if block.kind in (BlockKind.CODE, BlockKind.TABLE):  # they may quote any error message
             self._own_words += words
             return
         self._short_texts.append(text)
         if block.kind is not BlockKind.HEADING:
-            unlinked = "".join(each.text for each in block.spans if not each.link)[:5000]
             is_walls = words < 60 and _ANY_PHRASE.search(text.lower())
-            self._own_words += 0 if is_walls else len(_WORD.findall(unlinked))
+            self._own_words += 0 if is_walls else max(words - linked, 0)
 
     def _shell(self) -> Ruling | None:
         # A server may have filled the root with a short page, which is then an article.

@@ -53,7 +53,8 @@ _TITLES = {
 }
 _PHRASES = {
     PageVerdict.CHALLENGE: r"(verify|verifying|confirm|prove|make sure) (that )?you( are|.re) "
-    r"(not )?(a )?(human|(ro)?bot)|checking (if the site connection|your browser)|press (&|and) hold"
+    r"(not )?(a )?(human|(ro)?bot)|checking (if the site connection|your browser)"
+    r"|press (&|and) hold"
     r"|unusual traffic from your|(complete|solve) the (security check|captcha|challenge)",
     PageVerdict.BLOCKED: r"you don.t have permission to access|errors\.edgesuite\.net"
     r"|requested url was rejected|you( have|.ve) been blocked|incapsula incident"

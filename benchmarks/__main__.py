@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import launch, launcher, parts, window
+from benchmarks import launch, launcher, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -14,6 +14,7 @@ BENCHMARKS = {
         launcher.shortcut,
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
         *(parts.reader, parts.pushes, parts.long_history),
+        *(reader.extraction, reader.passages),
     )
 }
 

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from engine.library import Library
     from engine.phone.courier import Courier
     from engine.phone.fleet import Fleet
+    from engine.reader.reader import Reader
 
 
 class Engine:
@@ -116,6 +117,12 @@ class Engine:
         from engine.library import Library
 
         return Library(self.database)
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from engine.reader.reader import Reader
+
+        return Reader(self.fetcher, self.config, Cache(self.database), self.log)
 
     @cached_property
     def doctor(self) -> "Doctor":

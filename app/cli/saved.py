@@ -10,9 +10,9 @@ from engine.base.links import is_web_link
 from engine.base.text import clean, dotted
 from engine.base.typed_links import with_scheme
 from engine.core import Engine
+from engine.formats import page as page_format
 from engine.formats import structured
 from engine.library import Library
-from engine.model import page as page_format
 from engine.model.saved import SavedPage
 
 

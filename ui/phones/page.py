@@ -105,8 +105,10 @@ class PhonesPage(QFrame):
         problem = self._context.engine.fleet.phone_list.problem
         if not ids and problem != self._said:
             self._said = problem
-            ways = ("A phone that is paired with KDE Connect appears by itself. With ntfy, any "
-            "Android or iPhone gets links as notifications.")
+            ways = (
+                "A phone that is paired with KDE Connect appears by itself. With ntfy, any "
+                "Android or iPhone gets links as notifications."
+            )
             choices: list[Choice] = [
                 ("Set up ntfy…", desk.by_ntfy.trigger),
                 ("Wi-Fi…", desk.wireless.trigger),

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.base.errors import StoreError
-from engine.base.links import host_of, site_of
+from engine.base.links import host_of, site_of, with_text_fragment
 from engine.base.remedies import for_the_window
 from engine.model.page import Page, PageVerdict
 from ui.context import Context, Latest

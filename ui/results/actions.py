@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
-from engine.base.links import site_of
+from engine.base.links import site_of, with_text_fragment
 from engine.formats.plain import markdown_link
 from engine.model.result import Result
 from ui.context import Context

@@ -9,7 +9,7 @@ import deb
 
 ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
-LARGEST_MB = 130
+LARGEST_MB = 160
 
 
 def main() -> None:

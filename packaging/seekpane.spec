@@ -9,7 +9,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 import icons
 import notices
 import trim
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from app.cli import COMMANDS
 from engine import __version__
@@ -17,8 +17,14 @@ from engine import __version__
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "ui/kit/style.qss"), "ui/kit"), (str(ROOT / "ui/kit/icons"), "ui/kit/icons")],
+    datas=[
+        (str(ROOT / "ui/kit/style.qss"), "ui/kit"),
+        (str(ROOT / "ui/kit/icons"), "ui/kit/icons"),
+        (str(ROOT / "engine/sources/builtin/*.toml"), "engine/sources/builtin"),
+        *collect_data_files("lucide", includes=["lucide.zip"]),
+    ],
     hiddenimports=[f"app.cli.{name}" for name in COMMANDS]
+    + ["lucide"]
     + collect_submodules("engine")
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),

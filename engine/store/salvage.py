@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.base.folding import fold
-from engine.store.saved import reindex_saved
+from engine.store.saved_index import reindex_saved
 
 _NOT_WORTH_IT = ("cache", "turns")
 

@@ -1,12 +1,10 @@
 """Saved pages. They never expire, and clearing history leaves them."""
 
-import contextlib
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from engine.base.errors import StoreError, UsageError
 from engine.base.folding import fold, prefix_phrases
 from engine.base.links import identity
 from engine.base.text import clean
@@ -15,6 +13,7 @@ from engine.model.page import Page
 from engine.model.saved import SavedPage
 from engine.store.database import Database
 from engine.store.page_packing import pack_page, unpack_page
+from engine.store.saved_index import index_saved, no_such_page
 
 IMPORT_BATCH = 500
 _COLUMNS = "url, title, tags, note, time, page IS NOT NULL, id"
@@ -61,7 +60,7 @@ class SavedStore:
         def load(db: sqlite3.Connection) -> tuple[str, bytes | None]:
             row = db.execute("SELECT url, page FROM saved WHERE id = ?", (saved,)).fetchone()
             if row is None:
-                raise _missing(saved)
+                raise no_such_page(saved)
             return row[0], row[1]
 
         url, blob = await self._database.read(load)
@@ -72,23 +71,14 @@ class SavedStore:
             db.execute(
                 "UPDATE saved SET tags = ?, note = ? WHERE id = ?", (_joined(tags), note, saved)
             )
-            _index(db, saved)
+            index_saved(db, saved)
 
         await self._database.write(store)
 
     async def delete(self, saved: int) -> None:
         sql = "DELETE FROM saved WHERE id = ?"
         if not await self._database.write(lambda db: db.execute(sql, (saved,)).rowcount):
-            raise _missing(saved)
-
-
-def reindex_saved(db: sqlite3.Connection) -> None:
-    """Indexes the pages that the index lacks, as it does after damage."""
-    lacking = "SELECT id, url, page FROM saved WHERE id NOT IN (SELECT rowid FROM saved_words)"
-    for saved, url, blob in db.execute(lacking).fetchall():
-        _index(db, saved, "")
-        with contextlib.suppress(StoreError):
-            _index(db, saved, fold(unpack_page(url, blob).text) if blob else "")
+            raise no_such_page(saved)
 
 
 def _add_each(db: sqlite3.Connection, entries: Iterable[SavedPage]) -> None:
@@ -117,25 +107,8 @@ def _add(db: sqlite3.Connection, entry: SavedPage, packed: tuple[bytes, str] | N
     )
     stored = _by_link(db, entry.url)
     assert stored
-    _index(db, stored.id, packed[1] if packed else None)
+    index_saved(db, stored.id, packed[1] if packed else None)
     return stored
-
-
-def _index(db: sqlite3.Connection, saved: int, text: str | None = None) -> None:
-    """With no `text`, that which is indexed stays."""
-    labels = db.execute(
-        "SELECT title, url, tags, note FROM saved WHERE id = ?", (saved,)
-    ).fetchone()
-    if labels is None:
-        raise _missing(saved)
-    if text is None:
-        text = (
-            db.execute("SELECT text FROM saved_words WHERE rowid = ?", (saved,)).fetchone() or [""]
-        )[0]
-    db.execute(
-        "REPLACE INTO saved_words (rowid, labels, text) VALUES (?, ?, ?)",
-        (saved, fold(" ".join(labels)), text),
-    )
 
 
 def _by_link(db: sqlite3.Connection, url: str) -> SavedPage | None:
@@ -152,7 +125,3 @@ def _entry(row: Sequence[Any]) -> SavedPage:
 
 def _joined(tags: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, map(clean, tags))))
-
-
-def _missing(saved: int) -> UsageError:
-    return UsageError(f"There is no saved page {saved}. `seekpane saved` lists them.")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 
 from engine.asking.log import AdbCommand, Entry, Log
 from engine.base.text import clean
+from engine.model.page import Page
 from ui.kit.lists import Table, TableRow
 from ui.verdicts import tone_of
 
@@ -59,6 +60,8 @@ def _row(entry: Entry) -> TableRow:
         said = "no answer" if subject.error else "answered"
         cells = (at, subject.phone, said, entry.origin, clean(subject.command))
         return TableRow(cells, "bad" if subject.error else "muted")
+    if isinstance(subject, Page):
+        return TableRow((at, "Page", subject.verdict.words, entry.origin, subject.url))
     query = clean(subject.query.text) if subject.query else ""
     cells = (at, subject.name, subject.verdict.words, entry.origin, query)
     return TableRow(cells, tone_of(subject.verdict))

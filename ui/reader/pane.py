@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from engine.base.errors import StoreError
 from engine.base.links import host_of, site_of, with_text_fragment
 from engine.base.remedies import for_the_window
+from engine.formats import page as page_format
 from engine.model.page import Page, PageVerdict
 from ui.context import Context, Latest
-from ui.inspector import page as page_format
 from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.notice import Notice

@@ -45,7 +45,7 @@ def whole_png(output: bytes) -> bytes:
         end = at + 8 + int.from_bytes(data[at : at + 4])
         if zlib.crc32(data[at + 4 : end]).to_bytes(4) != data[end : end + 4]:
             break
-        if data[at + 4 : at + 8] == b"IEND":
+        if output[at + 4 : at + 8] == b"IEND":
             return output[start : end + 4]
         at = end + 4
     return b""

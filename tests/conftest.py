@@ -12,8 +12,10 @@ from engine.core import Engine
 from engine.search.plans import Timeouts
 from engine.search.searcher import last
 from engine.sources.catalog import built_in_backends
+from tests.support import kdeconnect
 from tests.support.desktop import Desktop
 from tests.support.keyring import running_keyring
+from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import AdbServer
 from tests.support.searching import stream
 from tests.support.searx import running_searx
@@ -190,3 +192,20 @@ def newcomers_down(services):
     """For a test in which no web service may answer."""
     for backend in ("keenable", "exa-keyless", "parallel-keyless", "mwmbl", "marginalia"):
         services.serve(backend, Reply(status=500))
+
+
+@pytest.fixture
+def ntfy(tmp_path):
+    if not find_ntfy():
+        pytest.skip("ntfy is not installed")
+    with running_ntfy(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def kde(tmp_path, setenv):
+    if not kdeconnect.is_available():
+        pytest.skip("KDE Connect is not installed, or network namespaces cannot be made")
+    with kdeconnect.paired_kdeconnect(tmp_path) as pair:
+        setenv(**pair.env, SEEKPANE_KDECONNECT=shutil.which("kdeconnect-cli"))
+        yield pair

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from app.desktop import launch
 from app.desktop.instance import Wish
-from tests.support import samples
+from tests.support import kdeconnect, samples
+from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
     BACKENDS,
@@ -23,7 +24,20 @@ from tests.support.services import (
 
 LABEL = (
     "LAB: made-up replies, simulated phones, no network. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki and scripts."
+    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, and read."
+)
+SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
+PHONES = (
+    {"model": "Pixel_8", "serial": "3A281FDJH00C7K"},
+    {"model": "Galaxy_S23", "serial": "R5CW31TQ9XA", "authorised": False},
+    {"model": "Pixel_8", "serial": "3B121FDJH0041M", "android": "15", "locked": "true"},
+    {
+        "model": "Moto_G5",
+        "serial": "ZY224BXK7P",
+        "android": "8.1.0",
+        "packages": (FIREFOX,),
+        "in_front": f"{FIREFOX}/.App",
+    },
 )
 TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 
@@ -45,7 +59,7 @@ def reply(seen):
 
 
 @contextlib.contextmanager
-def laboratory():
+def laboratory(*, wall=True):
     """Yields the variables that lead Seekpane to it, and away from all that is the user's."""
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="seekpane-lab-")))
@@ -54,20 +68,31 @@ def laboratory():
             services.serve(backend, reply)
         services.serve("wiki", samples.wiki)
         services.serve("picture", samples.picture)
+        services.serve("page", samples.page)
         env = sealed_env(folder / "home", services)
         (folder / "home/sources").mkdir(parents=True)
         (folder / "home/sources/wiki.toml").write_text(samples.WIKI.replace("URL", services.url))
-        (folder / "home/settings.toml").write_text('accepted-terms = ["bing-news"]\n')
+        (folder / "home/settings.toml").write_text(SETTINGS)
         # Whatever address is typed into Settings, SearXNG is the one on loopback.
         env["SEEKPANE_ENDPOINT_SEARXNG"] = f"{services.url}/searxng"
-        if shutil.which("adb") and shutil.which("mksh"):
-            adb = stack.enter_context(contextlib.closing(AdbServer(folder)))
-            adb.attach(model="Pixel_8")
-            adb.attach(model="Galaxy_S23", packages=(FIREFOX,), authorised=False)
-            env |= adb.env
-        else:
-            print("Install adb and mksh to have simulated phones.")
-        yield env
+        yield env | phones(stack, folder, wall)
+
+
+def phones(stack, folder, wall):
+    """Two phones, or with `wall` one in each state and of each kind that can be run here."""
+    if not (shutil.which("adb") and shutil.which("mksh")):
+        print("Install adb and mksh to have simulated phones.")
+        return {}
+    adb = stack.enter_context(contextlib.closing(AdbServer(folder)))
+    env = dict(adb.env)
+    for number, traits in enumerate(PHONES if wall else PHONES[:2]):
+        adb.attach(screen=samples.png(number, 216, 480), **traits)
+    if wall and find_ntfy():
+        env["NTFY_URL"] = f"{stack.enter_context(running_ntfy(folder)).url}/seekpane-lab"
+    if wall and kdeconnect.is_available():
+        env |= stack.enter_context(kdeconnect.paired_kdeconnect(folder)).env
+        env["SEEKPANE_KDECONNECT"] = shutil.which("kdeconnect-cli")
+    return env
 
 
 def enter(variables):

@@ -43,15 +43,22 @@ def reply(seen):
             {"page_count": 1, "results": [_image(base, seen.query, n) for n in range(20)]}
         )
     if "scripts" in seen.query.split() and seen.backend.startswith("ddg-html"):
-        rows = (
-            f'<div class="result"><a class="result__a" href="https://{site}.example/{n}">{title}</a>'
-            f'<a class="result__snippet">{snippet}</a></div>'
-            for n, (site, (title, snippet)) in enumerate(
-                zip("long zh arabic emoji bare mixed".split(), SCRIPTS, strict=True)
-            )
-        )
-        return Reply(f'<div id="links">{"".join(rows)}</div>'.encode())
+        sites = "long zh arabic emoji bare mixed".split()
+        return _ddg_page([f"https://{site}.example/{n}" for n, site in enumerate(sites)], SCRIPTS)
+    if "read" in seen.query.split() and seen.backend.startswith("ddg-html"):
+        snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for passages."
+        links = [f"{base}/page/{n}" for n in range(len(PAGES))]
+        return _ddg_page(links, [(title, snippet) for title in PAGES])
     return None
+
+
+def _ddg_page(links, texts):
+    rows = (
+        f'<div class="result"><a class="result__a" href="{link}">{title}</a>'
+        f'<a class="result__snippet">{snippet}</a></div>'
+        for link, (title, snippet) in zip(links, texts, strict=True)
+    )
+    return Reply(f'<div id="links">{"".join(rows)}</div>'.encode())
 
 
 def wiki(seen):

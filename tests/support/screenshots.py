@@ -21,7 +21,7 @@ from tests.support import lab
 from tests.support.services import BACKENDS, ROOT
 from ui.shell.window import Window
 
-MANUAL = {"fallback": "screenshot", "images": "images"}
+MANUAL = {"reader": "screenshot", "images": "images"}
 SCENES = {}
 
 
@@ -108,8 +108,49 @@ async def history(space):
 async def phones(space):
     space.phones.model.ticked.update(each.id for each in space.phones.model.items)
     space.phones.sending.send_link("https://example.org/cart")
-    await until(lambda: space.footer.news.isVisible())
     space.pages.go_to("Phones")
+    await until(lambda: space.phones_page.log.sends)
+
+
+@scene
+async def wall(space):
+    await phones(space)
+    space.phones.shots.take()
+    await until(lambda: len(space.phones.shots.taken) == 3)
+
+
+@scene
+async def ntfy(space):
+    space.phones.by_ntfy.trigger()
+
+
+@scene
+async def passages(space):
+    await search(space, "read cancel a task")
+    space.browsing.find_passages()
+    await until(lambda: all(each.page for each in space.pane.view.rows.results))
+
+
+@scene
+async def reader(space, row=0):
+    await passages(space)
+    space.pane.view.choose(row)
+    space.reading.read(space.pane.view.selected[0])
+    await until(lambda: space.reading.pane.page)
+
+
+@scene
+async def bot_check(space):
+    await reader(space, 1)
+
+
+@scene
+async def saved(space):
+    for row in (2, 0):
+        await reader(space, row)
+        space.reading.pane.save()
+    await asyncio.sleep(0.3)
+    space.pages.go_to("Saved")
 
 
 @scene
@@ -173,7 +214,7 @@ def main():
             for size, colours in pairs
         }
 
-    with lab.laboratory() as variables:
+    with lab.laboratory(wall=bool(given.all)) as variables:
         lab.enter(variables)
         garbage.hold()
         app = QApplication(["seekpane", "-style", "fusion", "-platform", "offscreen"])

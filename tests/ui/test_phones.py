@@ -1,7 +1,10 @@
 import pytest
 import segno
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from engine.config.secret import NTFY_URL
+from tests.support import samples
 from tests.support.phone import CHROME, FIREFOX
 from ui.phones.qr import Code
 
@@ -16,7 +19,8 @@ def attached(user, count):
 
 
 def test_with_no_adb_the_panel_says_how_to_get_it_and_nothing_claims_to_be_sent(user):
-    user.wait(lambda: "adb" in user.space.phones.hint.text())
+    user.press("Ctrl+P")
+    user.wait(lambda: "adb" in user.reads(user.space.phones_page))
     user.search()
     assert user.urls
     user.press("Ctrl+Return")
@@ -35,12 +39,13 @@ def test_plugging_authorising_and_a_restarted_server_show_by_themselves(adb, use
     phone.tap_allow()
     user.wait(lambda: rows(user) == {"Pixel 8": "Ready"})
     attached(user, 1)
-    user.click_row(user.space.phones.view, 0)
+    user.press("Ctrl+P")
+    user.click_row(user.space.phones_page.view, 0)
     adb.stop()
-    user.wait(lambda: not rows(user))
+    user.wait(lambda: "not attached" in rows(user)["Pixel 8"])
     adb.start()
     adb.attach(phone)
-    attached(user, 1)
+    user.wait(lambda: rows(user) == {"Pixel 8": "Ready"})
     assert user.space.phones.model.ticked == {"SIM1"}
 
 
@@ -51,7 +56,7 @@ def test_ctrl_enter_sends_the_query_to_the_only_phone_and_searches_nothing(adb, 
     user.wait(lambda: user.engine.settings_file.load().phone_engine == "bing")
     user.type("a & $(b)")
     user.press("Ctrl+Return")
-    assert user.told("Opened") == "Opened Chrome → bing search for: a & $(b)"
+    assert user.told("Opened").startswith("Opened Chrome → bing search for: a & $(b)")
     assert phone.opened == [("https://www.bing.com/search?q=a%20%26%20%24%28b%29", CHROME)]
     user.search("!phone by bang")
     assert user.told("by bang")
@@ -65,8 +70,8 @@ def test_a_result_reaches_the_ticked_phones_and_only_the_failed_one_is_retried(a
     user.press("Ctrl+P", "Space", "Down", "Space")
     user.search()
     user.press("Down", "Ctrl+Return")
-    assert user.told("Opened on 1 of 2 phones")
-    assert rows(user)["Pixel 8"] == f"Opened Chrome → {user.urls[0]}"
+    assert user.told("1 of 2 opened; Kiosk: no browser opened it")
+    assert rows(user)["Pixel 8"].startswith(f"Opened Chrome → {user.urls[0]}")
     assert rows(user)["Kiosk"].startswith("No browser handled")
     bad.handlers = None
     user.press("Ctrl+P")
@@ -117,7 +122,7 @@ def test_nickname_and_preferred_browser(adb, user):
 def test_connecting_over_wifi(adb, user):
     phone = adb.phone()
     user.press("Ctrl+P")
-    user.click("Wi-Fi…")
+    user.click("Wi-Fi…", user.space.phones_page.notice)
     dialog = user.dialog("Connect over Wi-Fi")
     user.press("Return")
     user.wait(lambda: "as the phone shows it" in dialog.said.text())
@@ -125,3 +130,82 @@ def test_connecting_over_wifi(adb, user):
     user.press("Return")
     user.wait(lambda: dialog.said.text() == f"Connected to {phone.address}.")
     assert user.wait(lambda: "Pixel 8" in rows(user))
+
+
+def send(user, link):
+    user.press("Ctrl+P")
+    user.space.footer.clear()
+    user.space.phones_page.link.setFocus()
+    user.space.phones_page.link.setText(link)
+    user.press("Return")
+
+
+def test_a_ticked_phone_that_is_gone_fails_by_name_and_no_other_gets_the_link(adb, user):
+    ticked, other = adb.attach(model="Ticked"), adb.attach(model="Other")
+    attached(user, 2)
+    user.press("Ctrl+P", "Space")
+    adb.detach(ticked)
+    user.wait(lambda: "not attached" in rows(user)["Ticked"])
+    send(user, "https://a.example/")
+    assert "“Ticked” is not attached" in user.told("Ticked")
+    assert other.opened == ticked.opened == []
+
+
+def test_the_wall_shows_screens_and_makes_a_contact_sheet(adb, user, tmp_path):
+    adb.attach(screen=samples.png(1, 120, 240))
+    adb.attach(screen=samples.png(2, 120, 240), locked="true")
+    adb.attach(model="Secure")
+    attached(user, 3)
+    user.press("Ctrl+Shift+A")
+    send(user, "a.example/cart")
+    user.wait(lambda: "is locked" in rows(user)["Pixel 8 (…SIM2)"])
+    user.click("Screenshots")
+    assert user.told("1 of 3 phones gave no screenshot")
+    user.click("Save the contact sheet")
+    user.save_as(tmp_path / "sheet.png")
+    sheet = QImage(str(tmp_path / "sheet.png"))
+    assert sheet.pixelColor(100, 1000) != sheet.pixelColor(632, 1000) != sheet.pixelColor(0, 0)
+
+
+def test_localhost_offers_forwarding_and_the_log_sends_again_to_the_same_phone(adb, user):
+    first = adb.attach()
+    attached(user, 1)
+    send(user, "localhost:3000")
+    user.dialog("Send")
+    user.press("Return")
+    user.activate()
+    log = user.space.phones_page.log
+    user.wait(lambda: log.sends and user.space.phones.model.ports == {"SIM1": [3000]})
+    second = adb.attach(model="Second")
+    attached(user, 2)
+    user.space.phones.model.toggle("SIM2")
+    user.click("Send again")
+    user.wait(lambda: len(log.sends) == 2)
+    assert (len(first.opened), second.opened) == (2, [])
+    user.click("Stop forwarding")
+    user.wait(lambda: not first.mappings)
+    user.press("Ctrl+Shift+P")
+    send(user, "shop://cart/1")
+    with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=15_000):
+        pass
+    assert second.opened == [("shop://cart/1", None)]
+    assert len(user.result_of(user.engine.courier.sends.latest())) == 2
+
+
+def test_ntfy_is_set_up_in_the_window_and_what_is_sent_never_reads_as_opened(ntfy, user):
+    user.press("Ctrl+P")
+    user.click("Set up ntfy…")
+    dialog = user.dialog("Send with ntfy")
+    assert "server sees each link" in user.reads(dialog)
+    dialog.server.setText(ntfy.url)
+    user.click("Make a topic", dialog)
+    user.wait(lambda: dialog.findChild(Code) and "ntfy" in rows(user))
+    dialog.accept()
+    user.activate()
+    user.space.phones.model.toggle("ntfy")
+    send(user, "https://a.example/")
+    assert "open" not in user.told("Sent to the ntfy server").lower()
+    config = user.result_of(user.engine.config.load())
+    link = user.result_of(user.engine.config.with_secrets(config, [NTFY_URL])).secrets[NTFY_URL]
+    topic = link.rpartition("/")[2]
+    assert len(topic) > 32 and ntfy.messages(topic)[0]["click"] == "https://a.example/"

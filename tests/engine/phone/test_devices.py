@@ -116,7 +116,7 @@ def test_adb_is_found_with_no_path_or_else_the_user_is_told_how_to_get_it(tmp_pa
     ],
 )
 def test_engines(engine, url, named):
-    assert search_target(" a & é ", engine) == (
+    assert search_target(" a & é ", engine)[:2] == (
         f"{url}a%20%26%20%C3%A9",
         f"{named} search for: a & é",
     )

@@ -13,7 +13,9 @@ from engine.base.errors import SeekpaneError, UsageError
 from engine.phone.adb import wireless
 from engine.phone.adb.android import PLAY_STORE, StartResult, read_start
 from engine.phone.adb.client import Output
+from engine.phone.adb.devices import Device
 from engine.phone.adb.session import Deadlines
+from engine.phone.phones import PhoneList, group
 from engine.phone.targets import link_target, search_target
 from tests.support.phone import CHROME, FIREFOX, PLAY, PRIVATE_ADB
 from tests.support.services import free_port
@@ -27,9 +29,9 @@ def fleet(adb, engine):
 
 
 @pytest.fixture
-def push(fleet):
-    async def send(target=CATS):
-        [delivery] = await fleet.push_named([], target)
+def push(fleet, engine):
+    async def send(target=CATS, to=()):
+        [delivery] = await engine.courier.push_named(to, target)
         return delivery
 
     return send
@@ -62,7 +64,7 @@ async def test_an_error_with_any_exit_code_moves_down_the_chain(adb, push, trait
 
 
 @pytest.mark.parametrize("old", [False, True])
-async def test_any_link_survives_the_phones_shell(adb, fleet, old):
+async def test_any_link_survives_the_phones_shell(adb, push, old):
     phone = adb.attach(old=old)
     loop = asyncio.get_running_loop()
 
@@ -76,7 +78,7 @@ async def test_any_link_survives_the_phones_shell(adb, fleet, old):
     )
     def check(tail):
         url = f"https://a.example/{tail}/"
-        asyncio.run_coroutine_threadsafe(fleet.push("SIM1", link_target(url)), loop).result()
+        asyncio.run_coroutine_threadsafe(push(link_target(url)), loop).result()
         assert phone.opened[-1] == (url, CHROME)
 
     await asyncio.to_thread(check)
@@ -181,18 +183,18 @@ async def test_an_unauthorized_phone_is_unreachable_with_its_remedy(adb, push):
     assert (delivery.outcome, "tap Allow" in delivery.message) == ("unreachable", True)
 
 
-async def test_a_hung_phone_delays_no_other_and_each_takes_one_push_at_a_time(adb, fleet):
+async def test_a_hung_phone_delays_no_other_and_each_takes_one_push_at_a_time(adb, push):
     hung, _ = adb.attach(hangs_on="am start"), adb.attach()
-    stuck = [asyncio.create_task(fleet.push("SIM1", CATS)) for _ in range(2)]
+    stuck = [asyncio.create_task(push(to=["SIM1"])) for _ in range(2)]
     await until(lambda: any("am start" in command for command in hung.commands))
-    assert (await fleet.push("SIM2", CATS)).outcome == "opened"
+    assert (await push(to=["SIM2"])).outcome == "opened"
     assert not any(task.done() for task in stuck)
     assert sum("am start" in command for command in hung.commands) == 1
 
 
-async def test_one_phone_on_two_connections_gets_one_push(adb, fleet):
+async def test_one_phone_on_two_connections_gets_one_push(adb, fleet, engine):
     both = [adb.attach(serial="SAME") for _ in range(2)]
-    assert len(await fleet.push_named([], CATS, everyone=True)) == 1
+    assert len(await engine.courier.push_named([], CATS, everyone=True)) == 1
     assert sum(len(each.starts) for each in both) == 1
 
 
@@ -268,3 +270,47 @@ async def test_pairing_outcomes(engine, setenv, answer, said):
 async def test_after_unclear_output_no_other_browser_is_tried(adb, push):
     phone = adb.attach(packages=(CHROME, FIREFOX), start_says="Killed", start_exit=137)
     assert ((await push()).outcome, len(phone.starts)) == ("unknown", 1)
+
+
+def test_a_phantom_emulator_does_not_make_two_phones():
+    devices = [Device("emulator-5554", "offline", ""), Device("R58M", "device", "Galaxy")]
+    assert [each.id for each in PhoneList(group(devices, {}, {})).by_default] == ["R58M"]
+
+
+@pytest.mark.parametrize(
+    ("check", "said"),
+    [
+        ("mdns daemon version [adb discovery 0.0.0]", "Paired. Connected to 10.0.0.7:41000."),
+        ("", "cannot discover phones"),
+    ],
+)
+async def test_pairing_by_qr_code_answers_only_the_phone_that_scanned_it(
+    engine, setenv, check, said
+):
+    async def serve(reader, writer):  # a simulated phone cannot pair, so the server is a mock here
+        asked.append(request := (await reader.read(200))[4:].decode())
+        answer = next(each for start, each in answers.items() if request.startswith(start))
+        writer.write(b"OKAY%04x%b" % (len(answer), answer.encode()))
+        writer.close()
+
+    asked = []
+    answers = {
+        "host:mdns:check": check,
+        "host:pair:": "Successfully paired to 10.0.0.7:37000",
+        "host:connect:": "connected to 10.0.0.7:41000",
+    }
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        setenv(ADB_SERVER_SOCKET=f"tcp:{server.sockets[0].getsockname()[1]}")
+        try:
+            offer = await wireless.offer_pairing(engine.fleet.adb)
+            answers["host:mdns:services"] = (
+                "studio-other\t_adb-tls-pairing._tcp\t10.0.0.9:37000\n"
+                f"{offer.name}\t_adb-tls-pairing._tcp\t10.0.0.7:37000\n"
+                "adb-OTHER\t_adb-tls-connect._tcp\t10.0.0.9:41000\n"
+                "adb-R58M\t_adb-tls-connect._tcp\t10.0.0.7:41000\n"
+            )
+            message = await wireless.pair_by_qr(engine.fleet.adb, offer)
+            assert f"host:pair:{offer.password}:10.0.0.7:37000" in asked
+        except SeekpaneError as error:
+            message = str(error)
+    assert said in message and "10.0.0.9" not in "".join(asked)

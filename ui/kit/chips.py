@@ -76,9 +76,11 @@ class ChipLine(QWidget):
         shown = self._fitting()
         self._hidden = [each for each in self.chips if each not in shown]
         counted = [each for each in self._hidden if not each.optional]
-        failed = sum(each.tone in ("bad", "warn") for each in counted)
-        words = f"+{failed} failed" if failed else f"+{len(counted)} more"
-        self._more.present("", words, "bad" if failed else None)
+        tones = [each.tone for each in counted]
+        failed = tones.count("bad")
+        words = f"+{len(counted)} more" + f", {failed} failed" * bool(failed)
+        words = f"+{failed} failed" if failed == len(counted) else words
+        self._more.present("", words, "bad" if failed else "warn" if "warn" in tones else None)
         self._more.setVisible(bool(counted))
         room = self.width() - self._more.sizeHint().width() * bool(counted)
         widths = [min(self._width(each), room) for each in shown]

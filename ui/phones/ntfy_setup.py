@@ -65,6 +65,7 @@ class NtfyDialog(Dialog):
             return
         link = NTFY_URL.tidy(link)
         self._make.setText("Replace the topic")
+        self._make.setAutoDefault(False)  # Enter must not cut off the phones that subscribed
         self._make.setDefault(False)
         self.server.setText(split_topic(link)[0].base)
         shown = ntfy.subscription_links(link)[self.kind.value]

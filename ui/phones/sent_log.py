@@ -60,6 +60,7 @@ class SentLog(QFrame):
         )
         for signal in (desk.sending.ended, context.history_changed):
             signal.connect(self._refresh)
+        desk.shots.changed.connect(self._show_if_room)
         self.hide()
         self._refresh()
 
@@ -82,7 +83,11 @@ class SentLog(QFrame):
         self.table.choose(
             next((n for n, each in enumerate(self.sends) if chosen and each.id == chosen.id), 0)
         )
-        self.setVisible(bool(self.sends))
+        self._show_if_room()
+
+    def _show_if_room(self) -> None:
+        """Screenshots need the height."""
+        self.setVisible(bool(self.sends) and not self._desk.model.shots)
 
     def _send_again(self) -> None:
         """To the phone that it went to, whichever are ticked now."""

@@ -88,9 +88,10 @@ class Article(QTextBrowser):
                 return False
             cursor = self._select(starts[number], passage)
             top = self.cursorRect(self._cursor_at(cursor.selectionStart())).top()
-            return self._scroll_to(
-                self.verticalScrollBar().value() + top - px(70 if passage else 8)
-            )
+            top += self.verticalScrollBar().value()
+            if passage and top < self.viewport().height() * 0.6:  # in sight, below the title
+                return self._scroll_to(0)
+            return self._scroll_to(top - px(70 if passage else 8))
 
         self._arrive = arrive
         self._set_more()

@@ -48,6 +48,7 @@ class Typesetter:
         self._page = page
         self._marked = QRegularExpression(marked) if marked else None
         self._fresh = True  # the cursor is in an empty block, which the next one can take
+        self._needs_room = False  # after a table, which has no margin of its own
         self.starts: list[int] = []  # where each block that has been set begins
         self.links: list[str] = []  # an anchor in the document is an index into this
         self.decorated: list[Stretch] = []
@@ -62,6 +63,7 @@ class Typesetter:
                 yield from self._set_table(block)
             else:
                 yield from self._set_text(block)
+            self._needs_room = block.kind is BlockKind.TABLE
             if block.kind in (BlockKind.CODE, BlockKind.RULE) or block.quote_depth:
                 self.decorated.append(Stretch(self.starts[-1], self._cursor.position(), block))
             yield
@@ -87,7 +89,7 @@ class Typesetter:
         for number, spans in enumerate(_pieces(block.spans)):
             self._begin(
                 block._replace(marker="") if number else block,
-                0,
+                12 * (self._needs_room or bool(block.quote_depth)),
                 5 if block.list_depth else 12,
                 122,
                 block.text[:100],

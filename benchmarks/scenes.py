@@ -69,7 +69,7 @@ async def large_body(space):
     await asyncio.sleep(0.5)
     details = space.inspector.panel.details
     with Stalls() as loading:
-        details.setCurrentWidget(details.raw)
+        details.turn_to("Raw")
         await until(lambda: len(details.raw.body.text) > 2e6 and not details.raw.body.loading)
         details.raw.words.setText("the-end")
         details.raw.words.returnPressed.emit()

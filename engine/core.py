@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from engine.phone.courier import Courier
     from engine.phone.fleet import Fleet
     from engine.reader.reader import Reader
+    from engine.workbench.replaying import Replayer
 
 
 class Engine:
@@ -123,6 +124,12 @@ class Engine:
         from engine.reader.reader import Reader
 
         return Reader(self.fetcher, self.config, Cache(self.database), self.log)
+
+    @cached_property
+    def replayer(self) -> "Replayer":
+        from engine.workbench.replaying import Replayer
+
+        return Replayer(self.catalog, self.config, self.asker, self._asker, self.log)
 
     @cached_property
     def doctor(self) -> "Doctor":

@@ -21,6 +21,8 @@ COMMANDS = {
     "sources": "list every source and its state",
     "lists": "import lists of bangs and of sites",
     "classify": "give the verdict on saved replies, offline",
+    "diff": "tell what changed between two saved replies",
+    "replay": "send a curl line once, and give the verdict on its reply",
     "phones": "list the phones that a link can be sent to",
     "push": "open a search or a link on a phone",
     "screenshot": "save a picture of each phone's screen",

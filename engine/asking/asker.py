@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from engine.asking.masking import Reader, masked, read_safely, without_masked_links
+from engine.base.errors import SeekpaneError
 from engine.base.threads import in_thread
 from engine.model.outcome import Attempt, Phase
 from engine.model.reading import Reading, Verdict, skipped
@@ -96,6 +97,18 @@ class Asker:
                 query = attempt.query.text if attempt.query else ""
                 await self._cache.put(key, query, exchanges, began, policy.may_cache)
         return replace(attempt, rest_until=await self._rests.record(policy.account, reading))
+
+    async def send_once(self, request: Request, policy: Policy) -> Exchange:
+        """One exchange when its turn has come, with no cache, rest or redirect.
+
+        It is not masked.
+        """
+        gives_up = time.monotonic() + self._longest_wait
+        while wait := policy.pace and await self._rests.take_turn(policy.provider, policy.pace):
+            if time.monotonic() + wait > gives_up:
+                raise SeekpaneError("Other searches were ahead, so nothing was sent. Try again.")
+            await asyncio.sleep(wait)
+        return await self._transport.send(request, policy.route, policy.deadline)
 
     async def _send_and_read(
         self, request: Request, reader: Reader, policy: Policy

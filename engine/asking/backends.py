@@ -57,12 +57,12 @@ class BackendAsker:
         if obstacle := obstacle_to(backend, query, config):
             attempt = replace(attempt, reading=obstacle, phase=Phase.DONE)
         else:
-            config = _tidied(backend, config)
+            config = tidied(backend, config)
             attempt = await self._asker.ask(
                 replace(attempt, ignored=backend.ignored(query), phase=Phase.DONE),
                 lambda quirk: backend.request(query, replace(config, quirk=quirk)),
                 backend.read,
-                _policy(backend, config, options),
+                policy_for(backend, config, options),
                 report,
             )
         report(attempt)
@@ -131,7 +131,7 @@ def obstacle_to(backend: Backend, query: Query, config: Config) -> Reading | Non
     return None
 
 
-def _tidied(backend: Backend, config: Config) -> Config:
+def tidied(backend: Backend, config: Config) -> Config:
     if not (needs := backend.needs):
         return config
     return replace(config, secrets={**config.secrets, needs: _value_of(needs, config)})
@@ -146,7 +146,7 @@ def _value_of(secret: Secret, config: Config) -> str:
         return value.strip()
 
 
-def _policy(backend: Backend, config: Config, options: SearchOptions) -> Policy:
+def policy_for(backend: Backend, config: Config, options: SearchOptions) -> Policy:
     route = route_for(config, own_server=backend.own_server)
     # Keys are hidden from every service. A password may be a common word, so it is hidden only
     # in the replies of those who were sent it.

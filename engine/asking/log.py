@@ -27,8 +27,16 @@ class AdbCommand:
 @dataclass(frozen=True, eq=False)
 class Entry:
     subject: Attempt | Page | AdbCommand
-    origin: str  # search, test, probe, resend, history, reader, push, or a file's name
+    origin: str  # search, test, probe, resend, replay, history, reader, push, or a file's name
     time: float = field(default_factory=time.time)
+
+    @property
+    def sent(self) -> float:
+        """When it was asked. For a reply from a HAR or from history, that is before this run."""
+        subject = self.subject
+        if isinstance(subject, AdbCommand) or subject.cached or not subject.exchanges:
+            return self.time
+        return subject.exchanges[0].started or self.time
 
     @property
     def size(self) -> int:

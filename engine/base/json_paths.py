@@ -11,8 +11,10 @@ JsonPath = Callable[[object], Any]
 
 
 @functools.lru_cache(maxsize=200)
-def compile_path(expression: str, what: str = "The expression") -> JsonPath:
-    """The function raises nothing for data of another shape: it gives None."""
+def compile_path(
+    expression: str, what: str = "The expression", *, strict: bool = False
+) -> JsonPath:
+    """Unless `strict`, the function raises nothing for data of another shape: it gives None."""
     import jmespath
     from jmespath.exceptions import JMESPathError
 
@@ -28,7 +30,9 @@ def compile_path(expression: str, what: str = "The expression") -> JsonPath:
     def search(data: object) -> Any:
         try:
             return compiled.search(data)
-        except (ValueError, TypeError, RecursionError, OverflowError):
+        except (ValueError, TypeError, RecursionError, OverflowError) as error:
+            if strict:
+                raise UsageError(f"{what} fails here: {shorten(clean(str(error)), 160)}.") from None
             return None
 
     return search

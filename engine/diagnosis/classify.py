@@ -20,6 +20,7 @@ from engine.sources.catalog import Catalog
 from engine.sources.parsing import json_or_none
 
 LARGEST_FILE = 50_000_000
+SAVE_LESS = "Save only the search's own reply."
 
 
 class UnknownBackend(UsageError):
@@ -40,7 +41,7 @@ def classify_file(
     path: Path, catalog: Catalog, backend: str = "", status: int | None = None
 ) -> Imported:
     """`status` is for a bare body, which does not carry its own. Blocks."""
-    data = read_file(path, LARGEST_FILE, "Save only the search's own reply.")
+    data = read_file(path, LARGEST_FILE, SAVE_LESS)
     return classify_bytes(clean(path.name or str(path)), data, catalog, backend, status)
 
 

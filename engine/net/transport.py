@@ -72,7 +72,9 @@ class Transport:
                 outgoing = httpx.Request(
                     request.method,
                     request.url,
-                    headers=request.headers,
+                    headers=[
+                        (n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers
+                    ],
                     content=request.body,
                     extensions={"trace": watch},
                 )

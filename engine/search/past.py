@@ -8,7 +8,7 @@ from dataclasses import replace
 from engine.asking.backends import SearchOptions
 from engine.asking.log import Log
 from engine.asking.masking import read_safely
-from engine.base.errors import StoreError
+from engine.base.errors import StoreError, UsageError
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.snapshot import Config
@@ -68,6 +68,15 @@ class PastSearches:
         return with_site_rules(
             replace(stored, attempts=attempts, ranked=self._ranked(stored)), config
         )
+
+    async def recall_good_reply(self, backend: str) -> None:
+        """Puts the backend's last good reply of an earlier run in the log, if one was kept."""
+        since = await self._expiry.expire((await self._loader.settings()).history_days)
+        with contextlib.suppress(StoreError, UsageError):
+            if search := await self._history.last_answered_by(backend):
+                attempts = (await self._history.open(search, since)).attempts
+                own = [each for each in attempts if each.backend == backend]
+                self._log.extend(await in_thread(lambda: list(map(self._restored, own))), "history")
 
     async def forget(self, search: int | None = None) -> None:
         """Delete one past search, or all of them, from the disk and from this run's log."""

@@ -1,5 +1,6 @@
 """What readers share: parsing HTML and JSON within limits, and quoting evidence."""
 
+import html
 import json
 import re
 from dataclasses import replace
@@ -115,16 +116,19 @@ def page_after(exchange: Exchange, field: str, first: int, step: int = 1) -> Pai
     return ((field, str((int(sent) if re.fullmatch("[0-9]{1,6}", sent) else first) + step)),)
 
 
-def quote_tag(exchange: Exchange, marker: str) -> str:
-    """The first opening tag that holds `marker`, exactly as it was received."""
+def quote_tag(exchange: Exchange, marker: str, link: str = "") -> str:
+    """The first opening tag that holds `marker`, and `link` if given, exactly as it was
+    received.
+    """
     text = exchange.text
     at = -1
     for _ in range(100):
         if (at := text.find(marker, at + 1)) < 0:
             break
         start, end = text.rfind("<", 0, at), text.find(">", at)
-        if start > text.rfind(">", 0, at) and end > 0:
-            return text[start : end + 1][:400]
+        tag = text[start : end + 1] if start > text.rfind(">", 0, at) and end > 0 else ""
+        if tag and (link in tag or link in clean(html.unescape(tag))):
+            return tag[:400]
     return opening(exchange)
 
 

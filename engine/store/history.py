@@ -11,6 +11,7 @@ from engine.base.errors import StoreError, UsageError
 from engine.base.folding import fold, prefix_phrases
 from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
+from engine.model.reading import Verdict
 from engine.store import facts, visits
 from engine.store.database import Database
 from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
@@ -85,6 +86,19 @@ class History:
             return replace(outcome, attempts=tuple(replace(a, exchanges=e) for a, e in attempts))
 
         return await self._database.read(load)
+
+    async def last_answered_by(self, backend: str) -> int | None:
+        """The latest search that still has its raw replies, and in which `backend` had results."""
+
+        def look(db: sqlite3.Connection) -> int | None:
+            kept = "SELECT id, outcome FROM replies JOIN searches ON id = search ORDER BY id DESC"
+            for search, packed in db.execute(kept).fetchall():
+                attempts = unpack_outcome(packed).attempts
+                if any(a.backend == backend and a.verdict is Verdict.RESULTS for a in attempts):
+                    return int(search)
+            return None
+
+        return await self._database.read(look)
 
     async def delete(self, search: int) -> str:
         """Returns the query that was deleted."""

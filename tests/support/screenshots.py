@@ -18,7 +18,7 @@ from app.desktop.running import build_workspace
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from tests.support import lab
-from tests.support.services import BACKENDS, ROOT
+from tests.support.services import BACKENDS, ROOT, fixture
 from ui.shell.window import Window
 
 MANUAL = {"reader": "screenshot", "images": "images"}
@@ -155,8 +155,32 @@ async def saved(space):
 
 @scene
 async def inspector(space):
-    await search(space, "asyncio challenge")
+    for text in ("asyncio cancel", "task groups", "asyncio challenge"):
+        await search(space, text)
     space.pages.go_to("Inspect")
+
+
+@scene
+async def compare(space):
+    await inspector(space)
+    good = fixture("ddg-html", "results").body.decode()
+    QApplication.clipboard().setText(good.replace("result__snippet", "r-text"))
+    space.inspector.paste.trigger()
+    await until(lambda: space.inspector.panel.entries.chosen.origin == "clipboard")
+    space.inspector.panel.details.turn_to("Compare")
+
+
+@scene
+async def selector(space):
+    await compare(space)
+    space.inspector.panel.details.try_selector(".r-text")
+
+
+@scene
+async def editor(space):
+    await inspector(space)
+    panel = space.inspector.panel
+    panel.edit(panel.attempt.exchanges[-1].request, "ddg-html")
 
 
 @scene

@@ -8,6 +8,7 @@ from tests.support.proxy import Proxy
 from tests.support.secrets import LEAK, echo, plant
 from tests.support.services import FIXTURES, Reply
 from ui.inspector.body import FOLD, BodyView
+from ui.inspector.details import TABS
 
 
 def marked(body):
@@ -50,8 +51,10 @@ def test_rows_request_and_ranking(user):
     user.search("!all café")
     user.click(user.chips[0])
     details = user.space.inspector.panel.details
+    details.turn_to("Rows")
     fates = [each.cells[0] for each in details.rows.table.rows]
     assert fates.count("kept") == 5 and "dropped: ad" in fates
+    details.turn_to("Request")
     assert "q = café" in details.request.toPlainText()
     user.pane.view.setFocus()
     user.press("Ctrl+Y")
@@ -64,7 +67,8 @@ def test_find_pretty_headers_and_save(tavily, services, user, tmp_path):
     user.search("!tv asyncio")
     user.click(user.chips[0])
     details = user.space.inspector.panel.details
-    details.setCurrentWidget(raw := details.raw)
+    raw = details.raw
+    details.turn_to("Raw")
     user.wait(lambda: raw.body.text)
     raw.words.setFocus()
     user.type("needle")
@@ -153,10 +157,11 @@ def test_no_view_copy_or_export_holds_a_secret(services, setenv, launch, tmp_pat
     raw = panel.details.raw
     for number in range(3):
         panel.entries.choose(number)
-        for tab in range(panel.details.count()):
-            panel.details.setCurrentIndex(tab)
+        for tab in TABS:
+            panel.details.turn_to(tab)
+            user.wait(lambda: "Comparing…" not in user.reads())
             seen.append(user.reads())
-        panel.details.setCurrentWidget(raw)
+        panel.details.turn_to("Raw")
         for switch, sign in (("Headers", "x-echo"), ("Pretty JSON", "{\n")):
             user.click(switch)
             user.wait(lambda sign=sign: sign in raw.body.text)

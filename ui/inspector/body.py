@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QTimer
 from PySide6.QtGui import (
@@ -20,6 +20,7 @@ from ui.kit.dialogs import make_code_box
 FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as several
 PIECE_CHARACTERS, PIECE_LINES = 8000, 100
 MOST_LINES = 150_000  # past this, line breaks are shown as ␊
+LONGEST_HIGHLIGHT = 20_000
 
 _LINE = re.compile(rf"[^\n]{{0,{FOLD}}}\n?")
 # One for one, so that positions hold. Qt would break lines at some of these.
@@ -57,6 +58,9 @@ class BodyView(QPlainTextEdit):
         self._loader.timeout.connect(self._load_piece)
         self.text = ""
         self.marked = range(0)
+        self._to_tint: list[range] = []  # the last in the text first
+        self._tinted: list[QTextEdit.ExtraSelection] = []
+        self._mark: list[QTextEdit.ExtraSelection] = []
         self._lines: Iterator[re.Match[str]] = iter(())
         self._starts: list[int] = []  # where each shown line begins
         self._loaded = 0
@@ -72,6 +76,7 @@ class BodyView(QPlainTextEdit):
         self._lines = _LINE.finditer(self.text.replace("\n", "␊") if self._crowded else self.text)
         self._starts, self._loaded = [], 0
         self.mark(range(0))
+        self.tint([])
         self.clear()
         self._loader.start()
         self._load_piece()
@@ -81,20 +86,42 @@ class BodyView(QPlainTextEdit):
         """Highlight this part of `text` and scroll to it, as soon as it has been loaded."""
         self.marked = span
         self._waiting = bool(span) and span.stop > self._loaded
-        if not span or self._waiting:
-            self.setExtraSelections([])
-            return
-        cursor = QTextCursor(self.document())
+        self._mark = []
+        if span and not self._waiting:
+            cursor = QTextCursor(self.document())
+            cursor.setPosition(self._position(span.start))
+            self.setTextCursor(cursor)
+            self.centerCursor()
+            self._mark = [self._highlight(span, "#ffd75e", "black")]
+        self.setExtraSelections([*self._tinted, *self._mark])
+
+    def tint(self, spans: Iterable[range]) -> None:
+        """Highlight these parts more faintly, each as soon as it has been loaded."""
+        self._to_tint = sorted(filter(None, spans), key=lambda each: -each.start)
+        self._tinted = []
+        self._tint_loaded()
+
+    def _tint_loaded(self) -> None:
+        while self._to_tint and self._is_ready_to_tint():
+            self._tinted.append(self._highlight(self._to_tint.pop(), theme.colours().tint))
+        self.setExtraSelections([*self._tinted, *self._mark])
+
+    def _is_ready_to_tint(self) -> bool:
+        span = self._to_tint[-1]
+        return min(span.stop, span.start + LONGEST_HIGHLIGHT) <= self._loaded
+
+    def _highlight(self, span: range, paper: str, ink: str = "") -> QTextEdit.ExtraSelection:
+        cursor, style = QTextCursor(self.document()), QTextCharFormat()
         cursor.setPosition(self._position(span.start))
-        self.setTextCursor(cursor)
-        self.centerCursor()
-        cursor.setPosition(self._position(span.stop), QTextCursor.MoveMode.KeepAnchor)
-        style = QTextCharFormat()
-        style.setBackground(QColor("#ffd75e"))
-        style.setForeground(QColor("black"))
+        stop = span.stop if ink else min(span.stop, span.start + LONGEST_HIGHLIGHT)
+        cursor.setPosition(self._position(stop), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setKeepPositionOnInsert(True)  # or it would grow with the text that is still loading
+        style.setBackground(QColor(paper))
+        if ink:
+            style.setForeground(QColor(ink))
         selection = QTextEdit.ExtraSelection()
         selection.cursor, selection.format = cursor, style
-        self.setExtraSelections([selection])
+        return selection
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """What is copied is the reply's own text, without the folds."""
@@ -120,7 +147,9 @@ class BodyView(QPlainTextEdit):
             cursor.insertText("\n" * bool(first) + _ODD.sub("\ufffd", "\n".join(piece)))
         if self._loaded == len(self.text):
             self._loader.stop()
-        if self._waiting:
+        if self._to_tint and self._is_ready_to_tint():
+            self._tint_loaded()
+        if self._waiting and self.marked.stop <= self._loaded:
             self.mark(self.marked)
 
     def _position(self, offset: int) -> int:

@@ -1,136 +1,154 @@
-"""The tabs for one attempt: Verdict, Rows, Raw and Request, and the search's Ranking."""
-
-from urllib.parse import parse_qsl
+"""The tabs for one reply. Rows and Select stand above its raw text, and point into it."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar
 
-from engine.base.remedies import for_the_window
-from engine.base.text import clean, shorten
+from engine.asking.log import Entry
 from engine.model.outcome import Attempt, Outcome
-from engine.net.exchange import Exchange, header
+from engine.model.page import Page
 from engine.search.merge import explain
+from engine.workbench.reply import Reply, reply_of
+from engine.workbench.request_text import describe_request
 from ui.context import Context
+from ui.inspector.comparison import ComparisonTab
+from ui.inspector.entries import tone_of_reply
 from ui.inspector.raw import RawTab
-from ui.kit import theme
+from ui.inspector.selector import SelectorTab
+from ui.inspector.verdict import VerdictTab
 from ui.kit.dialogs import code_box
 from ui.kit.lists import Table, TableRow
-from ui.kit.widgets import Label, Scroll, box, button, column, heading, row
-from ui.verdicts import tone_of
+from ui.kit.widgets import Label, box, column
+
+TABS = ("Verdict", "Rows", "Raw", "Select", "Compare", "Request", "Ranking")
+_WITH_RAW = ("Rows", "Raw", "Select")
+NOT_RANKED = "This reply is not part of the search that is open, so it has no ranking here."
 
 
-class Quotation(Label):
-    clicked = Signal()
+class Details(QFrame):
+    tab_changed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.setMargin(8)
-        theme.set_font(self, 0.92, fixed=True)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit()
-
-
-class VerdictTab(Scroll):
-    def __init__(self) -> None:
-        title, cause, remedy = Label(scale=1.25, bold=True), Label(), Label()
-        rule, evidence = Label(tone="muted"), Quotation()
-        locate = button("Show in the reply", evidence.clicked.emit, "link")
-        top = row(heading("Evidence"), None, locate)
-        quoted = box(column(top, evidence, spacing=0))
-        parts = column(title, rule, cause, remedy, quoted, None, margins=(12, 8, 12, 8), spacing=5)
-        super().__init__(parts)
-        self.title, self.rule, self.cause, self.remedy = title, rule, cause, remedy
-        self.evidence, self._quoted = evidence, quoted
-
-    def present(self, attempt: Attempt) -> None:
-        reading = attempt.reading
-        self.title.say(f"{attempt.name}: {reading.verdict.words}", tone_of(reading.verdict))
-        facts = (
-            attempt.query and f"“{shorten(clean(attempt.query.text), 60)}”",
-            f"Verdict {reading.verdict}, by the rule {reading.rule}",
-            attempt.http_status and f"HTTP {attempt.http_status}",
-            attempt.cached and "from the cache",
-            attempt.caveat,
-        )
-        self.rule.say(" · ".join(str(each) for each in facts if each))
-        self.cause.say(f"{reading.cause} {reading.warning}".strip())
-        self.remedy.say(reading.remedy and f"Next: {for_the_window(reading.remedy)}")
-        self.evidence.setText(shorten(" ".join(reading.evidence.split()), 400))
-        self._quoted.setVisible(bool(reading.evidence))
-
-
-class Details(QTabWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.setAccessibleName("Details of the attempt")
         self._catalog = context.engine.catalog
-        self._attempt: Attempt | None = None
-        self._raw_is_stale = False
-        self.verdict = VerdictTab()
-        self.warning = Label(tone="warn")
-        columns = {"Row": 15, "Title": 26, "Link": 30, "Link as it came": 30}
-        self.rows = Table("Rows", columns)
-        self.raw = RawTab(context)
+        self.reply: Reply | None = None
+        self._entry: Entry | None = None
+        self._other: Entry | None = None  # to compare with
+        self._stale: set[str] = set()  # tabs are filled when they are first seen
+        self.verdict, self.raw = VerdictTab(), RawTab(context)
+        self.selector, self.comparison = SelectorTab(context, self.raw), ComparisonTab(context)
+        self.warning, self._unranked = Label(tone="warn"), Label(tone="muted")
+        self.rows = Table("Rows", {"Row": 15, "Title": 26, "Link": 30, "Link as it came": 30})
         self.request = code_box("Request")
         self.ranking = Table("Ranking", {"#": 3, "Result": 28, "Why it stands there": 60})
-        self.addTab(self.verdict, "Verdict")
-        self.addTab(box(column(self.warning, self.rows, margins=8)), "Rows")
-        self.addTab(self.raw, "Raw")
-        self.addTab(box(column(self.request, margins=8)), "Request")
-        self.addTab(box(column(self.ranking, margins=8)), "Ranking")
+        self._lay_out()
         self.verdict.evidence.clicked.connect(self._show_evidence)
-        self.currentChanged.connect(self._load_raw)
+        self.verdict.comparison_wanted.connect(lambda: self.turn_to("Compare"))
+        self.verdict.selector_wanted.connect(self.try_selector)
+        self.comparison.selector_wanted.connect(self.try_selector)
+        self.rows.when_chosen(lambda row: self.reply and self.raw.show_row(self.reply.rows, row))
+        self.tabs.currentChanged.connect(self._turned)
+        self._turned()
 
-    def present(self, attempt: Attempt) -> None:
-        self._attempt = attempt
-        self.verdict.present(attempt)
-        rows = attempt.reading.rows
-        self.warning.say(attempt.reading.warning or ("" if rows else "No rows were found."))
+    @property
+    def tab(self) -> str:
+        return TABS[self.tabs.currentIndex()]
+
+    def turn_to(self, tab: str) -> None:
+        self.tabs.setCurrentIndex(TABS.index(tab))
+
+    def try_selector(self, expression: str = "") -> None:
+        self.turn_to("Select")
+        self.selector.expression.setText(expression or self.selector.expression.text())
+        self.selector.expression.setFocus()
+
+    def present(self, entry: Entry, subject: Attempt | Page, other: Entry | None = None) -> None:
+        self.reply = reply = reply_of(subject)
+        self._entry, self._other, self._stale = entry, other, {"Rows", "Raw", "Compare", "Request"}
+        caveat = subject.caveat if isinstance(subject, Attempt) else ""
+        self.verdict.present(reply, tone_of_reply(subject), caveat)
+        self._fill()
+
+    def forget(self) -> None:
+        """So that a reply that was deleted from history is not held here either."""
+        self.reply = self._entry = self._other = None
+        self.raw.present(None)
+
+    def rank(self, outcome: Outcome | None) -> None:
+        """None where the reply is not one of the open search's."""
+        results = enumerate(outcome.results if outcome else (), 1)
+        self._unranked.say("" if outcome else NOT_RANKED)
+        self.ranking.fill(
+            [TableRow((str(n), each.title, explain(each, self._catalog))) for n, each in results]
+        )
+
+    def _lay_out(self) -> None:
+        self.tabs, self._stack = QTabBar(), QStackedWidget()
+        self.tabs.setAccessibleName("Views of the reply")
+        self.tabs.setExpanding(False)
+        self.tabs.setDrawBase(False)
+        pages = (
+            self.verdict,
+            box(column(self.warning, self.rows, margins=(8, 8, 8, 0))),
+            QFrame(),
+            self.selector,
+            self.comparison,
+            box(column(self.request, margins=8)),
+            box(column(self._unranked, self.ranking, margins=8)),
+        )
+        for name, page in zip(TABS, pages, strict=True):
+            self.tabs.addTab(name)
+            self._stack.addWidget(page)
+        split = QSplitter(Qt.Orientation.Vertical)
+        split.setChildrenCollapsible(False)
+        for part in (self._stack, self.raw):
+            part.setMinimumHeight(90)
+            split.addWidget(part)
+        split.setSizes([4200, 5800])
+        whole = column(self.tabs, split, spacing=0)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
+
+    def _turned(self) -> None:
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
+        self._stack.setVisible(self.tab != "Raw")
+        self.raw.setVisible(self.tab in _WITH_RAW)
+        self._fill()
+        if self.tab == "Select":
+            self.raw.show_body()
+            self.selector.ask()
+        elif self.tab == "Rows":
+            self.raw.body.tint([])
+        self.tab_changed.emit()
+
+    def _fill(self) -> None:
+        if not (self.reply and self._entry):
+            return
+        due = self._stale & {self.tab, "Raw" * (self.tab in _WITH_RAW)}
+        self._stale -= due
+        if "Raw" in due:
+            self.raw.present(self.reply.exchange)
+        if "Rows" in due:
+            self._fill_rows(self.reply)
+        if "Compare" in due:
+            self.comparison.present(self._entry, self.reply, self._other)
+        if "Request" in due:
+            requests = "\n\n".join(map(describe_request, self.reply.exchanges))
+            self.request.setPlainText(requests or "Nothing was sent.")
+
+    def _fill_rows(self, reply: Reply) -> None:
+        self.warning.say(reply.warning or ("" if reply.rows else "No rows were found."))
+        self.rows.clearSelection()
         self.rows.fill(
             [
                 TableRow(
                     (f"dropped: {r.dropped}" if r.dropped else "kept", r.title, r.url, r.raw_url),
                     "warn" if r.dropped else "good",
                 )
-                for r in rows
+                for r in reply.rows
             ]
         )
-        requests = "\n\n".join(map(_request_text, attempt.exchanges))
-        self.request.setPlainText(requests or "Nothing was sent.")
-        self._raw_is_stale = True
-        self._load_raw()
-
-    def rank(self, outcome: Outcome | None) -> None:
-        results = enumerate(outcome.results if outcome else (), 1)
-        self.ranking.fill(
-            [TableRow((str(n), each.title, explain(each, self._catalog))) for n, each in results]
-        )
-
-    def _load_raw(self) -> None:
-        if self._attempt and self._raw_is_stale and self.currentWidget() is self.raw:
-            self._raw_is_stale = False
-            self.raw.present(self._attempt.exchanges[-1] if self._attempt.exchanges else None)
 
     def _show_evidence(self) -> None:
-        if self._attempt:
-            self.setCurrentWidget(self.raw)
-            self.raw.show_evidence(self._attempt.reading.evidence)
-
-
-def _request_text(exchange: Exchange) -> str:
-    request = exchange.request
-    if not request.url:
-        return "The file does not hold the request."
-    body = request.body.decode(errors="replace")
-    lines = [f"{request.method} {request.url}", *(": ".join(each) for each in request.headers)]
-    if "urlencoded" in header(request.headers, "content-type"):
-        lines += ["", *(" = ".join(each) for each in parse_qsl(body, keep_blank_values=True))]
-    elif body:
-        lines += ["", body]
-    lines += ["", f"→ HTTP {exchange.status}" if exchange.status else "→ no reply"]
-    return "\n".join(shorten(line, 20_000) for line in lines[:500])
+        if self.reply:
+            self.turn_to("Raw")
+            self.raw.show_evidence(self.reply.evidence)

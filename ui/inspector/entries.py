@@ -1,31 +1,70 @@
-"""The engine's log as a table."""
+"""The engine's log as a table, to sort and to filter."""
 
 import time
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 
 from engine.asking.log import AdbCommand, Entry, Log
 from engine.base.text import clean
+from engine.model.outcome import Attempt
 from engine.model.page import Page
-from ui.kit.lists import Table, TableRow
+from engine.workbench.reply import reply_of
+from ui.kit.lists import SortedRows, Table, TableRow
+from ui.kit.theme import Tone
 from ui.verdicts import tone_of
+
+COLUMNS = {
+    "Time": 8,
+    "Backend": 13,
+    "Status": 5,
+    "Verdict": 13,
+    "Size": 6,
+    "Took": 7,
+    "What": 20,
+    "From": 6,
+}
+_STARTS: dict[str, Tone] = {"opened": "good", "refused": "bad", "unclear": "warn"}
 
 
 class Entries(Table):
+    """A row's number is its place in `entries`, however the table is sorted."""
+
     chosen_changed = Signal()
 
     def __init__(self, log: Log) -> None:
-        columns = {"Time": 7, "Asked": 16, "Verdict": 13, "From": 6, "Query": 12}
-        super().__init__("Attempts", columns, toned=2)
+        super().__init__("Replies and commands", COLUMNS, toned=3)
         self._log = log
         self.entries: list[Entry] = []
         self._syncing = False
+        self.shown = SortedRows(self.table)
+        widths = [self.columnWidth(each) for each in range(len(COLUMNS))]
+        self.setModel(self.shown)
+        for number, width in enumerate(widths):
+            self.setColumnWidth(number, width)
+        self.header().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.header().setSortIndicatorClearable(True)
+        self.setSortingEnabled(True)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.selectionModel().selectionChanged.connect(self._selection_changed)
 
     @property
+    def selected(self) -> list[Entry]:
+        """The oldest first."""
+        rows = (self.shown.mapToSource(each).row() for each in self.selectionModel().selectedRows())
+        return [self.entries[each] for each in sorted(rows)]
+
+    @property
     def chosen(self) -> Entry | None:
-        selected = self.selectedIndexes()
-        return self.entries[selected[0].row()] if selected else None
+        return selected[-1] if (selected := self.selected) else None
+
+    def is_shown(self, row: int) -> bool:
+        return self.shown.mapFromSource(self.table.index(row, 0)).isValid()
+
+    def choose(self, row: int) -> None:
+        index, flag = self.shown.mapFromSource(self.table.index(row, 0)), QItemSelectionModel
+        whole_row = flag.SelectionFlag.ClearAndSelect | flag.SelectionFlag.Rows
+        self.selectionModel().setCurrentIndex(index, whole_row)
+        self.scrollTo(index)
 
     def sync(self) -> None:
         """The log mostly loses its oldest entries and gains new ones, so rows are spliced."""
@@ -43,7 +82,7 @@ class Entries(Table):
         if now and (chosen is None or self.chosen is not chosen):
             self.choose(now.index(chosen) if chosen in now else len(now) - 1)
         self._syncing = False
-        if at_end:
+        if added and at_end and self.shown.sortColumn() < 0:
             self.scrollToBottom()
         if self.chosen is not chosen:
             self.chosen_changed.emit()
@@ -53,15 +92,41 @@ class Entries(Table):
             self.chosen_changed.emit()
 
 
-def _row(entry: Entry) -> TableRow:
-    at, subject = time.strftime("%H:%M:%S", time.localtime(entry.time)), entry.subject
-    if isinstance(subject, AdbCommand):
-        # Not toned as a success: am exits 0 when it fails, too.
-        said = "no answer" if subject.error else "answered"
-        cells = (at, subject.phone, said, entry.origin, clean(subject.command))
-        return TableRow(cells, "bad" if subject.error else "muted")
+def clock(entry: Entry) -> str:
+    return time.strftime("%H:%M:%S", time.localtime(entry.sent))
+
+
+def tone_of_reply(subject: Attempt | Page) -> Tone:
     if isinstance(subject, Page):
-        return TableRow((at, "Page", subject.verdict.words, entry.origin, subject.url))
-    query = clean(subject.query.text) if subject.query else ""
-    cells = (at, subject.name, subject.verdict.words, entry.origin, query)
-    return TableRow(cells, tone_of(subject.verdict))
+        return "bad" if not subject.is_article else "warn" if subject.partial else "good"
+    return "warn" if subject.reading.cut_off else tone_of(subject.verdict)
+
+
+def _row(entry: Entry) -> TableRow:
+    subject = entry.subject
+    if isinstance(subject, AdbCommand):
+        name, status, what, took = subject.phone, 0, subject.command, subject.elapsed_ms
+        # `am start` exits 0 when it fails too, so it is judged by what it printed.
+        verdict = words = "no answer" if subject.error else subject.start or "answered"
+        tone = "bad" if subject.error else _STARTS.get(subject.start, "muted")
+    else:
+        reply, tone = reply_of(subject), tone_of_reply(subject)
+        name, verdict, words, what = reply.name, reply.verdict, reply.words, reply.subject
+        status = (reply.exchange and reply.exchange.status) or 0
+        took = 0 if reply.cached else round(sum(each.total_ms for each in reply.exchanges))
+    size = f"{entry.size / 1000:,.0f} KB" if entry.size >= 1000 else f"{entry.size} B"
+    what = clean(what)
+    return TableRow(
+        (
+            clock(entry),
+            name,
+            str(status or ""),
+            words,
+            size if entry.size else "",
+            f"{took:,} ms" if took else "",
+            what,
+            entry.origin,
+        ),
+        tone,
+        (entry.sent, name.casefold(), status, str(verdict), entry.size, took, what, entry.origin),
+    )

@@ -3,19 +3,27 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.base.text import clean, counted
+from engine.base.files import read_file
+from engine.base.text import clean, counted, decode
 from engine.base.threads import in_thread
-from engine.diagnosis.classify import UnknownBackend, classify_file
+from engine.diagnosis.classify import (
+    LARGEST_FILE,
+    SAVE_LESS,
+    UnknownBackend,
+    classify_bytes,
+)
 from engine.formats import har
+from engine.formats.curl_line import is_curl_line, parse_curl
 from engine.model.outcome import Attempt, Outcome
+from engine.model.page import Page
 from engine.model.result import Result
 from ui.context import Context
-from ui.inspector.panel import InspectorPanel
 from ui.inspector.probe import ProbeDialog
 from ui.kit.commands import command
 from ui.kit.dialogs import Question, pick_file
@@ -23,6 +31,9 @@ from ui.kit.picker import Picker
 from ui.kit.tool import Tool
 from ui.kit.widgets import column, page_title
 from ui.saving import save
+
+if TYPE_CHECKING:
+    from ui.inspector.panel import InspectorPanel
 
 
 class Inspector(QFrame):
@@ -40,7 +51,13 @@ class Inspector(QFrame):
             self, "&Open a saved reply…", self._pick, QKeySequence.StandardKey.Open
         )
         self.export = command(self, "Export attempts as &HAR…", self._export)
+        self.paste = command(self, "&Paste a reply or a curl line", self._paste)
+        here = command(self, "Paste", self._paste, QKeySequence.StandardKey.Paste)
+        here.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.addAction(here)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         tools = (
+            Tool("clipboard-paste", "Paste a reply or curl", self._paste),
             Tool("folder-open", "Open a reply…", self.open_reply.trigger, labelled=False),
             Tool("download", "Export HAR…", self.export.trigger, labelled=False),
         )
@@ -48,8 +65,11 @@ class Inspector(QFrame):
         self.setLayout(self._content)
 
     @cached_property
-    def panel(self) -> InspectorPanel:
-        panel = InspectorPanel(self._context)
+    def panel(self) -> "InspectorPanel":
+        from ui.inspector.panel import InspectorPanel
+
+        ways_in = (("Paste", self._paste), ("Open a file…", self._pick))
+        panel = InspectorPanel(self._context, ways_in)
         self._content.addWidget(panel, 1)
         panel.show()
         return panel
@@ -59,17 +79,33 @@ class Inspector(QFrame):
         if self.isVisible():
             self.panel.follow(outcome)
 
-    def inspect(self, attempt: Attempt) -> None:
+    def enter(self) -> None:
+        (self.panel.entries if self._context.engine.log.entries else self).setFocus()
+
+    def find_words(self) -> bool:
+        """In the raw reply, if the keyboard is here and there is one."""
+        focus = self.window().focusWidget()
+        if not (focus and self.isAncestorOf(focus) and self.panel.details.reply):
+            return False
+        details = self.panel.details
+        if not details.raw.isVisible():
+            details.turn_to("Raw")
+        details.raw.words.setFocus()
+        details.raw.words.selectAll()
+        return True
+
+    def inspect(self, subject: Attempt | Page) -> None:
         self.wanted.emit()
-        self.panel.choose(attempt)
+        self.panel.choose(subject)
 
     def explain(self, result: Result) -> None:
         self.wanted.emit()
         if self._outcome and result in self._outcome.results:
-            self.panel.show_rank(self._outcome.results.index(result))
+            self.panel.show_rank(self._outcome, self._outcome.results.index(result))
 
-    def classify(self, path: Path, backend: str = "") -> None:
-        self._context.run(self._classify(path, backend))
+    def classify(self, path: Path) -> None:
+        name = clean(path.name or str(path))
+        self._context.run(self._take(name, lambda: read_file(path, LARGEST_FILE, SAVE_LESS)))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.panel.follow(self._outcome)
@@ -77,35 +113,53 @@ class Inspector(QFrame):
     def _pick(self) -> None:
         pick_file(self.window(), "Open a saved reply", self.classify)
 
-    async def _classify(self, path: Path, backend: str) -> None:
-        try:
-            imported = await in_thread(classify_file, path, self._context.engine.catalog, backend)
-        except UnknownBackend:
-            self._ask_whose(path)
-            return
-        name = clean(path.name)
-        log = self._context.engine.log
-        added = log.extend(imported.attempts, name)
-        self.inspect(imported.attempts[-1])
-        kept = len(set(added) & set(log.entries))
-        short = f" The inspector has room for the last {kept}." if kept < len(added) else ""
-        read = counted(len(added), "reply", "replies")
-        self._context.tell(f"Read {read} from {name}.{short} {imported.note}")
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if len(text) > LARGEST_FILE:
+            self._context.complain(f"The clipboard is over {LARGEST_FILE // 10**6} MB. {SAVE_LESS}")
+        elif text.strip():
+            self._context.run(self._take("The clipboard", lambda: _as_pasted(text)))
+        else:
+            self._context.complain(
+                "The clipboard holds no text. Copy a reply or a curl line first."
+            )
 
-    def _ask_whose(self, path: Path) -> None:
-        picker = Picker("Backend", "")
-        picker.offer({each.id: each.name for each in self._context.engine.catalog.values()}, "")
+    async def _take(self, name: str, read: Callable[[], bytes], backend: str = "") -> None:
+        """A reply is classified.
+
+        A curl line is shown first, and is sent only at the user's word.
+        """
+        engine, data = self._context.engine, await in_thread(read)
+        if is_curl_line(decode(data[:800])):
+            request, notes = await in_thread(parse_curl, decode(data), engine.replayer.variables)
+            self.wanted.emit()
+            self.panel.edit(request, notes=notes)
+            return
+        try:
+            imported = await in_thread(classify_bytes, name, data, engine.catalog, backend)
+        except UnknownBackend:
+            self._ask_whose(name, data)
+            return
+        added = engine.log.extend(imported.attempts, name.replace("The clipboard", "clipboard"))
+        self.inspect(imported.attempts[-1])
+        kept = len(set(added) & set(engine.log.entries))
+        short = f" The inspector has room for the last {kept}." if kept < len(added) else ""
+        count = counted(len(added), "reply", "replies")
+        self._context.tell(f"Read {count} from {added[0].origin}.{short} {imported.note}")
+
+    def _ask_whose(self, name: str, data: bytes) -> None:
+        picker, chosen = Picker("Backend", ""), self.panel.attempt
+        names = {each.id: each.name for each in self._context.engine.catalog.values()}
+        picker.offer(names, chosen.backend if chosen else "")
         text = (
-            f"{clean(path.name)} does not look like a reply from any search service that Seekpane "
-            "knows. If it is one, whose is it?"
+            f"{name} does not look like a reply from any search service that Seekpane knows. "
+            "If it is one, whose is it?"
         )
-        Question(
-            self.window(),
-            text,
-            "Classify",
-            lambda: self.classify(path, picker.value),
-            picker,
-        )
+
+        def classify() -> None:
+            self._context.run(self._take(name, lambda: data, picker.value))
+
+        Question(self.window(), text, "Classify", classify, picker)
 
     def _export(self) -> None:
         subjects = (each.subject for each in self._context.engine.log.entries)
@@ -119,3 +173,8 @@ class Inspector(QFrame):
             )
         else:
             self._context.tell("There is nothing to export yet. Search first.")
+
+
+def _as_pasted(text: str) -> bytes:
+    """With a BOM, since the text is decoded already, whatever charset its page declares."""
+    return text.encode("utf-8-sig", "replace")

@@ -1,48 +1,54 @@
-"""The inspector's content: the log on the left, the chosen entry on the right."""
+"""The inspector's content: the log on one side, the chosen entry on the other."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from engine.asking.log import AdbCommand
+from engine.asking.log import AdbCommand, Entry
 from engine.formats.curl import as_curl
-from engine.model.outcome import Attempt, Outcome
+from engine.model.outcome import Attempt, Outcome, Phase
+from engine.model.page import Page
 from engine.model.query import Query
-from ui.context import Context
+from engine.net.exchange import Request
+from ui.context import Context, Latest
 from ui.inspector.details import Details
+from ui.inspector.editor import RequestEditor
 from ui.inspector.entries import Entries
+from ui.inspector.strips import Strips
+from ui.kit import theme
 from ui.kit.dialogs import code_box
+from ui.kit.notice import Notice
 from ui.kit.theme import px
-from ui.kit.widgets import Label, box, button, column, row
+from ui.kit.tool import Tool
+from ui.kit.widgets import Choice, box, column, field, row
 
-NOTHING = (
-    "Nothing has been asked yet. Search, or open or drop a saved reply to classify it offline."
-)
+NOTHING = "Each reply to a search appears here. You can also bring one, or a curl line to send."
 
 
 class InspectorPanel(QSplitter):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, ways_in: Sequence[Choice]) -> None:
+        """`ways_in` are offered while the log is empty."""
         super().__init__()
-        self._context = context
+        self._context, self._log = context, context.engine.log
         self._outcome: Outcome | None = None
-        self.entries = Entries(context.engine.log)
-        self.details = Details(context)
+        self._resending = Latest(context)
+        self.entries, self.strips, self.details = Entries(self._log), Strips(), Details(context)
+        self.filter = field("Filter", "Filter, such as 403 or bot check")
+        self.filter.setClearButtonEnabled(True)
         self.command = code_box("adb command")
-        self._nothing = box(column(Label(NOTHING, "muted"), None, margins=16))
-        self._command = box(column(self.command, margins=8))
-        self._stack = QStackedWidget()
-        for page in (self._nothing, self.details, self._command):
-            self._stack.addWidget(page)
-        self.resend = button("Resend", self._resend, "link")
-        self.curl = button("Copy as curl", self._copy_curl, "link")
-        tools = row(self.resend, self.curl, None, spacing=2)
-        self.addWidget(box(column(self.entries, tools, margins=(8, 0, 8, 4), spacing=2)))
-        self.addWidget(self._stack)
-        self.setChildrenCollapsible(False)
-        self.setSizes([4200, 5800])
+        self._nothing = Notice()
+        self._nothing.present("scan-search", "No reply to show", NOTHING, ways_in)
+        self._lay_out()
+        # A search adds several entries in a row, and its rows must not wait for this table.
+        self._soon = QTimer(self, singleShot=True, interval=30)
+        self._soon.timeout.connect(self._sync)
+        self.filter.textChanged.connect(self._filter)
         self.entries.chosen_changed.connect(self._present)
-        self.details.currentChanged.connect(self._rank)
-        context.engine.log.listeners.append(self._log_changed)
+        self.strips.picked.connect(self._pick)
+        self.details.tab_changed.connect(self._rank)
+        self._log.listeners.append(self._log_changed)
         self._present()
 
     @property
@@ -50,9 +56,10 @@ class InspectorPanel(QSplitter):
         entry = self.entries.chosen
         return entry.subject if entry and isinstance(entry.subject, Attempt) else None
 
-    def choose(self, attempt: Attempt) -> None:
-        if self._select(attempt):
-            self.details.setCurrentIndex(0)
+    def choose(self, subject: Attempt | Page, tab: str = "Verdict") -> None:
+        if entry := self._entry_of(subject):
+            self._pick(entry)
+            self.details.turn_to(tab)
             self.entries.setFocus()
 
     def follow(self, outcome: Outcome | None) -> None:
@@ -60,87 +67,167 @@ class InspectorPanel(QSplitter):
         seen = self._outcome.attempts if self._outcome and self._outcome.done else None
         self._outcome = outcome
         if outcome and outcome.done and outcome.attempts and outcome.attempts is not seen:
-            attempts = outcome.latest
-            self._select(min(attempts, key=lambda a: (not a.verdict.failed, not a.reading.results)))
+            first = min(outcome.latest, key=lambda a: (not a.verdict.failed, not a.reading.results))
+            if not self.filter.text() and (entry := self._entry_of(first)):
+                self._pick(entry)
         self._rank()
 
-    def _select(self, attempt: Attempt) -> bool:
-        """That attempt, or else its backend's latest."""
-        self.entries.sync()
-        subjects = enumerate(each.subject for each in self.entries.entries)
-        fitting = [
-            (each.reading is attempt.reading, number)
-            for number, each in subjects
-            if isinstance(each, Attempt) and each.backend == attempt.backend
-        ]
-        if fitting:
-            self.entries.choose(max(fitting)[1])
-        return bool(fitting)
+    def show_rank(self, outcome: Outcome, position: int) -> None:
+        """Beside the reply that the result came from."""
+        self._outcome, result = outcome, outcome.results[position]
 
-    def show_rank(self, position: int) -> None:
-        self._stack.setCurrentWidget(self.details)
-        self.details.setCurrentIndex(self.details.count() - 1)
+        def fitness(attempt: Attempt) -> tuple[bool, bool]:
+            has_it = any(each.identity == result.identity for each in attempt.reading.results)
+            return has_it, attempt.backend in result.sources
+
+        if outcome.attempts:
+            self.choose(max(outcome.attempts, key=fitness), "Ranking")
         self._rank()
         self.details.ranking.choose(position)
         self.details.ranking.setFocus()
 
+    def edit(self, request: Request, backend: str = "", notes: Sequence[str] = ()) -> None:
+        """The reply to an edited request is shown against that to the old one."""
+        old = self.entries.chosen if backend else None
+
+        def answered(attempt: Attempt) -> None:
+            self.choose(attempt)
+            if old and (new := self.entries.chosen):
+                self.details.present(new, attempt, old)
+                self.details.turn_to("Compare")
+            self._context.tell(f"Sent once: {attempt.words}. {attempt.reading.warning}")
+
+        RequestEditor(self._context, self.window(), request, backend, answered, notes).open()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.setOrientation(
-            Qt.Orientation.Horizontal if self.width() > px(900) else Qt.Orientation.Vertical
-        )
+        is_wide = self.width() > px(1000)
+        self.strips.setVisible(is_wide or self.height() > px(520))
+        way = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
+        if way is not self.orientation():
+            self.setOrientation(way)
+            self.setSizes([5000, 5000] if is_wide else [3800, 6200])
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.entries.sync()
+        self._sync()
         self._rank()
 
+    def _lay_out(self) -> None:
+        def tool(icon: str, words: str, act: Callable[[], None]) -> Tool:
+            return Tool(icon, words, act, scale=theme.SMALL)
+
+        self.resend = tool("rotate-cw", "Resend", self._resend)
+        self._edit = tool("pencil", "Edit and send…", self._edit_chosen)
+        self.curl = tool("terminal", "Copy as curl", self._copy_curl)
+        tools = row(self.filter, self.resend, self._edit, self.curl, spacing=2)
+        self._list = box(column(tools, self.strips, self.entries, margins=(4, 4, 8, 8), spacing=6))
+        self._command, self._stack = box(column(self.command, margins=8)), QStackedWidget()
+        for page in (self._nothing, self.details, self._command):
+            self._stack.addWidget(page)
+        self.addWidget(self._list)
+        self.addWidget(self._stack)
+        self.setChildrenCollapsible(False)
+        self.setSizes([5000, 5000])
+
+    def _entry_of(self, subject: Attempt | Page) -> Entry | None:
+        """Never another search's. One that the log has had to drop is put back."""
+        found = (each for each in reversed(self._log.entries) if _is(each.subject, subject))
+        if isinstance(subject, Attempt) and subject.phase is not Phase.DONE:
+            return None
+        return next(found, None) or self._log.add(subject, "earlier")
+
+    def _pick(self, entry: Entry) -> None:
+        self._sync()
+        if entry in self.entries.entries:
+            number = self.entries.entries.index(entry)
+            if not self.entries.is_shown(number):
+                self.filter.clear()
+            self.entries.choose(number)
+
     def _log_changed(self) -> None:
-        if self.isVisible():
-            self.entries.sync()
+        if self.entries.chosen not in (None, *self._log.entries):  # what was deleted goes at once
+            self._sync()
+        elif self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
+    def _sync(self) -> None:
+        self._soon.stop()
+        self.entries.sync()
+        self.strips.present(self.entries.entries)
+        self._list.setVisible(bool(self.entries.entries))
+
+    def _filter(self, words: str) -> None:
+        self.entries.shown.keep_only(words)
+        if not self.entries.chosen:
+            self.entries.setCurrentIndex(self.entries.shown.index(0, 0))
 
     def _rank(self) -> None:
         if self.details.ranking.isVisible():
-            self.details.rank(self._outcome)
+            attempts = self._outcome.attempts if self._outcome else ()
+            is_its = any(_is(each, self.attempt) for each in attempts)
+            self.details.rank(self._outcome if is_its else None)
 
     def _present(self) -> None:
-        entry, attempt = self.entries.chosen, self.attempt
-        if attempt:
-            self.details.present(attempt)
-        elif entry and isinstance(entry.subject, AdbCommand):
-            self.command.setPlainText(_transcript(entry.subject))
-        page = self.details if attempt else self._command if entry else self._nothing
-        self._stack.setCurrentWidget(page)
-        costly = attempt and self._context.engine.catalog.lookup(attempt.backend).costs_credits
-        self.resend.setText("Resend (costs credits)" if costly else "Resend")
-        self.resend.setEnabled(bool(attempt and attempt.query))
-        self.curl.setEnabled(
-            bool(attempt and attempt.exchanges and attempt.exchanges[-1].request.url)
-        )
+        selected, attempt = self.entries.selected, self.attempt
+        subject = selected[-1].subject if selected else None
+        if isinstance(subject, Attempt | Page):
+            is_pair = len(selected) == 2 and not isinstance(selected[0].subject, AdbCommand)
+            self.details.present(selected[-1], subject, selected[0] if is_pair else None)
+            self._stack.setCurrentWidget(self.details)
+            if is_pair:
+                self.details.turn_to("Compare")
+            self._rank()
+        else:
+            self.details.forget()
+            self.command.setPlainText(_transcript(subject) if subject else "")
+            self._stack.setCurrentWidget(self._command if subject else self._nothing)
+        backend = attempt and self._context.engine.catalog.get(attempt.backend)
+        costly = backend and backend.costs_credits
+        self.resend.present("rotate-cw", "Resend (costs credits)" if costly else "Resend")
+        was_edited = bool(selected) and selected[-1].origin == "replay"
+        self.resend.setEnabled(bool(backend and attempt and attempt.query and not was_edited))
+        for each in (self.curl, self._edit):
+            each.setEnabled(self._request is not None)
+
+    @property
+    def _request(self) -> Request | None:
+        exchange = self.details.reply and self.details.reply.exchange
+        return exchange.request if exchange and exchange.request.url else None
+
+    def _edit_chosen(self) -> None:
+        if self._request and self.details.reply:
+            self.edit(self._request, self.details.reply.backend or self.details.reply.name)
 
     def _resend(self) -> None:
         engine = self._context.engine
 
         async def resend(backend: str, query: Query) -> None:
-            self.choose(
-                await engine.asker.ask_once(engine.catalog.lookup(backend), query, "resend")
-            )
+            self.choose(await engine.asker.ask_once(engine.catalog[backend], query, "resend"))
 
-        if (attempt := self.attempt) and attempt.query:
-            self._context.run(resend(attempt.backend, attempt.query))
+        if (attempt := self.attempt) and attempt.query and not self._resending.busy:
+            self._resending.run(resend(attempt.backend, attempt.query))
 
     def _copy_curl(self) -> None:
-        if attempt := self.attempt:
+        if (reply := self.details.reply) and reply.exchange:
             note = "Copied as curl, with environment variables in place of any secret."
-            backend = self._context.engine.catalog.lookup(attempt.backend)
-            self._context.copy(as_curl(attempt.exchanges[-1], backend), note)
+            backend = self._context.engine.catalog.lookup(reply.backend)
+            self._context.copy(as_curl(reply.exchange, backend), note)
+
+
+def _is(first: object, second: object) -> bool:
+    """An attempt is copied as its search goes on. What was read from its reply is not."""
+    if isinstance(first, Attempt) and isinstance(second, Attempt):
+        return first.reading is second.reading
+    return first is second
 
 
 def _transcript(command: AdbCommand) -> str:
     code = "" if command.exit_code is None else f"exit code {command.exit_code}"
-    ending = ", ".join(filter(None, (command.error, code, f"{command.elapsed_ms:,} ms")))
+    ending = (command.error, command.start, code, f"{command.elapsed_ms:,} ms")
     parts = (
         f"$ {command.command}",
         command.stdout,
         command.stderr and f"stderr:\n{command.stderr}",
+        f"[{', '.join(filter(None, ending))}]",
     )
-    return "\n\n".join(part.rstrip() for part in (*parts, f"[{ending}]") if part)
+    return "\n\n".join(part.rstrip() for part in parts if part)

@@ -1,12 +1,17 @@
-"""The Raw tab: a reply as it came. Nothing in it is rendered or loaded."""
+"""A reply as it came. Nothing in it is rendered or loaded."""
 
+import asyncio
 import json
+from collections.abc import Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from engine.base.text import counted
 from engine.base.threads import in_thread
+from engine.model.reading import Row
 from engine.net.exchange import Exchange
+from engine.workbench.places import place_of_row
 from ui.context import Context, Latest
 from ui.inspector.body import BodyView
 from ui.kit.widgets import Line, button, column, field, row, tip
@@ -14,10 +19,13 @@ from ui.saving import save
 
 
 class RawTab(QFrame):
+    presented = Signal()  # `body` has another text
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._working = Latest(context)
+        self._working, self._placing = Latest(context), Latest(context)
+        self._filled = asyncio.Event()
         self._exchange: Exchange | None = None
         self.facts = Line()
         self.body = BodyView()
@@ -34,6 +42,25 @@ class RawTab(QFrame):
         tools.setStretch(0, 1)
         self.setLayout(column(tools, self.body, margins=(8, 4, 8, 8), spacing=4))
 
+    @property
+    def shows_body(self) -> bool:
+        return self._filled.is_set() and not self.headers.isChecked()
+
+    def show_body(self) -> None:
+        if self.headers.isChecked():
+            self.headers.setChecked(False)
+            self._refill()
+
+    def show_row(self, rows: Sequence[Row], number: int) -> None:
+        async def show() -> None:
+            await self._filled.wait()
+            place = await in_thread(place_of_row, self.body.text, rows, number)
+            self.body.mark(place)
+            self._say(_facts(self._exchange) if place else "That row's place was not found.")
+
+        self.show_body()
+        self._placing.run(show())
+
     def present(self, exchange: Exchange | None) -> None:
         self._exchange = exchange
         self.pretty.setEnabled(bool(exchange and exchange.body.lstrip()[:1] in (b"{", b"[")))
@@ -41,9 +68,14 @@ class RawTab(QFrame):
         self._refill()
 
     def show_evidence(self, evidence: str) -> None:
-        self.headers.setChecked(False)
+        """It may be a header, such as that of a bot check."""
+        self.headers.setChecked(bool(evidence) and evidence.lower() in self._header_lines().lower())
         self.pretty.setChecked(False)
         self._refill(evidence.replace("\r\n", "\n"))
+
+    def _header_lines(self) -> str:
+        pairs = self._exchange.headers if self._exchange else ()
+        return "\n".join(f"{name}: {value}" for name, value in pairs)
 
     def _switch(self, other: QPushButton) -> None:
         other.setChecked(False)
@@ -51,18 +83,23 @@ class RawTab(QFrame):
 
     def _refill(self, evidence: str = "") -> None:
         self._working.cancel()
+        self._placing.cancel()
+        self._filled.clear()
         self._say(_facts(self._exchange))
         self.body.present("")  # at once, so that one reply never stands under another's name
+        self.presented.emit()
         if self._exchange:
             self._working.run(self._fill(self._exchange, evidence))
 
     async def _fill(self, exchange: Exchange, evidence: str) -> None:
         if self.headers.isChecked():
-            text = "\n".join(f"{name}: {value}" for name, value in exchange.headers)
+            text = self._header_lines()
         else:
             pretty = self.pretty.isChecked() and self.pretty.isEnabled()
             text = await in_thread(lambda: _pretty(exchange.text) if pretty else exchange.text)
         self.body.present(text)
+        self._filled.set()
+        self.presented.emit()
         if evidence and (at := self.body.text.find(evidence)) >= 0:
             self.body.mark(range(at, at + len(evidence)))
 

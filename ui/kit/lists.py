@@ -1,6 +1,6 @@
 """The models and views that the lists are built on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import (
@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSortFilterProxyModel,
     Qt,
 )
 from PySide6.QtGui import QFocusEvent
@@ -99,6 +100,7 @@ class ListView(QListView, Generic[T]):
 class TableRow(NamedTuple):
     cells: tuple[str, ...]
     tone: Tone = "text"  # of the table's toned column
+    keys: tuple[Any, ...] = ()  # to sort by, where the cells will not do
 
 
 class TableModel(QAbstractTableModel):
@@ -161,3 +163,37 @@ class Table(QTreeView):
 
     def choose(self, row: int) -> None:
         self.setCurrentIndex(self.table.index(row, 0))
+
+    def when_chosen(self, act: Callable[[int], object]) -> None:
+        """By the keyboard or the mouse, even if it was the chosen row already."""
+
+        def changed() -> None:
+            if selected := self.selectedIndexes():
+                act(selected[0].row())
+
+        self.selectionModel().selectionChanged.connect(changed)
+        self.clicked.connect(changed)
+
+
+class SortedRows(QSortFilterProxyModel):
+    """A table's rows in the order of their keys, and only those that hold every word."""
+
+    def __init__(self, table: TableModel) -> None:
+        super().__init__(table)
+        self.headers = table.headers
+        self._table = table
+        self._words: list[str] = []
+        self.setSourceModel(table)
+
+    def keep_only(self, words: str) -> None:
+        self._words = words.casefold().split()
+        self.invalidate()
+
+    def filterAcceptsRow(self, row: int, parent: Index) -> bool:
+        cells, _, keys = self._table.rows[row]
+        text = " ".join(each for each in (*cells, *keys) if isinstance(each, str)).casefold()
+        return all(word in text for word in self._words)
+
+    def lessThan(self, left: Index, right: Index) -> bool:
+        first, second = (self._table.rows[e.row()].keys[e.column()] for e in (left, right))
+        return bool(first < second)

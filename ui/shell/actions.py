@@ -35,6 +35,7 @@ def _file(space: Workspace) -> list[Item]:
         *result_menus(space.context, space.browsing, window),
         None,
         space.inspector.open_reply,
+        space.inspector.paste,
         space.inspector.export,
         None,
         settings,

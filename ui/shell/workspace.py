@@ -158,17 +158,11 @@ class Workspace(QObject):
 
     def find_words(self) -> None:
         """In what is being read: a page, a raw reply or the saved pages. Else in history."""
-        focus = self.frame.focusWidget()
         if self.reader and not (self.pages.name == "Saved" and not self.reader.article.hasFocus()):
             self.reader.finder.open()
         elif self.pages.name == "Saved":
             self.saved.enter()
-        elif focus and self.inspector.isAncestorOf(focus) and self.inspector.panel.attempt:
-            details = self.inspector.panel.details
-            details.setCurrentWidget(details.raw)
-            details.raw.words.setFocus()
-            details.raw.words.selectAll()
-        else:
+        elif not self.inspector.find_words():
             self.pages.go_to("History")
 
     def open_palette(self) -> None:
@@ -254,7 +248,7 @@ class Workspace(QObject):
                 "the &inspector",
                 ("Ctrl+Shift+I", "Ctrl+5"),
                 inspector,
-                lambda: self.inspector.panel.entries.setFocus(),
+                self.inspector.enter,
             ),
         }
 

@@ -1,7 +1,7 @@
 """DuckDuckGo's two pages without JavaScript. One block covers both, so they are one provider."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -26,6 +26,8 @@ _OWN_LINK = re.compile(rf"{_OWN_HOST}(?:[/?#]|$)|/(?!/)", re.IGNORECASE)
 _EITHER_PAGE = r"(?i)anomaly\.js\?sv=|error-lite[+@]|at DuckDuckGo\s*</title>"
 _PREVIOUS = "form.prev_form, input[type=submit][value*=Previous]"
 _ANY_LIST = "#links, a.result-link, a.result__a"
+_RENDERED_LINK = "a[data-testid=result-title-a]"
+_PLAIN_SITE = "https://html.duckduckgo.com/html/"
 _UNBLOCK = "Wait for the rest to end, open the search in a browser, or use another backend."
 
 
@@ -86,11 +88,10 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
         _drop_unfinished_row(page)
     rows, rule = _rows(page)
     if cut:
-        return cut_off(rows.reading(rule, quote_tag(exchange, "result")), exchange)
+        return cut_off(rows.reading(rule, _first_result(exchange, page, rows)), exchange)
     if rows.results:
-        marker = "result-link" if page.css_first("a.result-link") else "result__a"
         form = _next_form(page)
-        reading = rows.reading(rule, quote_tag(exchange, marker), _zero_click(page), form)
+        reading = rows.reading(rule, _first_result(exchange, page, rows), _zero_click(page), form)
         later = b"&s=" in exchange.request.body or page.css_first(_PREVIOUS)
         warning = reading.warning or ("" if later else _missed_rows(form, rows))
         return replace(reading, warning=warning)
@@ -100,6 +101,8 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
         rule, marker = "bare-result-list", "links"
     elif rows.rows:
         return rows.reading(rule, quote_tag(exchange, "result"))
+    elif page.css_first("body.body--serp") and page.css_first("#react-layout"):
+        return _script_shell(exchange, page)
     elif page.css_first("#links"):
         cause = "The result list has a layout that Seekpane does not know."
         raise Unreadable(exchange, "unknown-layout", cause, quote_tag(exchange, "web-result"))
@@ -112,6 +115,23 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
     # An ad may stand above the notice; it is shown as dropped but does not change the verdict.
     reading = Rows().reading(rule, quote_tag(exchange, marker), _zero_click(page))
     return replace(reading, rows=tuple(rows.rows))
+
+
+def _first_result(exchange: Exchange, page: LexborHTMLParser, rows: Rows) -> str:
+    """The tag of the first link that was kept. An ad above it is no evidence of results."""
+    marks = {"result-link": "a.result-link", "result-title-a": _RENDERED_LINK}
+    marker = next((name for name, link in marks.items() if page.css_first(link)), "result__a")
+    return quote_tag(exchange, marker, next((r.raw_url for r in rows.rows if not r.dropped), ""))
+
+
+def _script_shell(exchange: Exchange, page: LexborHTMLParser) -> Reading:
+    if page.css_first("#react-layout > *"):
+        rule, what = "javascript-site", "with no result that Seekpane can read"
+    else:
+        rule, what = "javascript-shell", "which is an empty shell until a browser runs its scripts"
+    cause = f"This is DuckDuckGo's JavaScript site, {what}."
+    remedy = f"{_PLAIN_SITE} serves plain HTML."
+    return Reading(Verdict.UNREADABLE, rule, cause, remedy, quote_tag(exchange, "react-layout"))
 
 
 def _drop_unfinished_row(page: LexborHTMLParser) -> None:
@@ -132,11 +152,12 @@ def _rows(page: LexborHTMLParser) -> tuple[Rows, str]:
     for rule, collect in (
         ("result-blocks", _blocks),
         ("result-table", _table),
+        ("rendered-results", _rendered),
         ("loose-result-links", _loose_links),
     ):
         rows = Rows()
         collect(page, rows)
-        if rows.results:
+        if rows.results or (rows.rows and collect is _rendered):
             return rows, rule
     return rows, "loose-result-links"
 
@@ -159,6 +180,16 @@ def _table(page: LexborHTMLParser, rows: Rows) -> None:
             found[-1].setdefault(node.tag or "", node)
     for each in found:
         _add(rows, each["a"], each.get("td"), each.get("span"), ad=_in_ad(each["a"]))
+
+
+def _rendered(page: LexborHTMLParser, rows: Rows) -> None:
+    """The JavaScript site, as a browser saves it once its scripts have run."""
+    for link in page.css(_RENDERED_LINK):
+        above = list(_ancestors(link))
+        block = next((each for each in above if each.tag in ("article", "li")), None)
+        marks = (each.attrs.get(name) for each in above for name in ("data-layout", "data-testid"))
+        snippet = block and block.css_first("[data-result=snippet], [data-testid=result-snippet]")
+        _add(rows, link, snippet, None, ad="ad" in marks or _in_ad(link))
 
 
 def _loose_links(page: LexborHTMLParser, rows: Rows) -> None:
@@ -192,14 +223,17 @@ def _is_ad(node: LexborNode) -> bool:
 
 
 def _in_ad(link: LexborNode) -> bool:
+    return any(map(_is_ad, _ancestors(link)))
+
+
+def _ancestors(link: LexborNode) -> Iterator[LexborNode]:
+    """The nearest six, which reach a row's wrapper in each layout."""
     node = link.parent
     for _ in range(6):
         if node is None or not node.is_element_node:
             break
-        if _is_ad(node):
-            return True
+        yield node
         node = node.parent
-    return False
 
 
 def _is_bare(links: LexborNode | None) -> bool:
@@ -250,13 +284,13 @@ HTML = Backend(
     name="DuckDuckGo",
     kind=Kind.WEB,
     address="html.duckduckgo.com",
-    make_request=_request("https://html.duckduckgo.com/html/", b=""),
+    make_request=_request(_PLAIN_SITE, b=""),
     read_reply=read,
     order=100,
     bang="ddg",
     signs=Signs(
         address=r"(html\.)?duckduckgo\.com/html/?",
-        markup=r"""class=["']result__a|/t/sl_h""",
+        markup=r"""class=["']result__a|/t/sl_h|testid=["']?result-title-a|<body[^>]*body--serp""",
         likely=lambda text, data: data is None and bool(re.search(_EITHER_PAGE, text)),
     ),
     filters=("time", "region"),  # `kp` is sent, but nothing shows that these pages obey it

@@ -1,0 +1,73 @@
+"""What classify, diff and replay share: reading a file or standard input, and printing readings."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.base.errors import UsageError
+from engine.base.files import read_file
+from engine.base.text import clean, counted, shorten
+from engine.formats import plain, structured
+from engine.model.outcome import Attempt
+from engine.workbench.matches import Match
+
+STANDARD_INPUT = "-"
+
+
+class Classified(NamedTuple):
+    file: str
+    attempt: Attempt
+    matches: list[Match] | None = None  # None when no selector was given
+
+
+def declare_backend_and_format(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--backend", default="", metavar="ID", help="where a reply does not show whose it is")
+    add("--format", choices=("text", "json"), default="text")
+
+
+def read_input(file: str, most: int, remedy: str) -> tuple[str, bytes]:
+    """The name that messages use for it, and its content."""
+    if file != STANDARD_INPUT:
+        return clean(Path(file).name or file), read_file(Path(file), most, remedy)
+    data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+    if len(data) > most:
+        raise UsageError(f"Standard input is over the limit of {most / 10**6:g} MB. {remedy}")
+    return "Standard input", data
+
+
+def show(found: Sequence[Classified], form: str) -> None:
+    if form == "json":
+        print(structured.document(readings=list(map(_data, found))), end="")
+    elif found:
+        print("\n\n".join(map(_describe, found)))
+
+
+def _data(found: Classified) -> dict[str, object]:
+    data = {"file": found.file, **structured.reading_data(found.attempt)}
+    if found.matches is not None:
+        data["matches"] = [{"text": each.text, "markup": each.markup} for each in found.matches]
+    return data
+
+
+def _describe(found: Classified) -> str:
+    file, attempt, matches = found
+    reading = attempt.reading
+    lines = [
+        f"{clean(file)}: {reading.verdict} ({attempt.backend}, rule {reading.rule})",
+        reading.message,
+        f"Evidence: {shorten(clean(reading.evidence), 200)}" if reading.evidence else "",
+        *plain.listing(reading.answer, reading.results, {attempt.backend: attempt.name}),
+        *(
+            f"Dropped ({row.dropped}): {shorten(row.url, 120)}"
+            for row in reading.rows
+            if row.dropped
+        ),
+    ]
+    if matches is not None:
+        lines.append(f"The selector has {counted(len(matches), 'match', 'matches')}.")
+        texts = (shorten(clean(each.text) or clean(each.markup), 200) for each in matches)
+        lines += (f"{number:>4}. {text}" for number, text in enumerate(texts, 1))
+    return "\n".join(filter(None, lines))

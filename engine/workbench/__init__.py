@@ -1,0 +1,3 @@
+"""Questions for a raw reply: what a selector finds, what changed, and what a changed
+request gets.
+"""

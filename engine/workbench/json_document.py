@@ -1,0 +1,79 @@
+"""A JSON reply that can be asked with JMESPath, and that knows where each value stands in its text.
+
+JMESPath hands back the very objects that it was given, so a value is found again by its identity.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engine.base.errors import UsageError
+from engine.base.json_paths import compile_path
+from engine.workbench.matches import Match, Part
+
+# Python shares its small numbers and short texts, so each gets a copy of its own. JMESPath knows a
+# type by its name.
+_UNSHARED = {kind: type(kind.__name__, (kind,), {"__slots__": ()}) for kind in (int, str)}
+_DECODER: Any = json.JSONDecoder()
+_STEPS: Any = json.decoder  # the standard parser's steps, which take our own `scan`
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+class JsonDocument:
+    language = "JMESPath"
+
+    def __init__(self, text: str, start: int) -> None:
+        self._places: dict[int, range] = {}
+        self._values: list[object] = []  # so that no identity is given out again
+        try:
+            self._data, _ = self._scan(text, start)
+        except (ValueError, StopIteration, RecursionError):
+            raise UsageError(
+                "The reply is JSON that is cut short or damaged. Use Find in its raw text."
+            ) from None
+
+    def find(self, expression: str) -> Sequence[object]:
+        """Each item of a list is a match."""
+        found = compile_path(expression, strict=True)(self._data)
+        return found if isinstance(found, list) else [] if found is None else [found]
+
+    def describe(self, value: object) -> Match:
+        markup = "".join(_ENCODER.iterencode(value))  # in pieces, so that other threads can run
+        text = str(value) if isinstance(value, str) else markup
+        return Match(text, markup, self._places.get(id(value), range(0)))
+
+    def parts(self) -> Iterator[Part]:
+        waiting = [("", self._data)]
+        while waiting:
+            path, value = waiting.pop()
+            if isinstance(value, list):
+                waiting += ((f"{path}[]", each) for each in value)
+            elif isinstance(value, dict):
+                for key, each in value.items():
+                    below = f"{path}.{_step(key)}".lstrip(".")
+                    yield Part("JSON key", below, type(each).__name__)
+                    waiting.append((below, each))
+
+    def _scan(self, text: str, at: int) -> tuple[object, int]:
+        opening = text[at : at + 1]
+        if opening == "{":
+            value, end = _STEPS.JSONObject((text, at + 1), True, self._scan, None, None)
+        elif opening == "[":
+            value, end = _STEPS.JSONArray((text, at + 1), self._scan)
+        else:
+            value, end = _DECODER.scan_once(text, at)
+            if value is None or isinstance(value, bool):
+                return value, end
+            if (type(value) is int and -6 < value < 257) or (type(value) is str and not value[1:]):
+                value = _UNSHARED[type(value)](value)
+        self._places[id(value)] = range(at, end)
+        self._values.append(value)
+        return value, end
+
+
+def _step(key: str) -> str:
+    """A key as JMESPath writes it. One that is a number is an item's id, and stands for any."""
+    if re.fullmatch("-?[0-9]+", key):
+        return "*"
+    return key if re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", key) else json.dumps(key)

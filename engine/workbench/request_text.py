@@ -1,0 +1,77 @@
+"""A request as text to read and to edit. What is not edited is sent as it was."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote_plus
+
+from engine.base.errors import UsageError
+from engine.base.text import clean, shorten
+from engine.net.exchange import Exchange, Request, header
+from engine.net.mask import HIDDEN
+
+
+class RequestText(NamedTuple):
+    method: str
+    address: str  # without its query
+    headers: str  # Name: value, a line each
+    fields: str  # name = value, a line each: those of the address
+    body: str  # a form as fields, and anything else as it is
+
+
+def text_of(request: Request) -> RequestText:
+    address, _, query = request.url.partition("?")
+    body = request.body.decode(errors="replace")
+    return RequestText(
+        request.method,
+        address,
+        "\n".join(f"{name}: {value}" for name, value in request.headers),
+        _field_lines(query),
+        _field_lines(body) if _is_form(request) else body,
+    )
+
+
+def edited(request: Request, text: RequestText) -> Request:
+    before = text_of(request)
+    headers = []
+    for line in filter(str.strip, text.headers.split("\n")):
+        name, colon, value = line.partition(":")
+        if not colon:
+            raise UsageError(f"“{shorten(clean(line), 40)}” is no header. Write Name: value.")
+        headers.append((name.strip(), value.strip()))
+    query = request.url.partition("?")[2] if text.fields == before.fields else _form(text.fields)
+    address = text.address.strip().partition("#")[0]
+    url = address + ("&" if "?" in address else "?") * bool(query) + query
+    body = request.body
+    if text.body != before.body:
+        body = (_form(text.body) if _is_form(request) else text.body).encode(errors="replace")
+    return Request(text.method.strip().upper(), url, tuple(headers), body)
+
+
+def describe_request(exchange: Exchange) -> str:
+    if not exchange.request.url:
+        return "The file does not hold the request."
+    text = text_of(exchange.request)
+    answer = f"→ HTTP {exchange.status}" if exchange.status else "→ no reply"
+    parts = (f"{text.method} {exchange.request.url}\n{text.headers}", text.body, answer)
+    lines = "\n\n".join(filter(None, parts)).split("\n")
+    return "\n".join(shorten(line, 20_000) for line in lines[:500])
+
+
+def _is_form(request: Request) -> bool:
+    is_labelled = "urlencoded" in header(request.headers, "content-type")
+    return is_labelled and request.body.lstrip()[:1] not in (b"{", b"[")
+
+
+def _field_lines(form: str) -> str:
+    """A line break in a value is shown as ␊, so that each field keeps to its line."""
+    fields = parse_qsl(form, keep_blank_values=True)
+    return "\n".join(re.sub(r"\r?\n", "␊", f"{name} = {value}") for name, value in fields)
+
+
+def _form(lines: str) -> str:
+    def encoded(text: str) -> str:
+        return quote_plus(text.strip().replace("␊", "\n"), errors="replace")
+
+    fields = (line.partition("=") for line in lines.split("\n") if line.strip())
+    form = "&".join(f"{encoded(name)}={encoded(value)}" for name, _, value in fields)
+    return form.replace(quote_plus(HIDDEN), HIDDEN)

@@ -1,0 +1,37 @@
+"""Asks a reply a question: CSS for HTML and XML, JMESPath for JSON."""
+
+import re
+from typing import Any, NamedTuple
+
+from engine.base.errors import UsageError
+from engine.workbench.html_document import HtmlDocument
+from engine.workbench.json_document import JsonDocument
+from engine.workbench.matches import Match
+
+LONGEST_EXPRESSION = 2000
+Document = HtmlDocument | JsonDocument
+# JSON by itself, or as the first event of a stream, which is how MCP servers answer.
+_JSON = re.compile(r"\s*(?:(?:(?:event|id|retry)?:.*\n)*data: *)?(?=[{\[])")
+
+
+class Selection(NamedTuple):
+    total: int
+    matches: list[Match]
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text[:2000]))
+
+
+def document_of(text: str) -> Document:
+    """Blocks, for up to a second on the largest replies. Keep it, and ask it again."""
+    start = _JSON.match(text[:2000])
+    return JsonDocument(text, start.end()) if start else HtmlDocument(text)
+
+
+def select(document: Document, expression: str, most: int | None = None) -> Selection:
+    """Counts all the matches, and describes the first `most`."""
+    if not 0 < len(expression.strip()) <= LONGEST_EXPRESSION:
+        raise UsageError(f"A selector has from 1 to {LONGEST_EXPRESSION:,} characters.")
+    found: Any = document.find(expression.strip())
+    return Selection(len(found), [document.describe(each) for each in found[:most]])

@@ -1,0 +1,113 @@
+"""The Compare tab: what changed from another entry's reply to the chosen one."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStyledItemDelegate
+
+from engine.asking.log import AdbCommand, Entry
+from engine.base.text import clean, counted, dotted, shorten
+from engine.base.threads import in_thread
+from engine.workbench.comparing import SAME, Change, compare, in_brief
+from engine.workbench.reply import Reply, reply_of
+from ui.context import Context, Latest
+from ui.inspector.entries import clock
+from ui.kit.lists import Table, TableRow
+from ui.kit.theme import Tone
+from ui.kit.widgets import Label, announce, button, column, heading, refill, row
+
+NO_OTHER = "There is nothing to compare it with yet. Search, or open or paste a good reply."
+_TONES: dict[str, Tone] = {"went": "bad", "lost": "bad", "came": "good", "gained": "good"}
+
+
+class ComparisonTab(QFrame):
+    selector_wanted = Signal(str)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._comparing = Latest(context)
+        self._reply: Reply | None = None
+        self._others: dict[Entry, Reply] = {}
+        self.changes: list[Change] = []
+        self.other = QComboBox()
+        self.other.setAccessibleName("The reply to compare with")
+        self.other.setItemDelegate(QStyledItemDelegate(self.other))
+        self.other.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.other.activated.connect(lambda: self._comparing.run(self._compare()))
+        self.said, self._tries = Label(tone="muted"), row(spacing=2)
+        self.table = Table("Changes", {"In": 9, "Change": 9, "What": 40}, toned=1)
+        self.table.activated.connect(lambda index: self._try(self.changes[index.row()].selector))
+        top = row(heading("Changes since"), self.other)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.said, self.table, self._tries, margins=8, spacing=6))
+
+    def present(self, entry: Entry, reply: Reply, other: Entry | None) -> None:
+        """With no `other`, it takes the same backend's last good reply, if need be from history."""
+        self._reply = reply
+        self._show([], "Comparing…")
+        self._comparing.run(self._offer(entry, reply, other))
+
+    async def _offer(self, entry: Entry, reply: Reply, other: Entry | None) -> None:
+        self._list_others(entry)
+        if not (other or self._last_good(entry, reply)) and reply.backend:
+            await self._context.engine.history.recall_good_reply(reply.backend)
+            self._list_others(entry)
+        same = (each for each, its in self._others.items() if its.backend == reply.backend)
+        other = other or self._last_good(entry, reply) or next(same, None)
+        self.other.setCurrentIndex(list(self._others).index(other) if other in self._others else -1)
+        await self._compare()
+
+    def _list_others(self, entry: Entry) -> None:
+        self._others = {
+            each: reply_of(each.subject)
+            for each in reversed(self._context.engine.log.entries)
+            if each is not entry and not isinstance(each.subject, AdbCommand) and each.size
+        }
+        self.other.clear()
+        self.other.addItems(
+            [
+                dotted(
+                    clock(each), its.name, its.words, shorten(clean(its.subject), 40), each.origin
+                )
+                for each, its in self._others.items()
+            ]
+        )
+
+    def _last_good(self, entry: Entry, reply: Reply) -> Entry | None:
+        """One from before it, and for the same query, where there is one."""
+
+        def fitness(other: Entry) -> tuple[bool, bool, bool, float]:
+            its = self._others[other]
+            is_whole = any(each.snippet for each in its.results)
+            return is_whole, other.sent <= entry.sent, its.subject == reply.subject, other.sent
+
+        good = (
+            e for e, its in self._others.items() if its.is_good and its.backend == reply.backend
+        )
+        return max(good, key=fitness, default=None)
+
+    async def _compare(self) -> None:
+        if not self._reply or self.other.currentIndex() < 0:
+            self._show([], "Choose a reply to compare with." if self._others else NO_OTHER)
+            return
+        self._show([], "Comparing…")
+        other = list(self._others.values())[self.other.currentIndex()]
+        changes = await in_thread(compare, other, self._reply)
+        self._show(in_brief(changes), "" if changes else SAME)
+        announce(self, counted(len(changes), "change"))
+
+    def _show(self, changes: list[Change], said: str) -> None:
+        self.changes = changes
+        self.said.say(said)
+        self.table.fill([TableRow(each[:3], _TONES.get(each.kind, "warn")) for each in changes])
+        selectors = [each.selector for each in changes if 0 < len(each.selector) < 40][:2]
+        tries = (
+            button(f"Try {each}".replace("&", "&&"), partial(self._try, each), "link")
+            for each in selectors
+        )
+        refill(self._tries, *tries, None)
+
+    def _try(self, selector: str) -> None:
+        if selector:
+            self.selector_wanted.emit(selector)

@@ -1,0 +1,82 @@
+"""The Select tab: a selector, and what it finds in the raw text, as it is typed."""
+
+import asyncio
+
+from PySide6.QtWidgets import QFrame
+
+from engine.base.text import clean, counted
+from engine.base.threads import in_thread, start
+from engine.workbench.matches import Match
+from engine.workbench.selecting import Document, document_of, is_json, select
+from ui.context import Context, Latest
+from ui.inspector.raw import RawTab
+from ui.kit import theme
+from ui.kit.lists import Table, TableRow
+from ui.kit.widgets import Label, announce, column, field
+
+MOST_LISTED = 300
+PAUSE = 0.08  # seconds, so that quick typing asks once
+_HINTS = ("A CSS selector, such as a.result__a", "JMESPath, such as results[].title")
+
+
+class SelectorTab(QFrame):
+    def __init__(self, context: Context, raw: RawTab) -> None:
+        super().__init__()
+        self._raw = raw
+        self._asking = Latest(context)
+        self._parsed: asyncio.Future[Document] | None = None  # of the text that `raw` shows
+        self.matches: list[Match] = []
+        self.expression = field("Selector", _HINTS[0])
+        theme.set_font(self.expression, 0.95, fixed=True)
+        self.said = Label(tone="muted", scale=theme.SMALL)
+        self.said.hide()
+        self.table = Table("Matches", {"#": 3, "Text": 34, "Markup": 40})
+        self.setLayout(
+            column(self.expression, self.said, self.table, margins=(8, 8, 8, 0), spacing=4)
+        )
+        self.expression.textChanged.connect(self.ask)
+        self.expression.returnPressed.connect(self._next)
+        self.table.when_chosen(lambda row: raw.body.mark(self.matches[row].place))
+        raw.presented.connect(self._text_changed)
+
+    def ask(self) -> None:
+        self._asking.cancel()
+        self._present([], "")
+        if self.isVisible() and self.expression.text().strip() and self._raw.shows_body:
+            self._asking.run(self._ask(), lambda why: self.said.say(why, "warn"))
+
+    def _text_changed(self) -> None:
+        self._parsed = None
+        self.expression.setPlaceholderText(_HINTS[is_json(self._raw.body.text)])
+        self.ask()
+
+    async def _ask(self) -> None:
+        await asyncio.sleep(PAUSE)
+        if self._parsed is None:
+            self._parsed = asyncio.wrap_future(start(document_of, self._raw.body.text))
+        document = await asyncio.shield(self._parsed)  # the next key must not waste the parsing
+        total, matches = await in_thread(select, document, self.expression.text(), MOST_LISTED)
+        said = counted(total, "match", "matches") if total else "No match"
+        self._present(
+            matches, said + f"; the first {len(matches)} are shown" * (total > MOST_LISTED)
+        )
+        self.table.choose(0)
+        announce(self, said)
+
+    def _present(self, matches: list[Match], said: str) -> None:
+        self.table.fill([])
+        self.matches = matches
+        self.table.fill(
+            [
+                TableRow((str(number), clean(each.text[:400]), clean(each.markup[:1500])))
+                for number, each in enumerate(matches, 1)
+            ]
+        )
+        self.said.say(said or " ", "muted")
+        if self.isVisible():
+            self._raw.body.mark(range(0))
+            self._raw.body.tint([each.place for each in matches])
+
+    def _next(self) -> None:
+        if self.matches:
+            self.table.choose((self.table.currentIndex().row() + 1) % len(self.matches))

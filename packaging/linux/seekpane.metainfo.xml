@@ -15,5 +15,9 @@
   <provides>
     <binary>seekpane</binary>
   </provides>
+  <releases>
+    <release version="0.2.0" date="2026-12-27"/>
+    <release version="0.1.0" date="2026-12-26"/>
+  </releases>
   <content_rating type="oars-1.1"/>
 </component>

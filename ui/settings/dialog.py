@@ -19,6 +19,7 @@ from ui.kit.dialogs import Caution, Dialog
 from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.kit.widgets import Label, Part, Scroll, button, column, row
+from ui.settings.agents import AgentsBox
 from ui.settings.editors import field_for
 from ui.settings.fields import Field, Lines
 from ui.settings.lists import ListsBox
@@ -38,7 +39,9 @@ PAGES = {
     "&Network": "network",
     "&Phones": "smartphone",
     "&Desktop": "monitor",
+    "Ag&ents": "bot",
 }
+_ROOMY = (Lines, AutoOrder, AgentsBox)  # these take all the room of their page
 
 
 async def open_settings(context: Context, parent: QWidget, page: str = "") -> None:
@@ -61,7 +64,7 @@ class SettingsDialog(Dialog):
         for (title, icon), parts in zip(PAGES.items(), self._pages(config).values(), strict=True):
             layout = column(*parts, margins=(8, 2, 8, 0), spacing=18)
             for at, part in enumerate(parts):
-                layout.setStretch(at, part is None or isinstance(part, Lines | AutoOrder))
+                layout.setStretch(at, part is None or isinstance(part, _ROOMY))
             number = self.tabs.addWidget(Scroll(layout))
             tool = Tool(icon, title.replace("&", ""), partial(self._turn_to, number))
             tool.setShortcut(QKeySequence.mnemonic(title))
@@ -107,10 +110,9 @@ class SettingsDialog(Dialog):
         pages["Auto"].reverse()
         pages["Sources"].append(OwnSourcesBox(self._context))
         pages["Lists"].append(ListsBox(self._context))
+        pages["Agents"].append(AgentsBox(self._context))
         for parts in pages.values():
-            if not any(
-                isinstance(each, Lines | AutoOrder) for each in parts
-            ):  # those take all the room
+            if not any(isinstance(each, _ROOMY) for each in parts):
                 parts.append(None)
         return pages
 

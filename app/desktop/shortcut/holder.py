@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from app.desktop.shortcut import keys
 from app.desktop.shortcut.keys import Bound, Key, KeyTaken, NoShortcut, Pressed
+from engine.base.installed import own_command
 from engine.base.threads import in_thread
 from ui.context import Context, Latest
 
@@ -85,13 +85,7 @@ def _on_wayland() -> bool:
 
 
 def toggle_command() -> str:
-    """With full paths, because a desktop's PATH holds neither a venv nor a bundle."""
-    if getattr(sys, "frozen", False):
-        words = [sys.executable]
-    elif Path(sys.argv[0]).stem == "seekpane" and (script := shutil.which(sys.argv[0])):
-        words = [str(Path(script).absolute())]
-    else:
-        words = [sys.executable, "-m", "app.main"]
+    words = own_command()
     if sys.platform == "win32":
         return subprocess.list2cmdline([*words, "toggle"])
     if home := os.environ.get("SEEKPANE_HOME"):  # each settings folder has a window of its own

@@ -40,7 +40,9 @@ class NotAnswering(SeekpaneError):
 class Instance:
     def __init__(self, folder: Path) -> None:
         # A home folder may be shared between machines, and each has a window of its own.
-        machine = re.sub(r"[^\w.-]", "_", socket.gethostname())
+        # A Mac's host name changes with the network that it is on.
+        host = "mac" if sys.platform == "darwin" else socket.gethostname()
+        machine = re.sub(r"[^\w.-]", "_", host)
         self._lock_file = folder / f"window-{machine}.lock"
         self._address_file = folder / f"window-{machine}.address"
         self._lock: BinaryIO | None = None

@@ -3,11 +3,12 @@
 import os
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from app.desktop.instance import Wish
 from ui.context import Context, Latest
+from ui.kit import keys
 from ui.shell.window import Window
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Launcher(QObject):
         self._reading = Latest(context)
         context.settings_changed.connect(lambda: self._follow_settings(announce=True))
         self._follow_settings(announce=False)
+        if keys.ON_MAC and isinstance(app := QApplication.instance(), QApplication):
+            app.applicationStateChanged.connect(self._reopen)
 
     def grant(self, wish: Wish) -> None:
         window = self._window
@@ -37,6 +40,12 @@ class Launcher(QObject):
             window.bar.query.setText(wish.query)
             window.bar.query.searched.emit()
         self._show(wish)
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """A click in the Dock or the Finder starts no second process. It only activates this."""
+        activated = state is Qt.ApplicationState.ApplicationActive
+        if activated and self._window.isHidden() and not self._window.quitting:
+            self._show(Wish())
 
     def _may_hide(self) -> bool:
         """Not under an open dialog, which would be left alone on the screen."""
@@ -56,7 +65,8 @@ class Launcher(QObject):
             # On X11, Qt notices a lost focus only after a delay. If the window is back before
             # then, Qt sees no change of focus, and would leave the widgets inactive.
             still_focused = QApplication.focusWindow() is self._window.windowHandle()
-            if still_focused and not self._window.isActiveWindow():
+            on_x11 = QApplication.platformName() == "xcb"
+            if on_x11 and still_focused and not self._window.isActiveWindow():
                 QApplication.setActiveWindow(self._window)
         finally:
             # A token is good for one use. A browser that is opened later must not inherit it.

@@ -120,7 +120,7 @@ class HistoryPage(QFrame):
         self.hint = Label(tone="muted", scale=theme.SMALL)
         self.notice = Notice()
         self.delete = command(
-            self, "&Delete this search", self._delete, QKeySequence.StandardKey.Delete
+            self, "&Delete this search", self._delete, "Del", QKeySequence.StandardKey.Delete
         )
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.view.addActions([command(self, "&Reopen\tEnter", self._reopen), self.delete])

@@ -7,16 +7,20 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from ui.kit import keys as platform_keys
+
 Keys = str | QKeySequence.StandardKey
 
 
 def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -> QAction:
     action = QAction(text, owner)
+    # Or macOS would move an item to the application's menu for the word that it begins with.
+    action.setMenuRole(QAction.MenuRole.NoRole)
     bound = (
         sequence
         for each in keys
         for sequence in (
-            [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
+            [platform_keys.bound(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
         )
     )
     # A key bound twice would be ambiguous, and do nothing.
@@ -32,8 +36,7 @@ def plain_text(action: QAction) -> str:
 
 def keys_of(action: QAction) -> str:
     """A key after a tab in its text is one that some widget handles by itself."""
-    native = QKeySequence.SequenceFormat.NativeText
-    return action.text().partition("\t")[2] or action.shortcut().toString(native)
+    return action.text().partition("\t")[2] or platform_keys.spelled(action.shortcut())
 
 
 def separator(owner: QObject) -> QAction:

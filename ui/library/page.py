@@ -12,6 +12,7 @@ from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.dialogs import pick_file
+from ui.kit.keys import named
 from ui.kit.lists import ListView
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
@@ -120,7 +121,7 @@ class SavedList(QFrame):
             self.notice.present(
                 "bookmark",
                 "Keep pages to read offline",
-                "Ctrl+D saves a result with its text.",
+                f"{named('Ctrl+D')} saves a result with its text.",
                 choices,
             )
 

@@ -11,6 +11,7 @@ from engine.model.result import Result
 from ui.context import Context
 from ui.kit.commands import Keys, command, separator
 from ui.kit.dialogs import Question
+from ui.kit.keys import named
 from ui.results.site_rules import SiteRuling
 from ui.results.view import ResultsView
 from ui.saving import save_page
@@ -39,7 +40,7 @@ class ResultActions(QObject):
         self.copy = self._add("&Copy link", QKeySequence.StandardKey.Copy, self._copy)
         self.markdown = self._add("Copy as &Markdown", "Ctrl+Shift+C", self._copy_markdown)
         self.send = self._add(
-            "&Send result to phone\tCtrl+Enter",
+            f"&Send result to phone\t{named('Ctrl+Enter')}",
             "",
             lambda some: self.sent.emit(list(map(link_to, some))),
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QToolTip
 
 from engine.model.result import Result
+from ui.kit import keys
 from ui.kit.lists import ListView
 from ui.kit.theme import px
 from ui.kit.widgets import ENTER, tip
@@ -135,9 +136,9 @@ class ResultsView(ListView[Result | More]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = event.key(), event.modifiers()
         with_control = bool(modifiers & Qt.KeyboardModifier.ControlModifier)
-        is_command = with_control != bool(
-            modifiers & Qt.KeyboardModifier.AltModifier
-        )  # AltGr is both
+        with_alt = bool(modifiers & Qt.KeyboardModifier.AltModifier)
+        # AltGr, which is both, types characters. So does Option on a Mac.
+        is_command = with_control if keys.ON_MAC else with_control != with_alt
         if key in ENTER and self.chosen:
             self._act(MORE if isinstance(self.chosen, More) else "Send" if with_control else "Open")
         elif key == Qt.Key.Key_Up and self._is_on_top_line():

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from ui.kit import theme
+from ui.kit import keys, theme
 from ui.kit.commands import OneOf, command
 from ui.results.export import result_menus
 from ui.shell import help
@@ -31,6 +31,8 @@ def _file(space: Workspace) -> list[Item]:
     window = space.frame
     settings = command(space, "&Settings…", space.open_settings, "Ctrl+,", Key.Preferences)
     settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+    leave = command(space, "&Quit", window.quit, "Ctrl+Q", Key.Quit)
+    leave.setMenuRole(QAction.MenuRole.QuitRole)
     return [
         *result_menus(space.context, space.browsing, window),
         None,
@@ -39,14 +41,14 @@ def _file(space: Workspace) -> list[Item]:
         None,
         settings,
         command(space, "Close &window", window.close, "Ctrl+W", Key.Close),
-        command(space, "&Quit", window.quit, "Ctrl+Q", Key.Quit),
+        leave,
     ]
 
 
 def _edit(space: Workspace) -> list[Item]:
     def on_text(words: str, method: str, key: Key) -> QAction:
         """The key is only shown: each text box binds it by itself."""
-        shown = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+        shown = keys.spelled(QKeySequence(key))
 
         def act() -> None:
             if call := getattr(space.frame.focusWidget(), method, None):
@@ -129,7 +131,7 @@ def _phone(space: Workspace) -> list[Item]:
         phones.sending.send_link(QGuiApplication.clipboard().text())
 
     return [
-        command(space, "Send quer&y to phone\tCtrl+Enter", query.sent.emit),
+        command(space, f"Send quer&y to phone\t{keys.named('Ctrl+Enter')}", query.sent.emit),
         space.on_result.send,
         command(space, "Send the copied &link", paste, "Ctrl+Shift+V"),
         None,
@@ -182,8 +184,10 @@ def _view(space: Workspace) -> list[Item]:
 
 def _help(space: Workspace) -> list[Item]:
     window = space.frame
+    about = command(space, "&About Seekpane", lambda: help.show_about(window))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
     return [
         command(space, "&Keyboard shortcuts", lambda: help.show_shortcuts(window), "F1", "Ctrl+/"),
         command(space, "&Check my set-up…", lambda: help.check_set_up(space.context, window)),
-        command(space, "&About Seekpane", lambda: help.show_about(window)),
+        about,
     ]

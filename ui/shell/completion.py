@@ -13,6 +13,7 @@ from engine.base.text import clean
 from engine.base.typed_links import typed_link
 from engine.search.bangs import bangs_starting
 from ui.context import Context, Latest
+from ui.kit.keys import named
 from ui.kit.offers import Offer, OfferList
 from ui.kit.theme import px
 from ui.kit.widgets import ENTER, column
@@ -118,7 +119,12 @@ class Completion(QFrame):
             return
         link = typed_link(text)
         offers = [
-            Offer("globe", f"Open {link}", "Ctrl+Enter sends it to a phone", "Alt+Enter"),
+            Offer(
+                "globe",
+                f"Open {link}",
+                f"{named('Ctrl+Enter')} sends it to a phone",
+                named("Alt+Enter"),
+            ),
             Offer("book-open", "Read it here"),
             Offer("search", "Search for it", keys="Enter", value=text),
         ] * bool(link)

@@ -9,6 +9,7 @@ from engine.diagnosis.finding import TEXT_COLUMN
 from ui.context import Context, Latest
 from ui.kit.commands import keys_of
 from ui.kit.dialogs import Details, Dialog
+from ui.kit.keys import named
 from ui.kit.offers import Offer, OfferList
 from ui.kit.widgets import Label, row
 from ui.shell.menus import listed_actions
@@ -46,7 +47,7 @@ def show_shortcuts(window: Window) -> None:
     sheet.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     sheet.offers.fill(
         [
-            *(Offer("", words, keys=keys) for words, keys in UNLISTED_KEYS),
+            *(Offer("", words, keys=named(keys)) for words, keys in UNLISTED_KEYS),
             *(each for each in keyed if each.keys),
         ]
     )

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from engine import __version__
 from engine.core import Engine
 from engine.search.plans import Timeouts
 from engine.search.searcher import last
@@ -166,6 +167,25 @@ def desktop(tmp_path):
     need("Xvfb", "openbox", "xdotool", "xclip")
     with contextlib.closing(Desktop(tmp_path)) as screen:
         yield screen
+
+
+@pytest.fixture(scope="session")
+def deb():
+    [package] = (ROOT / "dist").glob(f"seekpane_{__version__}_*.deb")
+    return package
+
+
+@pytest.fixture(scope="session")
+def usr(deb, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unpacked")
+    subprocess.run(["dpkg-deb", "--extract", deb, folder], check=True)
+    return folder / "usr"
+
+
+@pytest.fixture(params=["source", pytest.param("bundle", marks=pytest.mark.packaged)])
+def program(request):
+    from_source = request.param == "source"
+    return SEEKPANE if from_source else str(request.getfixturevalue("usr") / "bin/seekpane")
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from engine import __version__
 from tests.conftest import need
 from tests.support.desktop import until
 from tests.support.phone import CHROME
@@ -22,19 +21,6 @@ def output(*command):
     done = subprocess.run(command, capture_output=True, text=True, env=UNSEALED)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.fixture(scope="module")
-def deb():
-    [package] = (ROOT / "dist").glob(f"seekpane_{__version__}_*.deb")
-    return package
-
-
-@pytest.fixture(scope="module")
-def usr(deb, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unpacked")
-    output("dpkg-deb", "--extract", deb, folder)
-    return folder / "usr"
 
 
 @pytest.fixture

@@ -40,20 +40,7 @@ class Desktop:
             "XDG_RUNTIME_DIR": str(self.folder),
             "LANG": "C.UTF-8",
         }
-        screen = [
-            "-screen",
-            "0",
-            f"{WIDTH}x{HEIGHT}x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-fbdir",
-            ".",
-        ]
-        server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
-        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
-        until((self.folder / "managed").exists)
+        self._open_screen()
 
     def start(self, *command, **variables):
         """The environment is bare, but for the variables that seal Seekpane off."""
@@ -130,6 +117,22 @@ class Desktop:
                     process.wait(5)
                 except subprocess.TimeoutExpired:
                     process.kill()
+
+    def _open_screen(self):
+        screen = [
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+            ".",
+        ]
+        server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
+        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
+        self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
+        until((self.folder / "managed").exists)
 
     def _history(self):
         return self.start(SEEKPANE, "history", "--format", "json").communicate()[0]

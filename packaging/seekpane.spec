@@ -9,7 +9,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 import icons
 import notices
 import trim
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from app.cli import COMMANDS
 from engine import __version__
@@ -22,6 +22,9 @@ found = Analysis(
         (str(ROOT / "ui/kit/icons"), "ui/kit/icons"),
         (str(ROOT / "engine/sources/builtin/*.toml"), "engine/sources/builtin"),
         *collect_data_files("lucide", includes=["lucide.zip"]),
+        # These ask for their own version when they are imported.
+        *copy_metadata("httpx2"),
+        *copy_metadata("httpcore2"),
     ],
     hiddenimports=[f"app.cli.{name}" for name in COMMANDS]
     + ["lucide"]
@@ -29,6 +32,7 @@ found = Analysis(
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),
     excludes=trim.UNUSED_MODULES,
+    module_collection_mode={"chardet": "pyc"},  # LGPL: files of its own, which a user can replace
 )
 binaries, datas = trim.used(found.binaries, found.datas)
 work = Path(workpath)

@@ -7,7 +7,10 @@ from pathlib import Path
 Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 
 UNUSED_MODULES = [
-    *("app.mcp", "mcp", "httpx._main", "PySide6.QtDBus"),
+    *("httpx._main", "PySide6.QtDBus"),
+    # The MCP server speaks over standard input and output, and needs no web server.
+    *("uvicorn", "click", "mcp.cli", "httpx2._main", "rich", "pygments"),
+    *("lxml.objectify", "lxml.isoschematron", "lxml.html.diff", "lxml.html._difflib", "lxml.sax"),
     *("tkinter", "unittest", "pydoc", "pdb", "doctest", "readline", "curses", "xmlrpc"),
     *("setuptools", "pkg_resources", "distutils", "pip"),
     "multiprocessing",  # its run-time hook would also load it before the first paint

@@ -21,6 +21,7 @@ NO_WINDOW = "Openbox"
 # SIGUSR1 stands for saving in Settings.
 WATCHED = """
 import asyncio, os, signal, sys
+from PySide6.QtWidgets import QApplication
 from app.desktop import running
 from app.main import main
 from ui.shell.window import Window
@@ -33,6 +34,7 @@ def build(window, engine, build=running.build_workspace):
     space = build(window, engine)
     space.context.told.connect(lambda text, *_: record("told", text))
     asyncio.get_event_loop().add_signal_handler(signal.SIGUSR1, space.context.settings_changed.emit)
+    QApplication.instance().applicationStateChanged.connect(lambda new: record("states", new.name))
     class Notes(dict):
         def __setitem__(self, key, note):
             super().__setitem__(key, note)
@@ -311,6 +313,8 @@ def test_with_a_tray_closing_hides_and_quitting_quits(desktop, watch, tray, endi
     recorded(desktop, "notes", "tray: Seekpane is in the tray")
     desktop.press("alt+F4")
     shows(desktop, NO_WINDOW)
+    # Qt notices late that a hidden window has lost the focus, and then closes any open menu.
+    recorded(desktop, "states", "ApplicationInactive")
     if ending == "menu":
         tray.choose("q")
     elif ending == "signal":

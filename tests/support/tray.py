@@ -1,7 +1,5 @@
 """A stand-in for an X11 system tray, with room for one icon in the screen's corner."""
 
-import time
-
 from Xlib import X
 from Xlib.display import Display
 
@@ -38,8 +36,6 @@ class Tray:
         def shown():
             return self._desktop.run("xdotool", "search", "--onlyvisible", "--class", "seekpane")
 
-        # Qt notices late that a hidden window has lost the focus, and then closes any open menu.
-        time.sleep(0.5)
         before = shown()
         self._desktop.run("xdotool", "mousemove", "10", "10", "click", "3")
         until(lambda: shown() != before)

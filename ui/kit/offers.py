@@ -11,6 +11,7 @@ from ui.kit.drawing import natural_width, rounded, row_background, step, write
 from ui.kit.icons import draw_icon
 from ui.kit.lists import Index, ListModel, ListView
 from ui.kit.theme import px
+from ui.kit.widgets import announce
 
 
 class Offer(NamedTuple):
@@ -72,6 +73,11 @@ class OfferList(ListView[Offer]):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setUniformItemSizes(True)
         self.setMinimumHeight(0)
+
+    def choose(self, row: int) -> None:
+        super().choose(row)
+        if self.chosen and not self.hasFocus():  # a screen reader follows only the keyboard
+            announce(self, self.offers.describe(self.chosen))
 
     def step(self, by: int) -> None:
         at = self.currentIndex().row() if self.chosen else -1 if by > 0 else 0

@@ -13,6 +13,7 @@ class Picker(QComboBox):
     def __init__(self, name: str, first: str, look: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setAccessibleDescription(name)  # on Linux, Qt gives the choice as the name
         self.setProperty("look", look)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setMaxVisibleItems(14)

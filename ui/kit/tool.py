@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy
 
@@ -32,6 +32,7 @@ class Tool(QAbstractButton):
         self._look, self._scale, self._labelled = look, scale, labelled
         self._menu: QMenu | None = None
         self._by_keyboard = False
+        self._being_set = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -55,6 +56,18 @@ class Tool(QAbstractButton):
         if self._menu is None:
             self.clicked.connect(self._open_menu)
         self._menu = menu
+
+    def setChecked(self, checked: bool) -> None:
+        self._being_set = True
+        try:
+            super().setChecked(checked)
+        finally:
+            self._being_set = False
+
+    def checkStateSet(self) -> None:
+        """When a screen reader presses a checkable button, Qt flips it and reports no click."""
+        if not self._being_set:
+            QTimer.singleShot(0, self, lambda: self.clicked.emit())
 
     def sizeHint(self) -> QSize:
         side, pad, gap = self._measures()

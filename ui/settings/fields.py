@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QKeySequenceEdit,
+    QLineEdit,
     QPlainTextEdit,
     QSizePolicy,
 )
@@ -116,10 +117,12 @@ class KeyField(Field):
         self._was = value
         self.editor = KeyRecorder(QKeySequence(value))
         self.editor.setAccessibleName(setting.label)
+        for inner in self.editor.findChildren(QLineEdit):  # it is what a screen reader finds
+            inner.setAccessibleName(setting.label)
         self.editor.setMaximumSequenceLength(1)
-        self._lay_out(
-            self._title(), row(self.editor, button("None", self.editor.clear)), about=about
-        )
+        none = button("None", self.editor.clear)
+        none.setAccessibleName(f"{setting.label}: none")
+        self._lay_out(self._title(), row(self.editor, none), about=about)
         self.setFocusProxy(self.editor)
 
     @property

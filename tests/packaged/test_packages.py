@@ -7,11 +7,14 @@ import subprocess
 import sys
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from tests.conftest import need
+from tests.support import samples
 from tests.support.desktop import until
+from tests.support.pages import page_reply
 from tests.support.phone import CHROME
-from tests.support.services import ROOT
+from tests.support.services import ROOT, sealed_env
 
 pytestmark = pytest.mark.packaged
 UNSEALED = dict(os.environ)  # pip may need the proxy that each test is cut off from
@@ -75,7 +78,60 @@ def test_every_command_is_in_the_bundle(frozen, tmp_path):
     assert json.loads(frozen("history", "--format", "json").stdout)["searches"]
     assert frozen("doctor").returncode == 0
     assert frozen("push", "a").returncode == 3
-    assert "pipx install" in frozen("mcp").stderr
+
+
+def test_it_reads_a_page_and_asks_a_declared_source(frozen, services):
+    services.serve("page", page_reply())
+    assert frozen("read", f"{services.url}/page").stdout.startswith("# Harbour reopens\n\nThe")
+    found = json.loads(frozen("search", "a", "--backend", "mdn", "--format", "json").stdout)
+    assert found["results"] and services.backends_asked() == {"page", "mdn"}
+
+
+def test_every_page_opens_and_has_its_icons(usr, desktop, services, searxng, frozen, home):
+    services.serve("searxng", samples.readable)
+    services.serve("page", samples.page)
+    frozen("config", "set", "read-private-addresses", "true")
+    app = desktop.launch(usr / "bin/seekpane")
+    desktop.search("cancel a task")
+    # The magnifier on the rail: a few dozen pixels of the colour of a link, on a pale button.
+    assert sum(blue > red + 100 for red, _, blue in desktop.pixels(8, 30, 34, 34)) > 10
+    desktop.press("Down", "space")
+    until(lambda: desktop.press("ctrl+shift+c") or "await   flush()" in desktop.clipboard)
+    desktop.press("ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "ctrl+comma")
+    until(lambda: desktop.title == "Settings")
+    desktop.press("Escape")
+    until(lambda: desktop.title.endswith("Seekpane"))
+    desktop.quit(app)
+    assert not (home / "seekpane.log").exists()
+
+
+def copy_the_mcp_configuration(desktop, program):
+    app = desktop.launch(program)
+    assert desktop.search("asyncio")["status"] == "ok"
+    desktop.press("ctrl+comma")
+    until(lambda: desktop.title == "Settings")
+    desktop.press("alt+e")
+    until(lambda: desktop.press("alt+c") or "mcpServers" in desktop.clipboard)
+    server = json.loads(desktop.clipboard)["mcpServers"]["seekpane"]
+    desktop.press("Escape")
+    until(lambda: desktop.title.endswith("Seekpane"))
+    desktop.quit(app)
+    return server
+
+
+async def test_the_configuration_in_settings_starts_the_bundles_mcp_server(
+    usr, desktop, services, tmp_path
+):
+    services.serve("page", page_reply())
+    server = copy_the_mcp_configuration(desktop, usr / "bin/seekpane")
+    assert server["command"] == str(usr / "lib/seekpane/seekpane")
+    server["env"] = sealed_env(tmp_path / "elsewhere", services) | server["env"]
+    async with Client(StdioServerParameters(**server, cwd=tmp_path)) as client:
+        found = await client.call_tool("search", {"query": "asyncio"})
+        read = await client.call_tool("read_page", {"url": f"{services.url}/page"})
+    assert found.structured_content["results"][0]["title"] == "Cancelling tasks in asyncio"
+    assert len(services.asked("ddg-html")) == 1  # the window's cache answered
+    assert read.is_error and "private" in read.content[0].text
 
 
 def test_the_package_is_well_formed(deb, usr):
@@ -106,9 +162,8 @@ def install_with_pipx(folder):
 @pytest.mark.parametrize("install", [install_wheel, install_with_pipx])
 def test_an_installed_copy_searches_and_has_its_icons(install, desktop, tmp_path):
     install(folder := tmp_path / "installed")
-    app = desktop.launch(folder / "bin/seekpane")
-    assert desktop.search("asyncio")["status"] == "ok"
-    desktop.quit(app)
+    server = copy_the_mcp_configuration(desktop, folder / "bin/seekpane")
+    assert server["command"] == str(folder / "bin/seekpane")
     [icons] = folder.glob("**/site-packages/ui/kit/icons")
     assert {each.name for each in icons.iterdir()} == {
         each.name for each in (ROOT / "ui/kit/icons").iterdir()

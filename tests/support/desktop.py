@@ -1,5 +1,6 @@
 """A virtual screen with a window manager, where a real process is typed at from outside."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -77,6 +78,18 @@ class Desktop:
         with (self.folder / "Xvfb_screen0").open("rb", buffering=0) as pixels:
             pixels.seek(-4 * (WIDTH * HEIGHT // 2 + WIDTH // 2 - 40), os.SEEK_END)
             return min(pixels.read(3)) > 200
+
+    def pixels(self, left, top, width, height):
+        """Red, green and blue, from a part of the window that has the keyboard."""
+        from Xlib.display import Display
+
+        with contextlib.closing(Display(self.env["DISPLAY"])) as display:
+            corner = display.screen().root.translate_coords(display.get_input_focus().focus, 0, 0)
+        x, y = corner.x, corner.y
+        screen = (self.folder / "Xvfb_screen0").read_bytes()[-4 * WIDTH * HEIGHT :]
+        rows, columns = range(y + top, y + top + height), range(x + left, x + left + width)
+        starts = (4 * (row * WIDTH + column) for row in rows for column in columns)
+        return [screen[at : at + 3][::-1] for at in starts]
 
     def press(self, *keys):
         self.run("xdotool", "key", "--delay", "60", *keys)

@@ -10,7 +10,7 @@ def test_the_copied_configuration_starts_this_copy_on_the_same_settings(user, ho
     dialog = user.dialog("Settings")
     box = dialog.findChild(AgentsBox)
     user.wait(box.text.toPlainText)
-    user.click("Copy", dialog)
+    user.click("&Copy", dialog)
     server = json.loads(user.clipboard)["mcpServers"]["seekpane"]
     assert Path(server["command"]).is_absolute() and server["env"]["SEEKPANE_HOME"] == str(home)
     said = subprocess.check_output([server["command"], *server["args"], "--help"], text=True)

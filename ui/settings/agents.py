@@ -32,7 +32,7 @@ class AgentsBox(QFrame):
             Label("MCP server", bold=True),
             Label(ABOUT, "muted", theme.SMALL),
             self._obstacle,
-            row(self.client, None, self._said, button("Copy", self._copy)),
+            row(self.client, None, self._said, button("&Copy", self._copy)),
             self._where,
             self.text,
         )

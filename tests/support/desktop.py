@@ -1,5 +1,6 @@
 """A virtual screen with a window manager, where a real process is typed at from outside."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -40,20 +41,7 @@ class Desktop:
             "XDG_RUNTIME_DIR": str(self.folder),
             "LANG": "C.UTF-8",
         }
-        screen = [
-            "-screen",
-            "0",
-            f"{WIDTH}x{HEIGHT}x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-fbdir",
-            ".",
-        ]
-        server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
-        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
-        until((self.folder / "managed").exists)
+        self._open_screen()
 
     def start(self, *command, **variables):
         """The environment is bare, but for the variables that seal Seekpane off."""
@@ -90,6 +78,18 @@ class Desktop:
         with (self.folder / "Xvfb_screen0").open("rb", buffering=0) as pixels:
             pixels.seek(-4 * (WIDTH * HEIGHT // 2 + WIDTH // 2 - 40), os.SEEK_END)
             return min(pixels.read(3)) > 200
+
+    def pixels(self, left, top, width, height):
+        """Red, green and blue, from a part of the window that has the keyboard."""
+        from Xlib.display import Display
+
+        with contextlib.closing(Display(self.env["DISPLAY"])) as display:
+            corner = display.screen().root.translate_coords(display.get_input_focus().focus, 0, 0)
+        x, y = corner.x, corner.y
+        screen = (self.folder / "Xvfb_screen0").read_bytes()[-4 * WIDTH * HEIGHT :]
+        rows, columns = range(y + top, y + top + height), range(x + left, x + left + width)
+        starts = (4 * (row * WIDTH + column) for row in rows for column in columns)
+        return [screen[at : at + 3][::-1] for at in starts]
 
     def press(self, *keys):
         self.run("xdotool", "key", "--delay", "60", *keys)
@@ -130,6 +130,22 @@ class Desktop:
                     process.wait(5)
                 except subprocess.TimeoutExpired:
                     process.kill()
+
+    def _open_screen(self):
+        screen = [
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+            ".",
+        ]
+        server = self._start(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE)
+        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
+        self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
+        until((self.folder / "managed").exists)
 
     def _history(self):
         return self.start(SEEKPANE, "history", "--format", "json").communicate()[0]

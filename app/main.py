@@ -27,7 +27,12 @@ def main() -> int:
 
 
 def _forget_bundle_paths() -> None:
-    """PyInstaller points LD_LIBRARY_PATH at the bundle. adb or a browser must not inherit that."""
+    """PyInstaller has libraries load from the bundle. adb or a browser must not inherit that."""
+    if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", "")):
+        import ctypes
+
+        os.add_dll_directory(bundle)  # for this process alone
+        ctypes.windll.kernel32.SetDllDirectoryW("")  # None would bring in the current folder
     if getattr(sys, "frozen", False) and sys.platform == "linux":
         os.environ.pop("LD_LIBRARY_PATH", None)
         if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):

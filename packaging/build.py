@@ -8,12 +8,14 @@ from pathlib import Path
 import deb
 
 ROOT = Path(__file__).parents[1]
-DIST = ROOT / "dist"
+# Windows has folders of its own, so that a build under Wine leaves the Linux one alone.
+DIST = ROOT / ("dist/windows" if sys.platform == "win32" else "dist")
+WORK = ROOT / ("build/windows" if sys.platform == "win32" else "build/pyinstaller")
 LARGEST_MB = 160
 
 
 def main() -> None:
-    places = ["--distpath", str(DIST), "--workpath", str(ROOT / "build/pyinstaller")]
+    places = ["--distpath", str(DIST), "--workpath", str(WORK)]
     options = ["--noconfirm", "--clean", "--log-level=WARN", *places]
     spec = ROOT / "packaging/seekpane.spec"
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True)

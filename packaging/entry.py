@@ -4,4 +4,9 @@ import sys
 
 from app.main import main
 
-sys.exit(main())
+if sys.platform == "win32" and sys.argv[1:] in (["--user-path", "add"], ["--user-path", "remove"]):
+    import user_path
+
+    user_path.change(add=sys.argv[2] == "add")
+else:
+    sys.exit(main())

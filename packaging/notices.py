@@ -14,16 +14,29 @@ from trim import Entry, is_from_system
 
 TEXTS = Path(__file__).with_name("licences")
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)", re.IGNORECASE)
+# What a Windows Python brings as DLLs, and no package has a notice for. Texts: runtime-licences/.
+_RUNTIME = {
+    "OpenSSL": r"lib(ssl|crypto)-",
+    "libffi": r"(lib)?ffi-",
+    "bzip2": r"libbz2\.|_bz2\.pyd",
+    "liblzma": r"liblzma\.|_lzma\.pyd",
+    "expat": r"libexpat\.|pyexpat\.",
+    "zlib": r"zlib1?\.dll|python3\d+\.dll",
+    "SQLite": r"sqlite3\.dll",
+    "Microsoft-Visual-C++-runtime": r"(vcruntime|msvcp|concrt)140",
+}
 
 
-def gather(modules: list[str], binaries: list[Entry], folder: Path) -> list[Entry]:
+def gather(contents: list[Entry], binaries: list[Entry], folder: Path) -> list[Entry]:
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(TEXTS, folder)
     owners = metadata.packages_distributions()
-    names = {name for module in modules for name in owners.get(module.split(".")[0], ())}
+    tops = {re.split(r"[./\\]", place)[0] for place, _, _ in [*contents, *binaries]}
+    names = {name for top in tops for name in owners.get(top, ())}
     parts = {name: _of_package(name) for name in (names | {"pyinstaller"}) - {"seekpane"}}
     parts["Python"] = _of_python()
     parts |= dict(_of_debian(source) for _, source, _ in binaries if is_from_system(source))
+    parts |= dict(each for _, source, _ in binaries for each in _of_runtime(Path(source)))
     for name, text in parts.items():
         if not text.strip():
             raise SystemExit(f"{name} would be bundled, and no licence was found for it.")
@@ -55,8 +68,18 @@ def _from_bill_of_materials(spdx: dict[str, list[dict[str, str]]]) -> Iterator[s
 
 def _of_python() -> str:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    files = [each / "LICENSE.txt" for each in places]
+    files = [each / name for each in places for name in ("LICENSE.txt", "LICENSE_PYTHON.txt")]
     return next((each.read_text("utf-8") for each in files if each.exists()), "")
+
+
+def _of_runtime(binary: Path) -> Iterator[tuple[str, str]]:
+    """A DLL that comes from no wheel and is not known here has an empty notice."""
+    names = [name for name, files in _RUNTIME.items() if re.match(files, binary.name.lower())]
+    for name in names:
+        yield name, TEXTS.with_name("runtime-licences").joinpath(f"{name}.txt").read_text("utf-8")
+    is_known = names or "site-packages" in binary.parts or binary.name.lower() == "python3.dll"
+    if binary.suffix.lower() == ".dll" and not is_known:
+        yield binary.name, ""
 
 
 def _of_debian(library: str) -> tuple[str, str]:

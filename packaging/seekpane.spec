@@ -32,24 +32,33 @@ found = Analysis(
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),
     excludes=trim.UNUSED_MODULES,
-    module_collection_mode={"chardet": "pyc"},  # LGPL: files of its own, which a user can replace
+    # These are under the LGPL, so they stay files that a user can replace.
+    module_collection_mode={"chardet": "pyc", "Xlib": "pyc"},
 )
 binaries, datas = trim.used(found.binaries, found.datas)
 work = Path(workpath)
-modules = [name for name, _, _ in [*found.pure, *binaries]]
-datas += notices.gather(modules, binaries, work / "licences")
+datas += notices.gather([*found.pure, *datas], binaries, work / "licences")
 archive = PYZ(found.pure)
-icon = {"win32": "seekpane.ico", "darwin": "seekpane.icns"}.get(sys.platform)
-icon = icon and str(icons.draw(work / icon, 256))
-
-
-def program(name, console):
-    return EXE(archive, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
-
-
-programs = [program("seekpane", console=sys.platform == "linux")]
+icon = None
 if sys.platform == "win32":
-    programs.append(program("seekpane-cli", console=True))
+    icon = str(icons.draw_for_windows(work / "seekpane.ico"))
+elif sys.platform == "darwin":
+    icon = str(icons.draw(work / "seekpane.icns", 256))
+
+
+def program(name, **options):
+    return EXE(archive, found.scripts, exclude_binaries=True, name=name, icon=icon, **options)
+
+
+if sys.platform == "win32":
+    from version_details import of
+
+    programs = [
+        program("seekpane", console=False, version=of("seekpane", "Seekpane")),
+        program("seekpane-cli", console=True, version=of("seekpane-cli", "Seekpane command line")),
+    ]
+else:
+    programs = [program("seekpane", console=sys.platform == "linux")]
 folder = COLLECT(*programs, binaries, datas, name="seekpane")
 if sys.platform == "darwin":
     BUNDLE(

@@ -27,6 +27,8 @@ _QT_PARTS = {"Core", "Gui", "Widgets", "Svg", "Network", "DBus", "XcbQpa", "Wayl
 # A desktop has the other system libraries, and our copies would clash with its drivers and miss
 # its security updates. These small ones are often absent.
 _OFTEN_ABSENT = re.compile(r"libpython|libxcb-(cursor|icccm|image|keysyms|render-util|util)\.")
+# Windows 10 has these. A build would otherwise copy those of conda or of Wine.
+_PART_OF_WINDOWS = re.compile(r"(api-ms-win-.*|ucrtbase|icu.*|mscms|bcryptprimitives)\.dll")
 
 
 def used(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
@@ -42,6 +44,8 @@ def _is_used(entry: Entry) -> bool:
     if "plugins" in place.parts and place.parts[0] == "PySide6":
         return bool(_PLUGINS.search(place.as_posix()))
     if "translations" in place.parts or place.name == "opengl32sw.dll":
+        return False
+    if _PART_OF_WINDOWS.match(place.name.lower()):
         return False
     if place.suffix in (".c", ".pxd", ".pxi", ".pyi", ".pyx"):  # selectolax ships its source
         return False

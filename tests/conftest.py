@@ -14,7 +14,7 @@ from engine.search.searcher import last
 from engine.sources.catalog import built_in_backends
 from tests.support import kdeconnect
 from tests.support.desktop import Desktop
-from tests.support.keyring import running_keyring
+from tests.support.keyring import credential_store, running_keyring
 from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import AdbServer
 from tests.support.searching import stream
@@ -23,6 +23,7 @@ from tests.support.services import (
     CORPUS,
     ROOT,
     SEEKPANE,
+    WINDOWS,
     Reply,
     Services,
     is_users_own,
@@ -42,6 +43,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+collect_ignore = ["installer"] if WINDOWS else ["windows"]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -148,8 +150,9 @@ def certificate(tmp_path_factory):
 @pytest.fixture
 def real_keyring(tmp_path, setenv):
     """For child processes: this one keeps the keyring backend that it first found."""
-    need("dbus-daemon", "gnome-keyring-daemon")
-    with running_keyring(tmp_path) as env:
+    if not WINDOWS:
+        need("dbus-daemon", "gnome-keyring-daemon")
+    with (credential_store if WINDOWS else running_keyring)(tmp_path) as env:
         setenv(**env)
         yield
 

@@ -16,7 +16,7 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-22.04, program: dist/seekpane/seekpane }
-          - { os: windows-latest, program: dist/seekpane/seekpane-cli.exe }
+          - { os: windows-latest, program: dist/windows/seekpane/seekpane-cli.exe }
           - { os: macos-latest, program: dist/Seekpane.app/Contents/MacOS/seekpane }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -35,6 +35,8 @@ jobs:
         run: |
           python -m pip install -c constraints.txt -e ".[package]"
           python packaging/build.py
+          choco install nsis --yes --no-progress
+          "/c/Program Files (x86)/NSIS/makensis.exe" -V2 'packaging\windows\installer.nsi'
       - name: Classify a reply with the built program
         run: |
           "${{ matrix.program }}" classify fixtures/ddg-html/challenge.202.html | grep challenge
@@ -44,5 +46,5 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: seekpane-${{ runner.os }}
-          path: ${{ runner.os == 'Windows' && 'dist/seekpane' || runner.os == 'macOS' && 'dist/*.zip' || 'dist/*.deb' }}
+          path: ${{ runner.os == 'Windows' && 'dist/*-setup.exe' || runner.os == 'macOS' && 'dist/*.zip' || 'dist/*.deb' }}
           if-no-files-found: error

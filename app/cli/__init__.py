@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import errno
 import io
 import os
 import sys
@@ -48,14 +49,19 @@ def run(argv: list[str]) -> int:
         return WRONG_USAGE if isinstance(error, UsageError) else UNAVAILABLE
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return PIPE_CLOSED
     except Exception as error:  # Python's own exit code would be 1, which means "nothing matched"
         _discard_output()
+        if _is_closed_pipe(error):
+            return PIPE_CLOSED
         _report(error)
         return UNAVAILABLE
     return code
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None  # from a plain write
+    return isinstance(error, BrokenPipeError)
 
 
 def _discard_output() -> None:

@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 
 from engine.base.text import clean
 
@@ -18,7 +18,8 @@ def progress(message: str) -> None:
     """A line that the next one replaces, on a terminal only. "" erases it."""
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns - 1
-        print(f"\r\x1b[K{message[:width]}", end="", file=sys.stderr, flush=True)
+        # Erased with spaces, because Windows' old console would print an escape code.
+        print(f"\r{' ' * width}\r{message[:width]}", end="", file=sys.stderr, flush=True)
 
 
 def listed_id(text: str) -> int:
@@ -29,4 +30,4 @@ def listed_id(text: str) -> int:
 
 
 def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")
+    return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat(timespec="seconds")

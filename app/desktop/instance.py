@@ -109,14 +109,21 @@ class Instance:
             if sys.platform == "win32":
                 import ctypes
 
+                from engine.base import threads
+
                 # Only the program that the user has just started may pass the focus on.
                 ctypes.windll.user32.AllowSetForegroundWindow(ANY_PROCESS)
-                with Path(address).open("r+b", buffering=0) as pipe:
-                    pipe.write(line)
-                    return pipe.read(len(DONE)) == DONE
+                # On a thread, because a pipe has no timeout and the window may hang.
+                return threads.start(_ask_through_pipe, address, line).result(timeout) == DONE
             with socket.socket(socket.AF_UNIX) as link:
                 link.settimeout(timeout)
                 link.connect(address)
                 link.sendall(line)
                 return link.recv(len(DONE)) == DONE
         return False
+
+
+def _ask_through_pipe(address: str, line: bytes) -> bytes:
+    with Path(address).open("r+b", buffering=0) as pipe:
+        pipe.write(line)
+        return pipe.read(len(DONE))

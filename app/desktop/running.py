@@ -1,8 +1,8 @@
 """The window's event loop, from the moment the engine has loaded until the last task has ended."""
 
 import asyncio
-import contextlib
 import signal
+import sys
 
 import qasync
 from PySide6.QtWidgets import QApplication
@@ -35,9 +35,7 @@ def run(app: QApplication, window: Window, instance: Instance) -> None:
         loop.set_default_executor(DaemonExecutor())
         asyncio.set_event_loop(loop)
         Crashes(window, engine.folders.log).install(loop)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            with contextlib.suppress(NotImplementedError):  # Windows
-                loop.add_signal_handler(number, window.quit)
+        _quit_on_signals(loop, window)
         window.closing.connect(loop.stop)
         # Only closing the main window quits. It may be hidden when a dialog closes.
         app.setQuitOnLastWindowClosed(False)
@@ -48,6 +46,17 @@ def run(app: QApplication, window: Window, instance: Instance) -> None:
         loop.run_forever()
         loop.run_until_complete(_wind_down())
     engine.close()
+
+
+def _quit_on_signals(loop: asyncio.AbstractEventLoop, window: Window) -> None:
+    if sys.platform == "win32":
+        # The loop takes no signals there. A handler runs when Python next does, at the latest
+        # on the timer that collects garbage.
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.quit))
+    else:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, window.quit)
 
 
 async def _wind_down() -> None:

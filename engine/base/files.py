@@ -5,6 +5,8 @@ import errno
 import itertools
 import os
 import stat
+import sys
+import time
 from pathlib import Path
 
 from engine.base.errors import SeekpaneError, UsageError
@@ -53,10 +55,20 @@ def replace_file(path: Path, content: bytes, *, new_mode: int = 0o666) -> None:
             os.fsync(file.fileno())
         if old:
             draft.chmod(stat.S_IMODE(old.st_mode))
-        draft.replace(target)
+        _move_over(draft, target)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _move_over(draft: Path, target: Path) -> None:
+    """Windows refuses while another program reads the target, as a virus scanner briefly does."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.05)
+    draft.replace(target)
 
 
 def read_file(path: Path, most: int, remedy: str) -> bytes:

@@ -159,5 +159,5 @@ def _retry_after(exchange: Exchange) -> float | None:
         until = parsedate_to_datetime(value).timestamp()
         sent = header(exchange.headers, "date")  # the server's clock, since ours may be off
         return until - (parsedate_to_datetime(sent).timestamp() if sent else exchange.started)
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, OSError):  # Windows has no local time before 1970
         return None

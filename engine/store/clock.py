@@ -36,7 +36,7 @@ def believed_time(db: sqlite3.Connection, now: float, *, confirmed: bool) -> flo
 def is_confirmed(exchanges: Iterable[Exchange]) -> bool:
     """Whether a service's clock agreed with ours when it answered."""
     for exchange in exchanges:
-        with contextlib.suppress(ValueError, OverflowError):
+        with contextlib.suppress(ValueError, OverflowError, OSError):
             theirs = parsedate_to_datetime(header(exchange.headers, "date")).timestamp()
             if abs(theirs - exchange.started) < DAY:
                 return True

@@ -1,9 +1,11 @@
-"""A real gnome-keyring on a private bus."""
+"""A real gnome-keyring on a private bus, and Windows' credential store."""
 
 import contextlib
 import subprocess
 import time
 from pathlib import Path
+
+from engine.core import Engine
 
 _ASK = "dbus-send --session --print-reply --dest=org.freedesktop."
 # No service folders, so that the bus starts nothing by itself.
@@ -39,6 +41,21 @@ def running_keyring(folder):
             time.sleep(0.05)
         backend = "keyring.backends.SecretService.Keyring"
         yield {"DBUS_SESSION_BUS_ADDRESS": address, "PYTHON_KEYRING_BACKEND": backend}
+
+
+@contextlib.contextmanager
+def credential_store(folder):
+    """It is the user's own, but each home has its own names in it. The test's are removed."""
+    import pywintypes
+    import win32cred
+
+    with contextlib.closing(Engine({"SEEKPANE_HOME": str(folder / "home")})) as engine:
+        service = engine.vault.service
+    yield {"PYTHON_KEYRING_BACKEND": "keyring.backends.Windows.WinVaultKeyring"}
+    with contextlib.suppress(pywintypes.error):  # the store is empty
+        for each in win32cred.CredEnumerate():
+            if each["TargetName"].endswith(service):
+                win32cred.CredDelete(each["TargetName"], each["Type"])
 
 
 def lock(env):

@@ -5,6 +5,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from dataclasses import dataclass, field, replace
@@ -20,7 +21,8 @@ BACKENDS = Catalog(built_in_backends())
 QUERY_FIELDS = ("q", "query", "srsearch", "s", "objective", "search_query", "gsrsearch")
 FIXTURES = ROOT / "fixtures"
 CORPUS = ROOT.parent / "shared" / "corpus"
-SEEKPANE = str(Path(sys.executable).with_name("seekpane"))
+WINDOWS = sys.platform == "win32"
+SEEKPANE = str(Path(sysconfig.get_path("scripts"), "seekpane.exe" if WINDOWS else "seekpane"))
 
 
 @dataclass(frozen=True)
@@ -176,8 +178,11 @@ def make_certificate(folder):
     path = Path(folder) / "loopback.pem"
     command = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=loopback"
     names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    files = ["-out", path, "-keyout", path.with_suffix(".key")]
-    subprocess.run([*command.split(), *names, *files], check=True, capture_output=True)
+    # A settings file of our own, because a Windows build may find none.
+    path.with_suffix(".cnf").write_text("[req]\ndistinguished_name=none\n[none]\n")
+    names += ["-addext", "basicConstraints=critical,CA:TRUE"]
+    files = ["-config", "loopback.cnf", "-out", path.name, "-keyout", "loopback.key"]
+    subprocess.run([*command.split(), *names, *files], cwd=folder, check=True, capture_output=True)
     return path
 
 

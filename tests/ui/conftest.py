@@ -27,6 +27,7 @@ def loop(qapp):
     errors = []
     loop.set_exception_handler(lambda _, context: errors.append(context))
     asyncio.events._set_running_loop(loop)
+    loop._before_run_forever()  # on Windows, this starts the thread that waits on sockets
     yield loop
     for task in asyncio.all_tasks(loop):
         task.cancel()
@@ -37,6 +38,7 @@ def loop(qapp):
         if not asyncio.all_tasks(loop):
             break
     left = asyncio.all_tasks(loop)
+    loop._after_run_forever()
     asyncio.events._set_running_loop(None)
     loop.close()
     asyncio.set_event_loop(None)

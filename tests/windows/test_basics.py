@@ -1,0 +1,87 @@
+"""A search, the credential store and the real window. `scripts/windows check` runs these."""
+
+import subprocess
+
+import pytest
+import win32con
+import win32gui
+from keyring.backends.Windows import WinVaultKeyring
+
+from tests.support.desktop import until
+from tests.support.services import Services
+from tests.support.win32 import WINDOWED, Console, press, window
+
+SHORTCUT = (win32con.VK_CONTROL, win32con.VK_MENU, win32con.VK_SPACE)
+
+
+@pytest.fixture(autouse=True)
+def real_screen(monkeypatch):
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+
+
+@pytest.fixture
+def launch():
+    started = []
+
+    def start(query):
+        started.append(subprocess.Popen([*WINDOWED, "window", query]))
+        until(lambda: window(f"{query} – Seekpane"))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.kill()
+        each.wait()
+
+
+def test_a_search_over_https_trusts_only_what_it_is_told_to(cli, certificate, setenv, monkeypatch):
+    for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):  # so that Windows' own store decides
+        monkeypatch.delenv(variable, raising=False)
+    with Services(certificate) as secure:
+        setenv(**secure.env)
+        refused = cli("search", "é", "--backend", "wikipedia")
+        assert (refused.returncode, secure.seen) == (3, [])
+        assert "certificate" in refused.stderr
+        cli("config", "set", "ca-file", certificate)
+        assert "Cancelling tasks" in cli("search", "é", "--backend", "ddg-html").stdout
+        assert secure.seen[0].query == "é"
+
+
+def test_a_key_is_kept_replaced_and_removed_in_the_credential_store(
+    real_keyring, cli, services, engine
+):
+    store, service = WinVaultKeyring(), engine.vault.service
+    for key in ("tvly-first-0001", "tvly-second-0002"):
+        assert cli("config", "set", "tavily-api-key", stdin=key).returncode == 0
+    assert cli("search", "a").returncode == 0
+    assert services.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-second-0002"
+    assert store.get_password(service, "tavily-api-key") == "tvly-second-0002"
+    assert cli("config", "unset", "tavily-api-key").returncode == 0
+    assert store.get_password(service, "tavily-api-key") is None
+
+
+def test_the_window_searches_toggles_and_closes(launch, cli, services, home):
+    cli("config", "set", "shortcut", "Ctrl+Alt+Space")
+    app, title = launch("first"), "zwölf – Seekpane"
+    until(lambda: "first" in cli("history").stdout)
+    assert cli("window", "zwölf").returncode == 0
+    until(lambda: "zwölf" in cli("history").stdout)
+    for toggle in (lambda: cli("toggle"), lambda: press(*SHORTCUT)):
+        until(lambda: win32gui.GetForegroundWindow() == window(title) != 0)
+        toggle()
+        until(lambda: not window(title))
+        toggle()
+    win32gui.PostMessage(until(lambda: window(title)), win32con.WM_CLOSE, 0, 0)
+    assert app.wait(30) == 0
+    assert not (home / "seekpane.log").exists()
+
+
+def test_ctrl_c_in_its_console_closes_the_window_quietly(home):
+    app = Console("window", "interrupted")
+    try:
+        until(lambda: (home / "seekpane.db").exists())
+        app.press_ctrl_c()
+        assert app.wait(30) == 0
+    finally:
+        app.kill()
+    assert not (home / "seekpane.log").exists()

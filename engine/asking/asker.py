@@ -99,10 +99,7 @@ class Asker:
         return replace(attempt, rest_until=await self._rests.record(policy.account, reading))
 
     async def send_once(self, request: Request, policy: Policy) -> Exchange:
-        """One exchange when its turn has come, with no cache, rest or redirect.
-
-        It is not masked.
-        """
+        """One unmasked exchange when its turn has come, with no cache, rest or redirect."""
         gives_up = time.monotonic() + self._longest_wait
         while wait := policy.pace and await self._rests.take_turn(policy.provider, policy.pace):
             if time.monotonic() + wait > gives_up:

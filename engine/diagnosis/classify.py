@@ -2,13 +2,11 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from engine.asking.masking import masked, read_safely
 from engine.base.errors import UsageError
-from engine.base.files import read_file
-from engine.base.text import clean, counted, decode
+from engine.base.text import counted, decode
 from engine.diagnosis.recognise import by_address, by_content, query_of
 from engine.formats import har
 from engine.formats.saved_reply import saved_exchange
@@ -37,17 +35,10 @@ class Imported(NamedTuple):
         return f"Passed over {entries} with no search reply." if self.passed_over else ""
 
 
-def classify_file(
-    path: Path, catalog: Catalog, backend: str = "", status: int | None = None
-) -> Imported:
-    """`status` is for a bare body, which does not carry its own. Blocks."""
-    data = read_file(path, LARGEST_FILE, SAVE_LESS)
-    return classify_bytes(clean(path.name or str(path)), data, catalog, backend, status)
-
-
 def classify_bytes(
     name: str, data: bytes, catalog: Catalog, backend: str = "", status: int | None = None
 ) -> Imported:
+    """`status` is for a bare body, which does not carry its own. Blocks."""
     if backend:
         catalog.check_id(backend)
     opening = decode(data[:8000])

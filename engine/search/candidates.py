@@ -46,9 +46,7 @@ def candidates(
         return usable
 
     def place(backend: Backend) -> int | None:
-        """A stand-in shares its original's place, and an own backend that is not listed
-        is first.
-        """
+        """A stand-in shares its original's place. An unlisted backend of the user's is first."""
         listed = next(
             (each for each in (backend.id, twin_of(backend, catalog)) if each in order), None
         )

@@ -8,10 +8,7 @@ from engine.net.mask import spellings
 
 
 def place_of_row(text: str, rows: Sequence[Row], number: int) -> range:
-    """By its link, or by its title where the link was put together by Seekpane.
-
-    Empty if neither.
-    """
+    """By its link, or by its title where Seekpane built the link. Empty if neither is found."""
     for values in ([each.raw_url for each in rows], [each.title for each in rows]):
         if places := _whole_values(text, values[number]):
             # A page gives a link several times in each row, and a dropped row may repeat it.

@@ -3,8 +3,10 @@
 import contextlib
 
 from engine.asking.backends import SearchOptions
+from engine.diagnosis.classify import classify_bytes
 from engine.model.query import Query
 from engine.search.searcher import last
+from tests.support.services import BACKENDS
 
 
 async def stream(engine, text, plan="auto", filters=None, **options):
@@ -21,3 +23,7 @@ async def next_page(engine, outcome):
 
 def verdicts(outcome):
     return {attempt.backend: attempt.verdict for attempt in outcome.attempts}
+
+
+def classify_file(path, *arguments):
+    return classify_bytes(path.name, path.read_bytes(), BACKENDS, *arguments)

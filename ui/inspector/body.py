@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
+    QResizeEvent,
     QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
@@ -21,6 +22,7 @@ FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as severa
 PIECE_CHARACTERS, PIECE_LINES = 8000, 100
 MOST_LINES = 150_000  # past this, line breaks are shown as ␊
 LONGEST_HIGHLIGHT = 20_000
+MARK, TINT = "#ffd75e", "#44ffd75e"  # the same yellow, solid and faint
 
 _LINE = re.compile(rf"[^\n]{{0,{FOLD}}}\n?")
 # One for one, so that positions hold. Qt would break lines at some of these.
@@ -92,7 +94,7 @@ class BodyView(QPlainTextEdit):
             cursor.setPosition(self._position(span.start))
             self.setTextCursor(cursor)
             self.centerCursor()
-            self._mark = [self._highlight(span, "#ffd75e", "black")]
+            self._mark = [self._highlight(span, MARK, "black")]
         self.setExtraSelections([*self._tinted, *self._mark])
 
     def tint(self, spans: Iterable[range]) -> None:
@@ -103,7 +105,7 @@ class BodyView(QPlainTextEdit):
 
     def _tint_loaded(self) -> None:
         while self._to_tint and self._is_ready_to_tint():
-            self._tinted.append(self._highlight(self._to_tint.pop(), theme.colours().tint))
+            self._tinted.append(self._highlight(self._to_tint.pop(), TINT))
         self.setExtraSelections([*self._tinted, *self._mark])
 
     def _is_ready_to_tint(self) -> bool:
@@ -122,6 +124,11 @@ class BodyView(QPlainTextEdit):
         selection = QTextEdit.ExtraSelection()
         selection.cursor, selection.format = cursor, style
         return selection
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._mark:
+            self.centerCursor()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """What is copied is the reply's own text, without the folds."""

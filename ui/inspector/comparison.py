@@ -35,12 +35,12 @@ class ComparisonTab(QFrame):
         self.other.setItemDelegate(QStyledItemDelegate(self.other))
         self.other.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.other.activated.connect(lambda: self._comparing.run(self._compare()))
-        self.said, self._tries = Label(tone="muted"), row(spacing=2)
+        self.said, self._tries = Label(tone="muted"), row(spacing=6)
         self.table = Table("Changes", {"In": 9, "Change": 9, "What": 40}, toned=1)
         self.table.activated.connect(lambda index: self._try(self.changes[index.row()].selector))
         top = row(heading("Changes since"), self.other)
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.said, self.table, self._tries, margins=8, spacing=6))
+        self.setLayout(column(top, self.said, self._tries, self.table, margins=8, spacing=6))
 
     def present(self, entry: Entry, reply: Reply, other: Entry | None) -> None:
         """With no `other`, it takes the same backend's last good reply, if need be from history."""
@@ -103,8 +103,7 @@ class ComparisonTab(QFrame):
         self.table.fill([TableRow(each[:3], _TONES.get(each.kind, "warn")) for each in changes])
         selectors = [each.selector for each in changes if 0 < len(each.selector) < 40][:2]
         tries = (
-            button(f"Try {each}".replace("&", "&&"), partial(self._try, each), "link")
-            for each in selectors
+            button(f"Try {each}".replace("&", "&&"), partial(self._try, each)) for each in selectors
         )
         refill(self._tries, *tries, None)
 

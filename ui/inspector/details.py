@@ -17,6 +17,7 @@ from ui.inspector.selector import SelectorTab
 from ui.inspector.verdict import VerdictTab
 from ui.kit.dialogs import code_box
 from ui.kit.lists import Table, TableRow
+from ui.kit.theme import px
 from ui.kit.widgets import Label, box, column
 
 TABS = ("Verdict", "Rows", "Raw", "Select", "Compare", "Request", "Ranking")
@@ -45,7 +46,7 @@ class Details(QFrame):
         self.verdict.comparison_wanted.connect(lambda: self.turn_to("Compare"))
         self.verdict.selector_wanted.connect(self.try_selector)
         self.comparison.selector_wanted.connect(self.try_selector)
-        self.rows.when_chosen(lambda row: self.reply and self.raw.show_row(self.reply.rows, row))
+        self.rows.when_chosen(self._show_row)
         self.tabs.currentChanged.connect(self._turned)
         self._turned()
 
@@ -101,7 +102,7 @@ class Details(QFrame):
         split = QSplitter(Qt.Orientation.Vertical)
         split.setChildrenCollapsible(False)
         for part in (self._stack, self.raw):
-            part.setMinimumHeight(90)
+            part.setMinimumHeight(px(100))
             split.addWidget(part)
         split.setSizes([4200, 5800])
         whole = column(self.tabs, split, spacing=0)
@@ -147,6 +148,10 @@ class Details(QFrame):
                 for r in reply.rows
             ]
         )
+
+    def _show_row(self, row: int) -> None:
+        if self.reply:
+            self.raw.show_row(self.reply.rows, row)
 
     def _show_evidence(self) -> None:
         if self.reply:

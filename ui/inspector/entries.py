@@ -3,9 +3,10 @@
 import time
 
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from engine.asking.log import AdbCommand, Entry, Log
-from engine.base.text import clean
+from engine.base.text import clean, dotted
 from engine.model.outcome import Attempt
 from engine.model.page import Page
 from engine.workbench.reply import reply_of
@@ -15,14 +16,14 @@ from ui.verdicts import tone_of
 
 COLUMNS = {
     "Time": 8,
-    "Backend": 13,
+    "Backend": 15,
     "Status": 5,
-    "Verdict": 13,
-    "Size": 6,
-    "Took": 7,
-    "What": 20,
-    "From": 6,
+    "Verdict": 11,
+    "Size": 5,
+    "Took": 6,
+    "What": 4,
 }
+_USUAL_ORIGINS = ("search", "push", "reader")
 _STARTS: dict[str, Tone] = {"opened": "good", "refused": "bad", "unclear": "warn"}
 
 
@@ -87,6 +88,11 @@ class Entries(Table):
         if self.chosen is not chosen:
             self.chosen_changed.emit()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex().siblingAtColumn(0))
+
     def _selection_changed(self) -> None:
         if not self._syncing:
             self.chosen_changed.emit()
@@ -115,7 +121,7 @@ def _row(entry: Entry) -> TableRow:
         status = (reply.exchange and reply.exchange.status) or 0
         took = 0 if reply.cached else round(sum(each.total_ms for each in reply.exchanges))
     size = f"{entry.size / 1000:,.0f} KB" if entry.size >= 1000 else f"{entry.size} B"
-    what = clean(what)
+    what = dotted("" if entry.origin in _USUAL_ORIGINS else entry.origin, clean(what))
     return TableRow(
         (
             clock(entry),
@@ -125,8 +131,7 @@ def _row(entry: Entry) -> TableRow:
             size if entry.size else "",
             f"{took:,} ms" if took else "",
             what,
-            entry.origin,
         ),
         tone,
-        (entry.sent, name.casefold(), status, str(verdict), entry.size, took, what, entry.origin),
+        (entry.sent, name.casefold(), status, str(verdict), entry.size, took, what),
     )

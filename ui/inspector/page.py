@@ -125,10 +125,7 @@ class Inspector(QFrame):
             )
 
     async def _take(self, name: str, read: Callable[[], bytes], backend: str = "") -> None:
-        """A reply is classified.
-
-        A curl line is shown first, and is sent only at the user's word.
-        """
+        """A reply is classified. A curl line is shown, and sent only at the user's word."""
         engine, data = self._context.engine, await in_thread(read)
         if is_curl_line(decode(data[:800])):
             request, notes = await in_thread(parse_curl, decode(data), engine.replayer.variables)

@@ -12,7 +12,7 @@ from ui.context import Context, Latest
 from ui.inspector.raw import RawTab
 from ui.kit import theme
 from ui.kit.lists import Table, TableRow
-from ui.kit.widgets import Label, announce, column, field
+from ui.kit.widgets import Label, announce, column, field, row
 
 MOST_LISTED = 300
 PAUSE = 0.08  # seconds, so that quick typing asks once
@@ -28,22 +28,24 @@ class SelectorTab(QFrame):
         self.matches: list[Match] = []
         self.expression = field("Selector", _HINTS[0])
         theme.set_font(self.expression, 0.95, fixed=True)
-        self.said = Label(tone="muted", scale=theme.SMALL)
-        self.said.hide()
-        self.table = Table("Matches", {"#": 3, "Text": 34, "Markup": 40})
-        self.setLayout(
-            column(self.expression, self.said, self.table, margins=(8, 8, 8, 0), spacing=4)
-        )
+        self.count, self.problem = Label(tone="muted"), Label(tone="warn", scale=theme.SMALL)
+        self.count.setWordWrap(False)
+        self.problem.hide()
+        self.table = Table("Matches", {"#": 2, "Text": 34, "Markup": 10})
+        self.table.setHeaderHidden(True)
+        top = row(self.expression, self.count)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.problem, self.table, margins=(8, 8, 8, 0), spacing=4))
         self.expression.textChanged.connect(self.ask)
         self.expression.returnPressed.connect(self._next)
-        self.table.when_chosen(lambda row: raw.body.mark(self.matches[row].place))
+        self.table.when_chosen(lambda number: raw.body.mark(self.matches[number].place))
         raw.presented.connect(self._text_changed)
 
     def ask(self) -> None:
         self._asking.cancel()
         self._present([], "")
         if self.isVisible() and self.expression.text().strip() and self._raw.shows_body:
-            self._asking.run(self._ask(), lambda why: self.said.say(why, "warn"))
+            self._asking.run(self._ask(), self.problem.say)
 
     def _text_changed(self) -> None:
         self._parsed = None
@@ -57,9 +59,7 @@ class SelectorTab(QFrame):
         document = await asyncio.shield(self._parsed)  # the next key must not waste the parsing
         total, matches = await in_thread(select, document, self.expression.text(), MOST_LISTED)
         said = counted(total, "match", "matches") if total else "No match"
-        self._present(
-            matches, said + f"; the first {len(matches)} are shown" * (total > MOST_LISTED)
-        )
+        self._present(matches, said + f", {len(matches)} shown" * (total > MOST_LISTED))
         self.table.choose(0)
         announce(self, said)
 
@@ -72,7 +72,8 @@ class SelectorTab(QFrame):
                 for number, each in enumerate(matches, 1)
             ]
         )
-        self.said.say(said or " ", "muted")
+        self.count.say(said)
+        self.problem.say("")
         if self.isVisible():
             self._raw.body.mark(range(0))
             self._raw.body.tint([each.place for each in matches])

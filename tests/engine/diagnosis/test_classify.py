@@ -7,8 +7,9 @@ import tracemalloc
 import pytest
 
 from engine.base.errors import UsageError
-from engine.diagnosis.classify import UnknownBackend, classify_bytes, classify_file
+from engine.diagnosis.classify import UnknownBackend, classify_bytes
 from engine.formats import har
+from tests.support.searching import classify_file
 from tests.support.services import BACKENDS, FIXTURES, HANG, Reply, fixture
 
 PAGE = fixture("ddg-html", "results").body
@@ -19,7 +20,7 @@ def classify(tmp_path):
     def run(data, *arguments):
         path = tmp_path / "saved"
         path.write_bytes(data if isinstance(data, bytes) else json.dumps(data).encode())
-        return classify_file(path, BACKENDS, *arguments)
+        return classify_file(path, *arguments)
 
     return run
 
@@ -68,7 +69,7 @@ def test_the_status_comes_from_curls_head_or_from_the_user(classify):
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/results.*")), ids=lambda p: p.parent.name)
 def test_a_fixtures_backend_is_recognised(path):
-    assert classify_file(path, BACKENDS).attempts[0].backend == path.parent.name.replace(
+    assert classify_file(path).attempts[0].backend == path.parent.name.replace(
         "tavily-keyless", "tavily"
     )
 
@@ -77,7 +78,7 @@ def test_no_captured_reply_is_put_down_to_the_wrong_backend(corpus):
     unknown = []
     for each in json.loads((corpus / "manifest.json").read_text()):
         try:
-            [attempt] = classify_file(corpus / each["file"], BACKENDS, "", each["status"]).attempts
+            [attempt] = classify_file(corpus / each["file"], "", each["status"]).attempts
         except UnknownBackend:
             unknown.append(each)
         else:
@@ -136,9 +137,10 @@ def test_a_file_that_is_no_reply_gets_its_cause(classify, data, cause):
         classify(data)
 
 
-def test_the_limits(classify):
-    with pytest.raises(UsageError, match="50 MB"):
-        classify(b" " * 50_000_001)
+def test_the_limits(classify, cli, tmp_path):
+    (tmp_path / "huge").write_bytes(b" " * 50_000_001)
+    assert "50 MB" in cli("classify", tmp_path / "huge").stderr
+    assert "50 MB" in cli("classify", "-", stdin=" " * 50_000_001).stderr
     assert classify(PAGE + b" " * 5_000_000).attempts[0].reading.rule == "too-large"
 
 

@@ -6,8 +6,8 @@ import time
 import pytest
 
 from engine.base.errors import UsageError
-from engine.diagnosis.classify import classify_file
 from engine.net.private import is_private_link
+from tests.support.searching import classify_file
 from tests.support.services import BACKENDS, CORPUS, HANG, Reply, Services, as_json, links
 
 MORE = CORPUS / "more"
@@ -21,7 +21,7 @@ NEWCOMERS = {"keenable", "exa-keyless", "parallel-keyless"}
 def test_captured_reply_gets_its_verdict_and_count(corpus, entry):
     backend = entry["backend"] if entry["backend"] in BACKENDS else entry["backend"].split("-")[0]
     named = "" if entry["verdict"] == "results" else backend  # the others must be recognised
-    [attempt] = classify_file(MORE / entry["file"], BACKENDS, named, entry["status"]).attempts
+    [attempt] = classify_file(MORE / entry["file"], named, entry["status"]).attempts
     results = attempt.reading.results
     assert (attempt.backend, attempt.verdict, len(results)) == (
         backend,

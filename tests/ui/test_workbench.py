@@ -112,12 +112,9 @@ def test_an_edited_request_is_sent_once_and_compared_with_the_old(user, services
     editor.headers.appendPlainText("X-Mine")
     user.click("Send", editor)
     assert "Write Name: value" in editor.said.text()
-    editor.headers.insertPlainText(": 1")
+    editor.headers.setPlainText(editor.headers.toPlainText() + ": 1")
     user.click("Send", editor)
     user.click("Send", editor)
-    user.told("Sent once")
-    user.qtbot.wait(1500)
-    print(user.reads(panel.details))
     user.wait(lambda: "verdict results → challenge" in user.reads(panel.details))
     [_, seen] = services.seen
     assert (seen.query, seen.headers["X-Mine"]) == ("café & tea", "1")

@@ -66,7 +66,8 @@ async def test_a_stored_key_goes_nowhere_else(shown, engine, services, trick):
 async def test_cookies_and_credentials_are_sent_and_kept_nowhere(engine, services, home):
     services.serve("x", lambda seen: Reply(f"{seen.path}{seen.headers}".encode() + seen.body))
     line = (
-        f"curl '{services.url}/x?access_token=PLANTED-value-1' -b sid=PLANTED-value-2 -d password=PLANTED-value-3 "
+        f"curl '{services.url}/x?access_token=PLANTED-value-1' -b sid=PLANTED-value-2 "
+        "-d password=PLANTED-value-3 "
         "-H 'Authorization: Bearer PLANTED-value-4' -H 'X-CSRF-Token: PLANTED-value-5'"
     )
     attempt = await engine.replayer.send(parse_curl(line).request)

@@ -73,6 +73,7 @@ class Engine:
         self.database = Database(self.folders.database)
         self._rests = Rests(self.database)
         transport = Transport(env)
+        self.connections = transport.kept
         self._asker = asker = Asker(transport, self._rests, Cache(self.database), timeouts.turn)
         self.asker = BackendAsker(asker, self._rests, self.config, self.log)
         self.history = PastSearches(self.database, self.catalog, self.config, self.log)

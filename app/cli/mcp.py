@@ -21,5 +21,6 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     from app.mcp import build_server
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK's reader of stdin cannot be cancelled
+    engine.connections.switch(on=True)
     await build_server(engine).run_stdio_async()
     return 0

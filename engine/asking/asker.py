@@ -98,6 +98,10 @@ class Asker:
                 await self._cache.put(key, query, exchanges, began, policy.may_cache)
         return replace(attempt, rest_until=await self._rests.record(policy.account, reading))
 
+    async def connect_early(self, request: Request, policy: Policy) -> None:
+        if not (await self._rests.standing(policy.account)).rest:
+            await self._transport.connect_early(request.url, policy.route)
+
     async def send_once(self, request: Request, policy: Policy) -> Exchange:
         """One unmasked exchange when its turn has come, with no cache, rest or redirect."""
         gives_up = time.monotonic() + self._longest_wait
@@ -105,7 +109,9 @@ class Asker:
             if time.monotonic() + wait > gives_up:
                 raise SeekpaneError("Other searches were ahead, so nothing was sent. Try again.")
             await asyncio.sleep(wait)
-        return await self._transport.send(request, policy.route, policy.deadline)
+        # On a new connection: after a kept one that was dropped, it might be sent a second time.
+        route = replace(policy.route, purpose="")
+        return await self._transport.send(request, route, policy.deadline)
 
     async def _send_and_read(
         self, request: Request, reader: Reader, policy: Policy

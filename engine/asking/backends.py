@@ -77,6 +77,14 @@ class BackendAsker:
         self._log.add(attempt, origin)
         return attempt
 
+    async def connect_early(self, backend: Backend, query: Query, config: Config) -> None:
+        """It never opens the keyring, whose prompt would take the keyboard from one who types."""
+        config = await self._loader.with_secrets(config, [])
+        if not obstacle_to(backend, query, config):
+            config = tidied(backend, config)
+            policy = policy_for(backend, config, SearchOptions())
+            await self._asker.connect_early(backend.request(query, config), policy)
+
     async def note_silence(
         self, backend: Backend, config: Config, reading: Reading
     ) -> float | None:
@@ -147,7 +155,12 @@ def _value_of(secret: Secret, config: Config) -> str:
 
 
 def policy_for(backend: Backend, config: Config, options: SearchOptions) -> Policy:
-    route = route_for(config, own_server=backend.own_server)
+    account = _account(backend, config)
+    route = replace(
+        route_for(config, own_server=backend.own_server),
+        purpose="" if options.private else backend.provider,
+        account=account,
+    )
     # Keys are hidden from every service. A password may be a common word, so it is hidden only
     # in the replies of those who were sent it.
     keys = [_value_of(each, config) for each in config.secrets if each.kind is SecretKind.KEY]
@@ -157,7 +170,7 @@ def policy_for(backend: Backend, config: Config, options: SearchOptions) -> Poli
     return Policy(
         deadline=backend.deadline,
         route=route,
-        account=_account(backend, config),
+        account=account,
         provider=backend.provider,
         pace=backend.pace,
         secrets=(*keys, *passwords_of(*logins)),

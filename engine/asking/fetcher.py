@@ -59,6 +59,7 @@ class Fetcher:
             route = replace(
                 route_for(config, own_server=trusted and is_private_link(url)),
                 public_only=not trusted,
+                purpose="pages",
                 largest=wanted.largest,
                 wants_body=wanted.wants_body,
             )

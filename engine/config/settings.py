@@ -122,6 +122,12 @@ class Settings:
         "Suggest Wikipedia titles",
         "Sends what you type to Wikipedia as you type it.",
     )
+    connect_early: bool = _setting(
+        True,
+        "Privacy",
+        "Connect while I type",
+        "Makes the search quicker. The first service sees a connection, and none of your words.",
+    )
     preview: bool = _setting(
         False, "Privacy", "Preview as I move", "Fetches the page of each result as you select it."
     )

@@ -57,7 +57,7 @@ class Vault:
         return Place.FILE if settings.plain_address(secret.key) else None
 
     def at_hand(self, secrets: Iterable[Secret], settings: Settings) -> dict[Secret, str]:
-        """The values of those that are not in the keyring."""
+        """The values that can be had without asking the keyring."""
         values = {}
         for secret in secrets:
             match self.place(secret, settings):
@@ -67,6 +67,10 @@ class Vault:
                     values[secret] = self._this_run[secret]
                 case Place.FILE:
                     values[secret] = settings.plain_address(secret.key)
+                case Place.KEYRING if lookup := self._lookups.get(secret):
+                    is_current = lookup.stamp == settings.stored_secrets[secret.key]
+                    if is_current and lookup.value.done() and (value := lookup.value.result()):
+                        values[secret] = value
         return values
 
     async def read(

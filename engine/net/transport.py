@@ -8,9 +8,9 @@ import time
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import anyio
+import httpcore
 import httpx
 
 from engine.base.addresses import Address
@@ -18,8 +18,10 @@ from engine.base.errors import UsageError
 from engine.base.links import host_of
 from engine.base.threads import in_thread
 from engine.net.certificates import BadCertificates, trusted
+from engine.net.connection import Line, PrivateAddress, origin_of
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
 from engine.net.inflating import Inflater
+from engine.net.kept import KeptConnections
 from engine.net.private import is_private_address, is_private_link
 from engine.net.proxies import proxy_for
 
@@ -31,6 +33,9 @@ class Route:
     proxy: Address | None = None  # from the settings; None leaves it to the environment
     ca_file: str = ""  # an authority to trust besides the usual ones
     public_only: bool = False  # refuse a private address
+    # Requests with the same purpose and account may share a connection. With no purpose, none does.
+    purpose: str = ""
+    account: str = ""
     largest: int = LARGEST_REPLY  # bytes of body, decompressed
     # Given the status and headers, says whether the body is worth reading.
     wants_body: Callable[[Exchange], bool] = lambda _: True
@@ -43,8 +48,8 @@ class _Refusal(Exception):
 
 def warm_up(env: Mapping[str, str]) -> None:
     """Do the first request's slow imports and certificate loading now. Blocks."""
-    with contextlib.suppress(_Refusal):
-        _client("https:", None, "", env)
+    with contextlib.suppress(BadCertificates):
+        trusted("", env)
     anyio.run(anyio.sleep, 0)
 
 
@@ -53,52 +58,48 @@ class Transport:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
+        self.kept = KeptConnections()
 
     async def send(self, request: Request, route: Route, deadline: float) -> Exchange:
         """`deadline` is in seconds, for the whole exchange."""
         exchange = Exchange(request, started=time.time())
-        body, watch, began = bytearray(), _Watch(), time.perf_counter()
+        body, began = bytearray(), time.perf_counter()
+        connection, is_sound = None, False
         try:
             proxy = self._proxy(request.url, route)
             exchange = replace(exchange, proxied=proxy is not None)
             async with asyncio.timeout(deadline):
                 if route.public_only:
                     await _refuse_private(request.url, resolve=proxy is None)
-                    watch.public_only = proxy is None
-                # Each request has a client of its own. A shared pool loses a slot when a request
-                # is cancelled while it connects, and a shared jar would carry cookies along.
-                client = await in_thread(_client, request.url, proxy, route.ca_file, self._env)
+                line = await self._line(request.url, route, proxy)
                 began = time.perf_counter()
-                outgoing = httpx.Request(
-                    request.method,
-                    request.url,
-                    headers=[
-                        (n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers
-                    ],
-                    content=request.body,
-                    extensions={"trace": watch},
-                )
-                async with (
-                    client,
-                    contextlib.aclosing(await client.send(outgoing, stream=True)) as response,
-                ):
+                connection = await self.kept.take(line)
+                async with contextlib.aclosing(await connection.send(request)) as response:
                     exchange = replace(
                         exchange,
-                        status=response.status_code,
-                        headers=tuple(response.headers.multi_items()),
+                        status=response.status,
+                        headers=tuple(httpx.Headers(response.headers).multi_items()),
                         wait_ms=(time.perf_counter() - began) * 1000,
                     )
                     if route.wants_body(exchange):
                         await _read_body(response, body, route.largest)
+            is_sound = True
         except TimeoutError:
             exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
-        except Exception as error:  # httpx lets ssl, idna, h11 and socksio errors through
-            fault = _diagnose(error, connected=watch.connected, proxied=exchange.proxied)
+        except Exception as error:  # httpcore lets ssl, idna, h11 and socksio errors through
+            connected = bool(connection and connection.has_sent)
+            fault = _diagnose(error, connected=connected, proxied=exchange.proxied)
             exchange = replace(exchange, fault=fault)
         finally:
-            await watch.close()
+            if connection:
+                await self.kept.give_back(connection, is_sound=is_sound)
         total_ms = (time.perf_counter() - began) * 1000
         return replace(exchange, body=bytes(body[: route.largest]), total_ms=total_ms)
+
+    async def connect_early(self, url: str, route: Route) -> None:
+        """Begins to open the connection that a request to `url` would use."""
+        with contextlib.suppress(_Refusal, httpx.InvalidURL):  # the request will report these
+            self.kept.open_early(await self._line(url, route, self._proxy(url, route)))
 
     def _proxy(self, url: str, route: Route) -> Address | None:
         try:
@@ -106,29 +107,16 @@ class Transport:
         except UsageError as error:
             raise _Refusal("proxy-variable", str(error)) from None
 
-
-class _Watch:
-    """httpx's trace hook. It notes whether the request got out, and keeps hold of the socket."""
-
-    def __init__(self) -> None:
-        self._stream: Any = None
-        self.connected = self.public_only = False
-
-    async def __call__(self, event: str, info: dict[str, Any]) -> None:
-        if event.endswith("connect_tcp.complete"):
-            self._stream = info["return_value"]
-            # A name may have been given another address since it was checked.
-            if self.public_only and is_private_address(
-                self._stream.get_extra_info("server_addr")[0]
-            ):
-                raise _Refusal("private-address")
-        elif event.endswith("send_request_headers.started"):
-            self.connected = info["request"].method != b"CONNECT"
-
-    async def close(self) -> None:
-        # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
-        if self._stream is not None:
-            await self._stream.aclose()
+    async def _line(self, url: str, route: Route, proxy: Address | None) -> Line:
+        trust, origin = None, origin_of(url)
+        # Plain HTTP needs no certificates, and loading them takes 40 ms.
+        if origin[0] == b"https" or (proxy and proxy.base.startswith("https:")):
+            try:
+                trust = await in_thread(trusted, route.ca_file, self._env)
+            except BadCertificates as error:
+                raise _Refusal("ca-file", str(error)) from None
+        public_only = route.public_only and proxy is None
+        return Line(origin, proxy, trust, public_only, route.purpose, route.account)
 
 
 async def _refuse_private(url: str, *, resolve: bool) -> None:
@@ -141,29 +129,13 @@ async def _refuse_private(url: str, *, resolve: bool) -> None:
         raise _Refusal("private-address")
 
 
-def _client(
-    url: str, proxy: Address | None, ca_file: str, env: Mapping[str, str]
-) -> httpx.AsyncClient:
-    secure_proxy = proxy is not None and proxy.base.startswith("https:")
-    try:  # plain HTTP needs no certificates, and loading them takes 40 ms
-        needed = secure_proxy or url.lower().startswith("https:")
-        trust = trusted(ca_file, env) if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    except BadCertificates as error:
-        raise _Refusal("ca-file", str(error)) from None
-    through = None
-    if proxy:
-        login = (proxy.user, proxy.password) if proxy.user else None
-        through = httpx.Proxy(proxy.base, auth=login, ssl_context=trust if secure_proxy else None)
-    return httpx.AsyncClient(verify=trust, proxy=through, trust_env=False, timeout=None)
-
-
-async def _read_body(response: httpx.Response, body: bytearray, largest: int) -> None:
+async def _read_body(response: httpcore.Response, body: bytearray, largest: int) -> None:
     # httpx inflates a whole chunk before anyone can count it, and 64 KB can become 64 MB.
-    encoding = response.headers.get("content-encoding", "").lower()
+    encoding = httpx.Headers(response.headers).get("content-encoding", "").lower()
     if encoding not in ("", "identity", "gzip", "deflate"):
         raise _Refusal("encoding", encoding)
     inflater = Inflater() if encoding in ("gzip", "deflate") else None
-    async for chunk in response.aiter_raw():
+    async for chunk in response.aiter_stream():
         body += inflater.inflate(chunk, largest + 1 - len(body)) if inflater else chunk
         if len(body) > largest:
             raise _Refusal("too-large")
@@ -174,6 +146,8 @@ async def _read_body(response: httpx.Response, body: bytearray, largest: int) ->
 def _diagnose(error: BaseException, *, connected: bool, proxied: bool) -> Fault:
     if isinstance(error, _Refusal):
         return error.fault
+    if isinstance(error, PrivateAddress):
+        return Fault("private-address")
     causes = _causes(error)
     detail = next((str(each) for each in reversed(causes) if str(each)), type(error).__name__)
 
@@ -184,9 +158,9 @@ def _diagnose(error: BaseException, *, connected: bool, proxied: bool) -> Fault:
         return Fault("encoding", "damaged gzip")
     if connected:
         return Fault("cut-off", detail)
-    if has(ssl.SSLError) and not has(httpx.ProxyError):
+    if has(ssl.SSLError) and not has(httpcore.ProxyError):
         return Fault("tls", detail)
-    if proxied or has(httpx.ProxyError):
+    if proxied or has(httpcore.ProxyError):
         return Fault("proxy", detail)
     if has(socket.gaierror):
         return Fault("dns", detail)

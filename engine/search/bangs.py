@@ -25,9 +25,7 @@ class Bang(NamedTuple):
 def resolve(
     query: Query, plan: str, catalog: Catalog, config: Config, *, links: bool = False
 ) -> Search:
-    """The first known bang overrides `plan`, which may come back as PHONE, or with
-    `links` as LINK.
-    """
+    """The first known bang overrides `plan`. It may become PHONE, or with `links`, LINK."""
     catalog.check_id(plan, "auto", "all")
     word, target, rest = split_bang(query.text, catalog, config, links=links)
     if is_link(target):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from engine.asking.backends import BackendAsker, SearchOptions
 from engine.asking.log import Log
 from engine.base.errors import UsageError
+from engine.config.link_bangs import LINK
 from engine.config.loader import ConfigLoader
 from engine.config.settings import PHONE
 from engine.config.snapshot import Config
@@ -53,6 +54,13 @@ class Searcher:
         """What a typed query means, and the Config that says so, to be passed on to `stream`."""
         config = await self._loader.load()
         return bangs.resolve(query, plan, self._catalog, config, links=links), config
+
+    async def connect_early(self, query: Query, plan: str) -> None:
+        """For a query that is still being typed: connects to whom it would go first."""
+        search, config = await self.resolve(query, plan, links=True)
+        if config.settings.connect_early and search.plan not in (PHONE, LINK):
+            for backend in candidates(search.plan, self._catalog, config, search.query.type)[:1]:
+                await self._asker.connect_early(backend, search.query, config)
 
     async def stream(
         self, search: Search, options: SearchOptions, config: Config | None = None

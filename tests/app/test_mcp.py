@@ -74,3 +74,10 @@ def test_without_the_extra_it_says_how_to_add_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert command_line.run(["mcp"]) == 3
     assert '".[mcp]"' in capsys.readouterr().err
+
+
+async def test_searches_share_a_connection(services):
+    async with connect() as client:
+        for query in "ab":
+            await client.call_tool("search", {"query": query, "backend": "wikipedia"})
+    assert len(services.seen) == 2 and services.accepted == 1

@@ -1,5 +1,7 @@
 """One real HTTP server on loopback that stands in for every search service."""
 
+import contextlib
+import itertools
 import json
 import socket
 import ssl
@@ -21,6 +23,7 @@ BACKENDS = Catalog(built_in_backends())
 QUERY_FIELDS = ("q", "query", "srsearch", "s", "objective", "search_query", "gsrsearch")
 FIXTURES = ROOT / "fixtures"
 CORPUS = ROOT.parent / "shared" / "corpus"
+_NUMBERS = itertools.count(1)
 WINDOWS = sys.platform == "win32"
 SEEKPANE = str(Path(sysconfig.get_path("scripts"), "seekpane.exe" if WINDOWS else "seekpane"))
 
@@ -64,6 +67,7 @@ class Seen:
     headers: Message
     body: bytes
     at: float
+    connection: int = 0  # the same number for requests that came over the same one
 
     @property
     def fields(self):
@@ -87,6 +91,8 @@ class Services(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http{'s' if certificate else ''}://127.0.0.1:{self.server_port}"
         self.seen = []
+        self.accepted = 0
+        self.connections = {}  # those that are open, by their numbers
         self.finished_at = 0.0
         self.replies = {"ddg-instant": fixture("ddg-instant", "empty")}
         self.closing = threading.Event()
@@ -113,22 +119,42 @@ class Services(ThreadingHTTPServer):
     def backends_asked(self):
         return {each.backend for each in self.seen}
 
+    def drop_connections(self, last_words=b""):
+        for each in list(self.connections.values()):
+            with contextlib.suppress(OSError):
+                if last_words:
+                    each.sendall(last_words)
+                socket.socket.shutdown(each, socket.SHUT_RDWR)  # below TLS, if there is any
+
     def handle_error(self, request, client_address):
         """Clients hang up on purpose here."""
 
     def server_close(self):
         self.closing.set()
         self.shutdown()
+        self.drop_connections()
         super().server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
+    protocol_version = "HTTP/1.1"
+
+    def handle(self):
+        self.number = next(_NUMBERS)
+        self.server.connections[self.number] = self.connection
+        self.server.accepted += 1
+        try:
+            super().handle()
+        finally:
+            del self.server.connections[self.number]
 
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         backend = urlsplit(self.path).path.split("/")[1]
-        seen = Seen(backend, self.command, self.path, self.headers, body, time.monotonic())
+        seen = Seen(
+            backend, self.command, self.path, self.headers, body, time.monotonic(), self.number
+        )
         self.server.seen.append(seen)
         reply = self.server.replies.get(backend, "results")
         reply = reply(seen) if callable(reply) else reply
@@ -137,6 +163,8 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_GET
 
     def _send(self, reply):
+        if reply.breaks or "Content-Length" in reply.headers:
+            self.close_connection = True
         if reply.gate:
             reply.gate.wait(30)
         if self.server.closing.wait(reply.delay) or reply.breaks == "reset":

@@ -30,6 +30,7 @@ from ui.results.presenter import Presenter
 from ui.results.verdict_line import VerdictLine
 from ui.shell.browser import open_in_browser
 from ui.shell.completion import Completion
+from ui.shell.connecting import Connecting
 from ui.shell.footer import Footer
 from ui.shell.menus import listed_actions
 from ui.shell.pages import Pages, RailPage
@@ -56,6 +57,7 @@ class Workspace(QObject):
         self.presenter = Presenter(context, self.browsing, self.pane)
         self.on_result = ResultActions(context, self.pane.view)
         self.completion = Completion(context, window.bar.query, self.pickers)
+        self.connecting = Connecting(context, window.bar.query, self.pickers)
         self.forgetting = Forgetting(context, window)
         self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)
@@ -376,6 +378,7 @@ class Workspace(QObject):
 
     def _set_private(self, on: bool) -> None:
         self.context.private = on
+        self.connecting.follow_private_mode()
         if on:
             self.browsing.go_private()
             self._name_window()

@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import launch, launcher, parts, reader, window
+from benchmarks import launch, launcher, network, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -13,8 +13,9 @@ BENCHMARKS = {
         *(launch.first_paint, launch.deb, launch.idle, launch.command_line),
         launcher.shortcut,
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
-        *(parts.reader, parts.pushes, parts.long_history),
-        *(reader.extraction, reader.passages),
+        *(window.large_imports, network.round_trips),
+        *(parts.reader, parts.pushes, parts.long_history, parts.long_lists),
+        *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )
 }
 

@@ -87,11 +87,11 @@ def command_line(rig):
 
     def race(backend):
         ours = timed(SEEKPANE, "search", "asyncio", "--fresh", "--backend", backend)
-        return in_turns(15, ours, timed(sys.executable, "-c", BARE_REQUEST, url))
+        return in_turns(40, ours, timed(sys.executable, "-c", BARE_REQUEST, url))
 
     url = f"{rig.services.url}/tavily"
     ours, bare = race("tavily-keyless")
-    yield Figure("`seekpane search`, against a minimal httpx script", ours, 1.5, bare)
+    yield Figure("`seekpane search`, against a minimal httpx script", ours, 1.3, bare)
     os.environ.update(rig.enter_context(running_keyring(rig.folder)))
     store = [SEEKPANE, "config", "set", "tavily-api-key"]
     subprocess.run(store, input=b"tvly-bench-0001", check=True, capture_output=True)

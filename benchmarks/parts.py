@@ -1,14 +1,18 @@
 """The engine's parts by themselves: the reader, pushes and history."""
 
 import asyncio
+import contextlib
+import itertools
 import json
-import random
+import os
 import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 
 from benchmarks.figure import Figure, in_turns, milliseconds
+from benchmarks.words import look_ups, made_up_text
 from engine.core import Engine
 from engine.model.query import Query
 from engine.net.exchange import Exchange, Request
@@ -47,7 +51,7 @@ def reader(rig):
 
     mine, floor = in_turns(30, lambda: milliseconds(ours), lambda: milliseconds(theirs))
     yield Figure(
-        f"reading {len(pages)} DuckDuckGo pages, against the parser of `ddgs`", mine, 1, floor
+        f"reading {len(pages)} DuckDuckGo pages, against the parser of `ddgs`", mine, 0.75, floor
     )
 
 
@@ -101,14 +105,7 @@ def long_history(rig):
     runner, engine = rig.enter_context(asyncio.Runner()), Engine()
     rig.callback(engine.close)
     outcome = replace(runner.run(engine.search(Query("seed"), "ddg-html")), history_id=None)
-    chance = random.Random(1)
-    words = ["".join(chance.choices("etaoinshrdlucmfw", k=6)) for _ in range(20_000)]
-    weights = [0]
-    for rank in range(1, len(words) + 1):  # Zipf's law, as in real text
-        weights.append(weights[-1] + 1 / rank)
-
-    def phrase(length):
-        return " ".join(chance.choices(words, cum_weights=weights[1:], k=length))
+    words, phrase = made_up_text()
 
     def fill(db):
         for _ in range(100_000):
@@ -124,9 +121,32 @@ def long_history(rig):
         return (rig.play("benchmarks.scenes:ready", SEEKPANE_HOME=str(home)) - began) * 1000
 
     runner.run(engine.database.write(fill))
-    typed = ("e", "et", words[0][:3], words[0], f"{words[1]} {words[2]}", words[-1], "absent", "++")
-    slowest = max(in_turns(5, *map(find, typed)))
+    slowest = max(in_turns(5, *map(find, look_ups(words))))
     yield Figure("slowest of 8 look-ups in 100,000 past searches", slowest, 50)
     # Many rounds: with only nine, two like starts differ by more than the limit.
     full, none = in_turns(45, lambda: start(rig.home), lambda: start(rig.folder / "empty"))
     yield Figure("launch to a listed history of 100,000, against none", full, 1.1, none)
+
+
+def long_lists(rig):
+    bangs = [
+        {"t": f"b{n}", "s": "A", "u": f"https://b{n}.example/?q={{{{{{s}}}}}}"}
+        for n in range(13_000)
+    ]
+    (rig.folder / "bangs.json").write_text(json.dumps(bangs))
+    (rig.folder / "sites.txt").write_text(
+        "".join(f"*://*.s{n}.example/*\n" for n in range(100_000))
+    )
+    runner, numbers = rig.enter_context(asyncio.Runner()), itertools.count()
+    environments = [os.environ | {"SEEKPANE_HOME": str(rig.folder / each)} for each in "ab"]
+    for name in ("bangs.json", "sites.txt"):
+        runner.run(Engine(environments[0]).import_list(rig.folder / name))
+
+    def search(env):
+        """With a new engine, as on the command line, so that the lists must be opened too."""
+        with contextlib.closing(Engine(env)) as engine:
+            query = Query(f"!unknown {next(numbers)}")
+            return milliseconds(lambda: runner.run(engine.search(query, "tavily-keyless")))
+
+    full, none = in_turns(40, *(partial(search, each) for each in environments))
+    yield Figure("what 13,000 bangs and 100,000 site rules add to a search", full - none, 10)

@@ -52,6 +52,14 @@ def start(space, text):
     query.searched.emit()
 
 
+async def type_slowly(space, text, seconds):
+    query = space.frame.bar.query
+    query.clear()
+    for character in text:
+        query.insert(character)
+        await asyncio.sleep(seconds / len(text))
+
+
 async def search(space, text):
     start(space, text)
     await until(lambda: not space.browsing.busy)

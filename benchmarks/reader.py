@@ -2,16 +2,21 @@
 
 import asyncio
 import itertools
+import os
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
+from statistics import median
 
 from benchmarks.figure import Figure, in_turns, milliseconds
+from benchmarks.words import look_ups, made_up_text
 from engine.core import Engine
+from engine.model.page import Block, BlockKind, Span
 from engine.model.result import Result
-from tests.support.pages import PROSE, corpus_pages, f1, page_reply
-from tests.support.services import CORPUS, SEEKPANE
+from tests.support.pages import HTML, PROSE, corpus_pages, exchange_of, f1, html, page_reply
+from tests.support.services import CORPUS, SEEKPANE, Reply
 
 
 def extraction(rig):
@@ -64,3 +69,73 @@ def passages(rig):
         5, lambda: milliseconds(lambda: read(5)), lambda: milliseconds(lambda: read(1))
     )
     yield Figure("passages from five pages of 400 ms, against one", five, 1.5, one)
+
+
+def painted(rig):
+    from readability import Document
+
+    if not CORPUS.exists():
+        print("There is no corpus here, so painting a page is not measured.", file=sys.stderr)
+        return
+    exchanges, sent = [each for each, _ in corpus_pages()], {}
+
+    def reply(seen):
+        number = int(seen.path.rpartition("/")[2])
+        sent[number] = time.monotonic()
+        return Reply(exchanges[number].body, headers=HTML)
+
+    rig.services.serve("page", reply)
+    seen = rig.play(
+        "benchmarks.reader:read_each", PAGES=f"{rig.services.url}/page", COUNT=str(len(exchanges))
+    )
+    Document(exchanges[0].text).summary()
+    bare = [milliseconds(lambda each=each: Document(each.text).summary()) for each in exchanges]
+    over = [(at - sent[n]) * 1000 - 1.5 * bare[n] for n, at in enumerate(seen["painted"])]
+    yield Figure(
+        "reply to painted text, less 1.5× the bare extractor: median page", median(over), 50
+    )
+    yield Figure("the same, for the worst page", max(over), 50)
+    yield Figure(f"longest stall in reading {len(exchanges)} pages", seen["stall"], 50)
+
+
+async def read_each(space):
+    """Runs in the window. The first page also loads the reader, as it does for a user."""
+    from benchmarks.probes import Stalls, until
+    from ui.reader.article import Article
+
+    times, paint = {}, Article.paintEvent
+
+    def paint_and_note(self, event):
+        paint(self, event)
+        if page := space.reading.pane.page:
+            times.setdefault(page.url, time.monotonic())
+
+    Article.paintEvent = paint_and_note
+    await asyncio.sleep(1)
+    with Stalls() as stalls:
+        for url in (f"{os.environ['PAGES']}/{n}" for n in range(int(os.environ["COUNT"]))):
+            space.reading.read_typed(url)
+            await until(lambda url=url: url in times and not space.reading.pane.article.loading)
+    return {"painted": list(times.values()), "stall": stalls.longest}
+
+
+def saved(rig):
+    from engine.reader.judge import judge
+
+    runner, engine = rig.enter_context(asyncio.Runner()), Engine()
+    rig.callback(engine.close)
+    words, phrase = made_up_text()
+    page = judge("https://example.org/", [exchange_of(html())])
+
+    async def fill():
+        for number in range(10_000):
+            blocks = (Block(BlockKind.PARAGRAPH, (Span(phrase(1000)),)),)
+            await engine.library.save(replace(page, url=f"{page.url}{number}", blocks=blocks))
+
+    def find(text):
+        return lambda: milliseconds(lambda: runner.run(engine.library.find(text, 300)))
+
+    runner.run(fill())
+    assert runner.run(engine.library.find(words[500], 1))
+    slowest = max(in_turns(5, *map(find, look_ups(words))))
+    yield Figure("slowest of 8 look-ups in 10,000 saved pages of 1,000 words", slowest, 50)

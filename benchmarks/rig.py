@@ -33,10 +33,14 @@ class Rig(contextlib.ExitStack):
         os.environ.update(server.env)
         return server
 
-    def play(self, scene, **variables):
-        """Runs `module:function` inside the real program's window, and returns what it returns."""
-        command = (sys.executable, "-m", "benchmarks.stage", scene)
-        process = self.desktop.start(*command, PYTHONPATH=str(ROOT), **variables)
+    def begin(self, scene, inside=(), **variables):
+        """Starts `module:function` in the real program's window. `inside` may wrap the program."""
+        command = (*inside, sys.executable, "-m", "benchmarks.stage", scene)
+        return self.desktop.start(*command, PYTHONPATH=str(ROOT), **variables)
+
+    def play(self, scene, inside=(), **variables):
+        """Returns what the scene returns."""
+        process = self.begin(scene, inside, **variables)
         said, complaints = process.communicate()
         assert (process.returncode, complaints) == (0, ""), f"{process.returncode}\n{complaints}"
         return json.loads(said)

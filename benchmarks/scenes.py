@@ -1,9 +1,12 @@
 """The halves of the window's benchmarks that run inside it."""
 
 import asyncio
+import os
 import time
+from pathlib import Path
 
 from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, start, until
+from engine.model.query import Query
 from engine.phone.targets import link_target
 
 
@@ -76,6 +79,47 @@ async def large_body(space):
         await asyncio.sleep(0.3)
     assert details.raw.body.marked
     return loading.longest
+
+
+async def workbench(space):
+    space.pages.go_to("Inspect")
+    panel, selecting, comparing = space.inspector.panel, [], []
+    details = panel.details
+    for first, second, expression in (
+        ("ddg-html", "ddg-lite", "div.line > a"),
+        ("searxng", "searxng", "filler[*].key"),
+    ):
+        for number, backend in enumerate((first, second)):
+            details.turn_to("Verdict")
+            space.browsing.start(Query(f"large {number}"), backend)
+            await until(lambda: not space.browsing.busy)
+        await asyncio.sleep(0.5)
+        assert len(details.reply.exchange.body) > 2e6
+        with Stalls() as stalls:
+            details.try_selector(expression[0])
+            for character in expression[1:]:
+                details.selector.expression.insert(character)
+                await asyncio.sleep(0.12)
+            await until(lambda: details.selector.matches and not details.raw.body.loading)
+        selecting.append(stalls.longest)
+        details.selector.expression.clear()
+        with Stalls() as stalls:
+            details.comparison.present(
+                panel.entries.chosen, details.reply, panel.entries.entries[-2]
+            )
+            await until(lambda: details.comparison.changes)
+        comparing.append(stalls.longest)
+    return max(selecting), max(comparing)
+
+
+async def large_har(space):
+    space.pages.go_to("Inspect")
+    await asyncio.sleep(1)
+    with Stalls() as stalls:
+        space.inspector.classify(Path(os.environ["HAR"]))
+        await until(lambda: space.inspector.panel.entries.entries)
+        await asyncio.sleep(0.3)
+    return stalls.longest
 
 
 async def many_searches(space):

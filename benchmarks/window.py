@@ -1,12 +1,13 @@
 """How soon the window shows results, and how long it is ever held up."""
 
+import json
 import time
 from statistics import median
 
 from benchmarks.figure import Figure
 from engine.config.settings_file import SettingsFile
 from tests.support import samples
-from tests.support.services import Services, as_json, fixture, make_certificate
+from tests.support.services import Reply, Services, as_json, fixture, make_certificate
 
 SNIPPET = "Tasks can be cancelled, and a query word is set in bold wherever it stands. " * 3
 
@@ -48,7 +49,7 @@ def all_at_once(rig):
     for backend, delay in (("searxng", 0.1), ("tavily", 0.4), ("wikipedia", 3)):
         rig.services.serve(backend, fixture(backend, "results").but(delay=delay))
     delays = rig.play("benchmarks.scenes:first_of_all", TAVILY_API_KEY="tvly-none", **_searxng(rig))
-    yield Figure("`all` at 100, 400 and 3,000 ms: Enter to first row", median(delays), 130)
+    yield Figure("`all` at 100, 400 and 3,000 ms: Enter to first row", median(delays), 120)
 
 
 def stalls(rig):
@@ -80,7 +81,25 @@ def inspector(rig):
     filler = [{"key": number, "value": "some words"} for number in range(56_000)]
     rig.services.serve("searxng", page("large", filler=filler, last="the-end"))
     longest = rig.play("benchmarks.scenes:large_body", **_searxng(rig))
-    yield Figure("longest stall in showing a 2 MB body on one line", longest, 100)
+    yield Figure("longest stall in showing a 2 MB body on one line", longest, 50)
+    rows = b'<div class="row"><a href="/a">A link</a><p>%s</p></div>\n' % (b"some words " * 45)
+    large = fixture("ddg-html", "results").body + rows * 3700
+    rig.services.serve("ddg-html", Reply(large))
+    rig.services.serve("ddg-lite", Reply(large.replace(b'"row"', b'"line"')))
+    selecting, comparing = rig.play("benchmarks.scenes:workbench", **_searxng(rig))
+    yield Figure("longest stall in a selector on 2 MB of HTML or JSON", selecting, 50)
+    yield Figure("longest stall in comparing two such replies", comparing, 50)
     rig.services.serve("searxng", page("usual", 20, filler=filler[:800]))
     growth = rig.play("benchmarks.scenes:many_searches", **_searxng(rig))
     yield Figure("memory after 1,000 searches, above that after 100", growth, 30, unit="MB")
+
+
+def large_imports(rig):
+    body = fixture("ddg-html", "results").body.decode() + " " * 90_000
+    entry = {
+        "request": {"method": "GET", "url": "https://html.duckduckgo.com/html/?q=a"},
+        "response": {"status": 200, "headers": [], "content": {"text": body}},
+    }
+    (path := rig.folder / "large.har").write_text(json.dumps({"log": {"entries": [entry] * 500}}))
+    longest = rig.play("benchmarks.scenes:large_har", HAR=str(path))
+    yield Figure(f"longest stall in opening a {path.stat().st_size / 1e6:.0f} MB HAR", longest, 50)

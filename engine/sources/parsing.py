@@ -33,17 +33,14 @@ def html_page(exchange: Exchange) -> LexborHTMLParser:
 
 def ends_early(exchange: Exchange, page: LexborHTMLParser) -> bool:
     """Whether a page stops in the middle, as when the link drops and no length was announced."""
-    if _CLOSED.search(exchange.text[-2000:]):
+    if b"</html" in exchange.body[-200:] or _CLOSED.search(exchange.text[-2000:]):
         return False
     in_a_list = page.css_first(f"#links {END}, #urls {END}, table {END}")
     return bool(in_a_list or (not exchange.is_framed and _OPENED.search(exchange.text[:5000])))
 
 
 def cut_off(reading: Reading, exchange: Exchange) -> Reading:
-    """The reading of a page that ends early.
-
-    Its whole rows are kept, and it proves nothing else.
-    """
+    """The reading of a page that ends early: its whole rows, and proof of nothing else."""
     if not reading.results:
         return read_fault(exchange, Fault("cut-off", "the page ends before its first result"))
     warning = "The page was cut off, so later results are missing."
@@ -117,9 +114,7 @@ def page_after(exchange: Exchange, field: str, first: int, step: int = 1) -> Pai
 
 
 def quote_tag(exchange: Exchange, marker: str, link: str = "") -> str:
-    """The first opening tag that holds `marker`, and `link` if given, exactly as it was
-    received.
-    """
+    """The first opening tag that holds `marker`, and `link` if given, exactly as it came."""
     text = exchange.text
     at = -1
     for _ in range(100):

@@ -24,9 +24,7 @@ class SavedStore:
         self._database = database
 
     async def add(self, entry: SavedPage, page: Page | None = None) -> SavedPage:
-        """A link that is saved already keeps its tags and note, and its text unless there
-        is new.
-        """
+        """A link that is saved already keeps its tags and note. A `page` replaces its text."""
         packed = await in_thread(lambda: (pack_page(page), fold(page.text))) if page else None
         return await self._database.write(lambda db: _add(db, entry, packed))
 
@@ -37,10 +35,7 @@ class SavedStore:
             await self._database.write(partial(_add_each, entries=batch))
 
     async def find(self, words: str = "", limit: int = -1) -> list[SavedPage]:
-        """The latest first.
-
-        Each word may be anywhere in the page, its title, link, tags or note.
-        """
+        """The latest first. Each word may be in the page, its title, link, tags or note."""
         if wanted := prefix_phrases(words):
             found = (
                 "id IN (SELECT rowid FROM saved_words(:wanted) ORDER BY rowid DESC LIMIT :limit)"

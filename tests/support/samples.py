@@ -44,15 +44,15 @@ def reply(seen):
         )
     if "scripts" in seen.query.split() and seen.backend.startswith("ddg-html"):
         sites = "long zh arabic emoji bare mixed".split()
-        return _ddg_page([f"https://{site}.example/{n}" for n, site in enumerate(sites)], SCRIPTS)
+        return ddg_page([f"https://{site}.example/{n}" for n, site in enumerate(sites)], SCRIPTS)
     if "read" in seen.query.split() and seen.backend.startswith("ddg-html"):
         snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for passages."
         links = [f"{base}/page/{n}" for n in range(len(PAGES))]
-        return _ddg_page(links, [(title, snippet) for title in PAGES])
+        return ddg_page(links, [(title, snippet) for title in PAGES])
     return None
 
 
-def _ddg_page(links, texts):
+def ddg_page(links, texts):
     rows = (
         f'<div class="result"><a class="result__a" href="{link}">{title}</a>'
         f'<a class="result__snippet">{snippet}</a></div>'

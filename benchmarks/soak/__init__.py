@@ -1,0 +1,1 @@
+"""A long run of the real window, on a network, phones and a disk that keep failing."""

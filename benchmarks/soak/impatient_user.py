@@ -1,0 +1,141 @@
+"""The month's half inside the window."""
+
+import asyncio
+import gc
+import itertools
+import os
+import random
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from benchmarks.probes import resident_mb, start, until
+
+SEARCHES = int(os.environ.get("SOAK_SEARCHES", 20_000))
+
+
+async def play(space):
+    # To a file, so that the record of 20,000 searches is not counted as the window's growth.
+    with (space.context.engine.folders.database.parent / "claims").open("w") as claims:
+        return await ImpatientUser(space, claims).play()
+
+
+class ImpatientUser:
+    def __init__(self, space, claims):
+        self.space, self.browsing, self.engine = space, space.browsing, space.context.engine
+        self.chance, self.counts, self.claims = random.Random(1), Counter(), claims
+        self.faults = Counter(dict.fromkeys(("stale rows", "walls shown", "searches lost"), 0))
+        # The test clock: each look at it is 3 s later, so DuckDuckGo's pace is kept with no wait.
+        self.engine._rests._clock = itertools.count(time.time(), 3).__next__
+        self._push, self.engine.courier.push = self.engine.courier.push, self.push
+        self.browsing.changed.connect(self.check_rows)
+
+    async def play(self):
+        self.space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
+        errands = {10: self.send, 23: self.read, 31: self.travel, 97: self.look, 199: self.shoot}
+        stored = bytearray(2 * SEARCHES)  # by a search's id
+        for number in range(1, SEARCHES + 1):
+            if history_id := await self.search(f"q{number}x"):
+                stored[history_id] = True
+            for period, errand in errands.items():
+                if number % period == 0:
+                    await errand(number)
+            if number % 150 == 0:
+                self.space.toggle_inspector()
+            if number == SEARCHES // 10:
+                early = await self.at_rest()
+        late = await self.at_rest()
+        for past in await self.engine.history.find("", len(stored)):
+            stored[past.id] = False
+        self.faults["searches lost"] = sum(stored)
+        return {"counts": self.counts, "faults": self.faults, "early": early, "late": late}
+
+    async def search(self, text):
+        start(self.space, self.chance.choice(["", "!all ", "!sx ", "!ddg "]) + text)
+        self.counts["searches"] += 1
+        if (mood := self.chance.random()) < 0.4:
+            await asyncio.sleep(self.chance.random() * 0.02)
+            self.counts["cut short"] += self.browsing.busy
+            if mood < 0.2:
+                self.browsing.cancel()
+            return None
+        await until(lambda: not self.browsing.busy)
+        outcome = self.browsing.outcome
+        assert outcome.done and outcome.query.text == text
+        assert bool(outcome.results) == (outcome.status in ("ok", "degraded"))
+        self.counts[f"ended {outcome.status}"] += 1
+        for attempt in outcome.attempts:
+            self.counts[f"DuckDuckGo {attempt.verdict}"] += attempt.backend == "ddg-html"
+            if attempt.verdict.answered:
+                print(text, attempt.backend, attempt.verdict, file=self.claims)
+        return outcome.history_id
+
+    def check_rows(self):
+        query = self.space.frame.windowTitle().split()[0]
+        rows = self.space.pane.view.rows.results
+        self.faults["stale rows"] += sum(query not in (e.url + e.title).lower() for e in rows)
+
+    async def push(self, *arguments, **options):
+        delivery = await self._push(*arguments, **options)
+        self.counts[f"deliveries {delivery.outcome}"] += 1
+        if delivery.outcome == "opened":
+            print(delivery.id, delivery.url, file=self.claims)
+        return delivery
+
+    async def send(self, number):
+        self.space.phones.sending.send_link(f"https://example.org/pushed/{number}")
+        self.counts["pushes"] += 1
+
+    async def read(self, number):
+        await until(lambda: not self.browsing.busy)
+        pane = self.space.reading.pane
+        self.space.reading.read_typed(f"{os.environ['PAGES']}/{number}")
+        await until(lambda: pane.page and not pane.article.loading)
+        self.counts[f"pages {pane.page.verdict}"] += 1
+        self.faults["walls shown"] += number % 5 == 1 and pane.page.is_article
+
+    async def travel(self, number):
+        for step in (self.browsing.back,) * 3 + (self.browsing.forward,) * 2:
+            step()
+            await asyncio.sleep(0.005)
+        self.counts["steps back and forward"] += 5
+
+    async def look(self, number):
+        start(self.space, f"!openverse q{number}x")
+        await until(lambda: not self.browsing.busy)
+        await asyncio.sleep(0.2)
+        rows = self.space.pane.view.rows.results
+        self.counts["thumbnails"] += sum(bool(self.space.pane.pictures.of(e)) for e in rows)
+        self.space.pickers.show_type("web")
+
+    async def shoot(self, number):
+        shots = self.space.phones.shots
+        self.space.pages.go_to("Phones")
+        shots.take()
+        await until(lambda: not shots.taking.busy)
+        self.counts["screenshots"] += len(shots.taken)
+
+    async def at_rest(self):
+        """On the same screen each time. The least of many looks, since polling comes and goes."""
+        await until(lambda: not self.browsing.busy)
+        self.space.pages.go_to("Search")
+        self.browsing.forget(None)
+        self.engine.connections.drop()  # their number is capped, and varies from moment to moment
+        gc.collect()
+        looks = []
+        while len(looks) < 80:
+            await asyncio.sleep(0.1)
+            if len(self.engine.fleet.phone_list.phones) == 3:
+                looks.append(
+                    {
+                        "tasks": len(asyncio.all_tasks()),
+                        "open files": len(list(Path("/proc/self/fd").iterdir())),
+                        "threads": threading.active_count(),
+                        "Qt objects": len(self.space.frame.findChildren(QObject)),
+                        "memory, MB": resident_mb(),
+                    }
+                )
+        return {name: min(look[name] for look in looks) for name in looks[0]}

@@ -1,0 +1,94 @@
+"""A month's use: services and phones that keep failing, and the checks afterwards."""
+
+import random
+import threading
+from collections import Counter
+
+from benchmarks.window import page
+from engine.config.settings_file import SettingsFile
+from tests.support import samples
+from tests.support.services import fixture
+
+# What may be gained from the first tenth to the end.
+SLACK = {"tasks": 0, "open files": 0, "Qt objects": 0, "threads": 4, "memory, MB": 20}
+ODDS = {"good": 48, "slow": 1, "reset": 4, "cut-off": 4, "refusal": 2, "empty": 2}
+
+
+def unreliable(chance, truth):
+    """`truth` gains each verdict that a reply really deserved."""
+
+    def reply(seen):
+        name, good = seen.backend, page(f"{seen.query}/{seen.backend}")
+        if name == "ddg-html":
+            links = [f"https://example.org/{seen.query}/ddg/{n}" for n in range(10)]
+            good = samples.ddg_page(links, [("A title", "A snippet.")] * 10)
+        elif name == "openverse":
+            good = samples.reply(seen)
+        [mood] = chance.choices(list(ODDS), list(ODDS.values()))
+        if mood in ("good", "slow", "empty"):
+            truth.add((seen.query, name, "empty" if mood == "empty" else "results"))
+        return {
+            "good": good.but(delay=chance.random() * 0.01),
+            "slow": good.but(delay=0.3),
+            "reset": good.but(breaks="reset"),
+            "cut-off": good.but(breaks="cut-off"),
+            "refusal": fixture(name, "challenge") if name == "ddg-html" else good.but(status=500),
+            "empty": fixture("ddg-html" if name == "ddg-html" else "tavily", "empty"),
+        }[mood]
+
+    return reply
+
+
+def meddle(rig, chance, over, done):
+    adb = rig.adb
+    while not over.wait(chance.uniform(1, 4)):
+        done["connections dropped"] += len(rig.services.connections)
+        rig.services.drop_connections()
+        rig.services.seen.clear()
+        if chance.random() < 0.15:
+            adb.stop()
+            over.wait(0.5)
+            adb.start()
+            done["adb restarts"] += 1
+        else:
+            adb.detach(chance.choice(adb.phones))
+            over.wait(chance.random())
+            done["unplugs"] += 1
+        for phone in adb.phones:
+            adb.attach(phone)
+
+
+def month(rig):
+    off = "ddg-lite,ddg-instant,wikipedia,commons,tavily-keyless"
+    SettingsFile(rig.home / "settings.toml").change({"backends-off": off, "public-fallback": True})
+    truth, over, done = set(), threading.Event(), Counter()
+    for backend in ("searxng", "tavily", "ddg-html", "openverse"):
+        rig.services.serve(backend, unreliable(random.Random(backend), truth))
+    rig.services.serve("page", samples.page)
+    rig.services.serve("picture", samples.picture)
+    phones = [rig.adb.attach(start_delay=0.05, screen=samples.png(n, 270, 600)) for n in range(3)]
+    meddler = threading.Thread(target=meddle, args=(rig, random.Random(1), over, done))
+    meddler.start()
+    try:
+        seen = rig.play(
+            "benchmarks.soak.impatient_user:play",
+            SEARXNG_URL=f"{rig.services.url}/searxng",
+            TAVILY_API_KEY="tvly-soak-0001",
+            PAGES=f"{rig.services.url}/page",
+        )
+    finally:
+        over.set()
+        meddler.join()
+    started = Counter((each.serial, url) for each in phones for url, _ in each.opened)
+    claims = [tuple(each.split()) for each in (rig.home / "claims").read_text().splitlines()]
+    faults = {
+        **seen["faults"],
+        "false successes": sum(each not in truth and each not in started for each in claims),
+        "links sent twice": sum(count > 1 for count in started.values()),
+    }
+    counts = seen["counts"] | done | {"successes checked against the servers": len(claims)}
+    for name, slack in SLACK.items():
+        early, late = seen["early"][name], seen["late"][name]
+        counts[name] = f"{early:.0f} → {late:.0f}"
+        faults[f"too much growth in {name}"] = int(late - early > slack)
+    return counts, faults

@@ -1,5 +1,7 @@
 """What Windows shows of a program under Properties and in the Task Manager."""
 
+import re
+
 from PyInstaller.utils.win32 import versioninfo
 
 from engine import __version__
@@ -8,7 +10,7 @@ ENGLISH, UNICODE = 0x0409, 0x04B0
 
 
 def of(name: str, description: str) -> object:
-    numbers = (*map(int, __version__.split(".")), 0)
+    numbers = (*map(int, re.findall(r"\d+", __version__)[:3]), 0)
     fields = {
         "ProductName": "Seekpane",
         "ProductVersion": __version__,

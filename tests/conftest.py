@@ -44,7 +44,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-collect_ignore = ["installer"] if WINDOWS else ["windows"]
+collect_ignore = ["installer", "posix"] if WINDOWS else ["windows"]
 
 
 @pytest.hookimpl(wrapper=True)

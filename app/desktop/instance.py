@@ -90,10 +90,13 @@ class Instance:
         file = self._lock_file.open("ab")
         try:
             if sys.platform == "win32":
+                import ctypes
                 import msvcrt
 
-                file.seek(0)
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                # Not msvcrt.locking, which under Wine fails without saying why.
+                handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+                if not ctypes.WinDLL("kernel32", use_last_error=True).LockFile(handle, 0, 0, 1, 0):
+                    raise ctypes.WinError(ctypes.get_last_error())
             else:
                 import fcntl
 

@@ -159,7 +159,9 @@ def _diagnose(error: BaseException, *, connected: bool, proxied: bool) -> Fault:
     if connected:
         return Fault("cut-off", detail)
     if has(ssl.SSLError) and not has(httpcore.ProxyError):
-        return Fault("tls", detail)
+        # The refusals of Windows and macOS have no errno, and would print as a tuple.
+        refusal = (each for each in causes if isinstance(each, ssl.SSLError) and not each.errno)
+        return Fault("tls", next((str(each.args[0]) for each in refusal if each.args), detail))
     if proxied or has(httpcore.ProxyError):
         return Fault("proxy", detail)
     if has(socket.gaierror):

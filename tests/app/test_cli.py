@@ -1,8 +1,6 @@
 """The installed command, as a script would call it."""
 
 import os
-import pty
-import signal
 import subprocess
 import sys
 import time
@@ -11,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import keyring
-from tests.support.services import FIXTURES, HANG, SEEKPANE, as_json, links
+from tests.support.services import FIXTURES, SEEKPANE, as_json, links
 
 JSON = ("--format", "json")
 
@@ -77,7 +75,7 @@ def test_wrong_usage_exits_2_and_sends_nothing(cli, services, arguments):
 
 
 def test_a_search_imports_neither_qt_nor_keyring():
-    command = [sys.executable, "-X", "importtime", SEEKPANE, "search", "a"]
+    command = [sys.executable, "-X", "importtime", "-m", "app.main", "search", "a"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "selectolax" in imports
     assert "PySide6" not in imports and "keyring" not in imports
@@ -105,26 +103,13 @@ def test_separate_processes_keep_duckduckgos_pace(services):
     assert services.seen[1].at - began >= 2.3
 
 
-def test_a_terminal_is_told_what_is_awaited_and_ctrl_c_is_quiet(services):
-    services.serve("ddg-html", HANG)
-    ours, theirs = pty.openpty()
-    with subprocess.Popen([SEEKPANE, "search", "a"], stderr=theirs) as process:
-        shown = b""
-        while b"DuckDuckGo: asking" not in shown:
-            shown += os.read(ours, 1000)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
-    assert b"Traceback" not in os.read(ours, 10_000)
-    os.close(ours)
-    os.close(theirs)
-
-
 def test_a_closed_pipe_is_quiet():
     with subprocess.Popen(
         [SEEKPANE, "search", "a"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 141
 
 
 def test_classify_reads_a_har_from_search_and_goes_on_past_a_bad_file(cli, services, tmp_path):

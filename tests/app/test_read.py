@@ -49,7 +49,7 @@ def test_search_with_passages(cli, services):
 
 
 def test_a_search_does_not_import_the_extractor():
-    command = [sys.executable, "-X", "importtime", SEEKPANE, "search", "a"]
+    command = [sys.executable, "-X", "importtime", "-m", "app.main", "search", "a"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert [each for each in ("lxml", "readability", "engine.reader") if each in imported] == []
 

@@ -28,7 +28,7 @@ def test_planted_secrets_reach_no_output_or_file(cli, services, setenv, home, tm
             "SELECT outcome FROM searches UNION ALL SELECT exchanges FROM replies "
             "UNION ALL SELECT exchanges FROM cache"
         ).fetchall()
-    texts = [har.read_text(), *(run.stdout + run.stderr for run in runs)]
+    texts = [har.read_text("utf-8"), *(run.stdout + run.stderr for run in runs)]
     texts += [zlib.decompress(blob).decode() for [blob] in blobs]
     texts += [path.read_text("latin-1") for path in home.iterdir()]
     assert LEAK.search(str(services.asked("tavily")[0].headers))
@@ -60,7 +60,7 @@ def test_a_reset_of_damaged_settings_keeps_what_is_in_the_keyring(
 ):
     cli("config", "set", "searxng-url", stdin=f"{services.url}/searxng")
     settings = home / "settings.toml"
-    settings.write_text(f"proxy = oops\n{settings.read_text()}")
+    settings.write_text(f"proxy = oops\n{settings.read_text('utf-8')}")
     assert cli("config", "reset").returncode == cli("search", "a").returncode == 0
     assert services.backends_asked() == {"searxng"}
 

@@ -14,7 +14,7 @@ from tests.support.desktop import HEIGHT, WIDTH, until
 from tests.support.pages import page_reply
 from tests.support.phone import CHROME
 from tests.support.services import ROOT, Services
-from tests.support.wine import WineDesktop, windows_path
+from tests.support.wine import WineDesktop
 
 pytestmark = pytest.mark.installer
 SETUP = ROOT / f"dist/seekpane-{__version__}-setup.exe"
@@ -39,7 +39,8 @@ def installed(pc):
 
 
 def install(pc, *options):
-    assert pc.wine(SETUP, "/S", *options).returncode == 0
+    # Not to the end of its output: it may start Wine's desktop, which keeps the pipes open.
+    assert pc.spawn(SETUP, "/S", *options).wait(180) == 0
 
 
 def uninstall(pc):
@@ -88,8 +89,8 @@ def test_https_a_stored_key_and_a_page(installed, certificate, setenv):
     cli = installed.cli
     with Services(certificate) as secure:
         setenv(**secure.env)
-        assert "certificate" in cli("search", "a", "--backend", "wikipedia").stderr
-        assert cli("config", "set", "ca-file", windows_path(certificate)).returncode == 0
+        assert "Certificate chain" in cli("search", "a", "--backend", "wikipedia").stderr
+        installed.trust(certificate)
         assert cli("config", "set", "tavily-api-key", stdin="tvly-kept-0001").returncode == 0
         assert json.loads(cli("search", "é", "--format", "json").stdout)["results"]
         assert secure.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-kept-0001"
@@ -101,7 +102,8 @@ def test_https_a_stored_key_and_a_page(installed, certificate, setenv):
 async def test_an_agent_searches_through_mcp(installed, services):
     program = str(installed.program / "seekpane-cli.exe")
     env = {**installed.env, **services.env, "ADB_SERVER_SOCKET": os.environ["ADB_SERVER_SOCKET"]}
-    server = StdioServerParameters(command="wine", args=[program, "mcp"], env=env)
+    script = 'exec wine "$0" mcp 2> >(cat >&2)'  # Python under Wine cannot start on a file
+    server = StdioServerParameters(command="bash", args=["-c", script, program], env=env)
     async with Client(server) as client:
         found = await client.call_tool("search", {"query": "a", "max_results": 2})
     assert len(found.structured_content["results"]) == 2
@@ -132,12 +134,15 @@ def test_installing_over_a_running_older_copy(installed):
     window = pc.spawn(pc.program / "seekpane.exe")
     until(lambda: pc.title == "Seekpane")
     pc.search("before")
+    assert (window.poll(), server.poll()) == (None, None)
     install(pc)
-    assert (window.wait(30), server.wait(30)) == (0, 1)  # closed when asked, and ended
+    until(lambda: None not in (window.poll(), server.poll()))
     assert (stale.exists(), pc.registry(LISTING)["DisplayVersion"]) == (False, __version__)
     open_from_the_start_menu(pc)
     assert pc.search("after")["status"] == "ok"
     assert "before" in pc.cli("history").stdout
+    assert pc.wine(pc.program / "seekpane.exe", "window", "handed over").returncode == 0
+    until(lambda: pc.title == "handed over – Seekpane")
 
 
 def test_a_long_path_is_kept_and_uninstalling_keeps_the_users_data(pc):

@@ -15,14 +15,14 @@ def install(home):
     for name in ("settings.toml", "window.ini"):
         shutil.copyfile(RELEASE / name, home / name)
     (home / "seekpane.db").write_bytes(gzip.decompress((RELEASE / "seekpane.db.gz").read_bytes()))
-    return json.loads((RELEASE / "expected.json").read_text())
+    return json.loads((RELEASE / "expected.json").read_text("utf-8"))
 
 
 def shared_sample(folder, home):
     home.mkdir(exist_ok=True)
     for path in folder.glob("*.gz"):
         (home / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
-    return json.loads((home / "expected.json").read_text())["stored"]
+    return json.loads((home / "expected.json").read_text("utf-8"))["stored"]
 
 
 def covers(now, then):

@@ -205,7 +205,7 @@ def wait_for_port(port, process):
 def make_certificate(folder):
     path = Path(folder) / "loopback.pem"
     command = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=loopback"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:127.0.0.1"]  # Wine reads only DNS
     # A settings file of our own, because a Windows build may find none.
     path.with_suffix(".cnf").write_text("[req]\ndistinguished_name=none\n[none]\n")
     names += ["-addext", "basicConstraints=critical,CA:TRUE"]

@@ -1,11 +1,17 @@
 """From Linux: Windows programs in the Wine prefix that scripts/windows has made."""
 
+import hashlib
 import os
 import re
+import ssl
+import struct
 import subprocess
 from pathlib import Path
 
 from tests.support.desktop import Desktop
+
+ROOT_AUTHORITIES = r"HKCU\Software\Microsoft\SystemCertificates\Root\Certificates"
+SHA1_PROPERTY, CERTIFICATE_PROPERTY = 3, 32
 
 
 class WineDesktop(Desktop):
@@ -48,6 +54,15 @@ class WineDesktop(Desktop):
         for name, digits in re.findall(r'^"(\w+)"=hex\(2\):(.*)$', text, re.MULTILINE):
             values[name] = bytes.fromhex(digits.replace(",", "")).decode("utf-16").rstrip("\0")
         return values
+
+    def trust(self, certificate):
+        """Puts it among the user's root authorities, in the form in which Windows stores them."""
+        der = ssl.PEM_cert_to_DER_cert(certificate.read_text())
+        digest = hashlib.sha1(der).digest()
+        parts = {SHA1_PROPERTY: digest, CERTIFICATE_PROPERTY: der}
+        blob = b"".join(struct.pack("<3I", kind, 1, len(x)) + x for kind, x in parts.items())
+        key = rf"{ROOT_AUTHORITIES}\{digest.hex().upper()}"
+        self.wine("reg", "add", key, "/v", "Blob", "/t", "REG_BINARY", "/d", blob.hex(), "/f")
 
     def close(self):
         self.run("wineserver", "-k")

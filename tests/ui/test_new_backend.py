@@ -46,7 +46,7 @@ def test_doctor_checks_it_and_no_output_or_file_holds_its_key(cli, services, hom
     refused = cli("search", "--backend", "acme", "b")
     assert "[hidden] is wrong" in refused.stderr
     stored = cli("history", "--open", "1", "--format", "json").stdout
-    assert KEY not in (tmp_path / "a.har").read_text() + stored + refused.stderr
+    assert KEY not in (tmp_path / "a.har").read_text("utf-8") + stored + refused.stderr
 
 
 async def test_mcp_offers_it():

@@ -189,7 +189,7 @@ def test_damaged_settings_stop_searches_until_reset(user, services, home):
     assert user.told("kept as")
     user.search()
     assert user.urls
-    assert [each.read_text() for each in home.glob("settings-*")] == ['\nproxy = "socks5://']
+    assert [each.read_text("utf-8") for each in home.glob("settings-*")] == ['\nproxy = "socks5://']
 
 
 def test_a_damaged_database_is_reported_and_the_search_works(home, launch):

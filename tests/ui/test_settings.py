@@ -24,7 +24,7 @@ def test_only_what_changed_is_written_and_the_next_search_obeys(user, services, 
     dialog.fields["user-agent"].editor.setText(" Mine/1 ")
     dialog.fields["blocked-sites"].editor.setPlainText("https://www.Spam.example/\n\n")
     save(user, dialog)
-    assert sorted((home / "settings.toml").read_text().splitlines()) == [
+    assert sorted((home / "settings.toml").read_text("utf-8").splitlines()) == [
         'backends-off = ["ddg-html"]',
         'blocked-sites = ["spam.example"]',
         'user-agent = "Mine/1"',

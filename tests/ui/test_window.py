@@ -67,7 +67,7 @@ def test_exports_hold_the_results_and_wait_for_the_end(user, services, tmp_path)
     assert f"]({user.urls[0]})" in user.clipboard
     user.menu("File", "Export results", "CSV")
     assert "Saved out.csv" in user.save_as(tmp_path / "out.csv")
-    assert user.urls[0] in (tmp_path / "out.csv").read_text()
+    assert user.urls[0] in (tmp_path / "out.csv").read_text("utf-8")
     services.serve("ddg-html", HANG)
     user.start("unfinished")
     user.wait(lambda: len(services.asked("ddg-html")) == 2)

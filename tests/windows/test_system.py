@@ -8,6 +8,7 @@ import win32pipe
 
 from app.desktop import instance
 from engine.base.files import replace_file
+from engine.config.folders import Folders
 from tests.support.desktop import until
 from tests.support.services import HANG, Reply
 from tests.support.win32 import WINDOWED, Console, make_program
@@ -87,3 +88,9 @@ def test_dates_from_1970_and_before_are_no_error(cli, services, tmp_path):
     services.serve("wikipedia", Reply(status=429, headers=old))
     done = cli("search", "a", "--backend", "wikipedia", "--format", "json")
     assert done.json["attempts"][0]["verdict"] == "rate_limited"
+
+
+def test_the_files_are_kept_where_only_the_user_can_read():
+    folders = Folders({})
+    for folder in (folders.config, folders.data):
+        assert folder.is_relative_to(os.environ["LOCALAPPDATA"])

@@ -26,8 +26,11 @@ def on_a_full_disk(*arguments):
 
 def test_a_reset_on_a_full_disk_changes_nothing(file):
     file.path.write_text('searxng-url = "http://localhost:1"\nproxy = ')
-    before = file.path.read_text()
-    assert (on_a_full_disk("config", "reset").returncode, file.path.read_text()) == (3, before)
+    before = file.path.read_text("utf-8")
+    assert (on_a_full_disk("config", "reset").returncode, file.path.read_text("utf-8")) == (
+        3,
+        before,
+    )
 
 
 def test_an_export_on_a_full_disk_keeps_the_old_file(tmp_path):
@@ -35,7 +38,7 @@ def test_an_export_on_a_full_disk_keeps_the_old_file(tmp_path):
     old.parent.mkdir()
     old.write_text("old")
     assert on_a_full_disk("search", "a", "--har", old).returncode == 3
-    assert [each.read_text() for each in old.parent.iterdir()] == ["old"]
+    assert [each.read_text("utf-8") for each in old.parent.iterdir()] == ["old"]
 
 
 def test_a_replaced_file_keeps_its_mode(file):
@@ -80,7 +83,12 @@ async def test_comments_inside_a_list_and_a_table_survive(engine, file):
     await engine.editor.change({"blocked-sites": "a.example, b.example, d.example"})
     settings = await engine.editor.change_entry("phone-nicknames", "B", "y")
     assert settings.blocked_sites == ("a.example", "b.example", "d.example")
-    assert re.findall("# (.*)", file.path.read_text()) == ["spam", "later", "the desk", "mine"]
+    assert re.findall("# (.*)", file.path.read_text("utf-8")) == [
+        "spam",
+        "later",
+        "the desk",
+        "mine",
+    ]
 
 
 async def test_saving_a_form_keeps_a_rule_that_was_made_meanwhile(engine, file):

@@ -26,7 +26,7 @@ def test_a_file_as_windows_saves_it_is_read_and_its_comments_survive(file, encod
     file.change({"suggestions": "Yes"})
     settings = file.load()
     assert (settings.history_days, settings.suggestions, settings.bangs) == (7, True, {"x": "all"})
-    assert "# mine é" in file.path.read_text()
+    assert "# mine é" in file.path.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_wrong_file_is_named_with_its_line_and_kept(file, line):
     with pytest.raises(SettingsError, match=r"settings\.toml.*line 2") as error:
         file.change({"history-days": 1})
     assert "hunter2" not in str(error.value)
-    assert file.reset().read_text() == text
+    assert file.reset().read_text("utf-8") == text
     assert not file.load().suggestions
 
 
@@ -112,7 +112,7 @@ async def test_a_preferred_browser_is_a_name_or_a_package(engine):
 async def test_only_changed_bangs_are_stored_so_that_later_defaults_arrive(engine, file):
     await engine.editor.change_entry("bangs", "mine", "wikipedia")
     await engine.editor.change_entry("bangs", "hn", None)
-    stored = tomllib.loads(file.path.read_text())
+    stored = tomllib.loads(file.path.read_text("utf-8"))
     assert stored == {"bangs": {"mine": "wikipedia"}, "removed-bangs": ["hn"]}
     later = bangs_in_force({**engine.catalog.bangs, "new": "brave"}, file.load())
     assert (later["new"], later["mine"], "hn" in later) == ("brave", "wikipedia", False)

@@ -76,7 +76,7 @@ def test_a_fixtures_backend_is_recognised(path):
 
 def test_no_captured_reply_is_put_down_to_the_wrong_backend(corpus):
     unknown = []
-    for each in json.loads((corpus / "manifest.json").read_text()):
+    for each in json.loads((corpus / "manifest.json").read_text("utf-8")):
         try:
             [attempt] = classify_file(corpus / each["file"], "", each["status"]).attempts
         except UnknownBackend:

@@ -105,7 +105,7 @@ async def test_any_words_stay_words_in_markdown(search):
 
 @pytest.mark.parametrize("backend", ["tavily", "brave", "searxng", "ddg-html"])
 async def test_the_curl_line_makes_the_same_request(search, services, setenv, tavily, backend):
-    need("curl")
+    need("curl", "sh")
     address = services.url.replace("//", "//ann:s3cr3t-pw@") + "/searxng"
     setenv(BRAVE_API_KEY="brave-key-0001", SEARXNG_URL=address, SEARXNG_LOGIN="ann:s3cr3t-pw")
     outcome = await search('it\'s "$(x)" `y` @z [1-3] é!', backend)

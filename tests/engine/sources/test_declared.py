@@ -47,7 +47,7 @@ def test_it_is_searched_paged_and_masked(cli, declare, services, tmp_path, encod
         f"{services.url}/pages/{n}" for n in range(1, 13)
     ]
     assert (services.seen[0].query, services.seen[0].headers["X-Pass"]) == ("a&b c", f"Token {KEY}")
-    assert "PLANTED" not in done.stdout + (tmp_path / "a.har").read_text()
+    assert "PLANTED" not in done.stdout + (tmp_path / "a.har").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from tests.support.searching import classify_file
 from tests.support.services import BACKENDS, CORPUS, HANG, Reply, Services, as_json, links
 
 MORE = CORPUS / "more"
-MANIFEST = json.loads((MORE / "manifest.json").read_text()) if MORE.exists() else [{"file": ""}]
+MANIFEST = (
+    json.loads((MORE / "manifest.json").read_text("utf-8")) if MORE.exists() else [{"file": ""}]
+)
 NEWCOMERS = {"keenable", "exa-keyless", "parallel-keyless"}
 
 

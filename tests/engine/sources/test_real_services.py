@@ -37,7 +37,7 @@ async def test_a_page_that_is_cut_off_keeps_whole_rows_says_so_and_is_not_cached
 
 @pytest.mark.parametrize("backend", ["ddg-html", "ddg-lite", "searxng"])
 def test_no_cut_of_a_captured_page_passes_for_a_whole_one(corpus, backend):
-    manifest = json.loads((corpus / "manifest.json").read_text())
+    manifest = json.loads((corpus / "manifest.json").read_text("utf-8"))
     files = [e["file"] for e in manifest if (e["backend"], e["verdict"]) == (backend, "results")]
     pages = [page for each in files if b"</html>" in (page := (corpus / each).read_bytes())]
     assert pages

@@ -12,7 +12,9 @@ from engine.model.reading import Verdict
 from engine.net.exchange import Exchange, Request
 from tests.support.services import BACKENDS, CORPUS, FIXTURES
 
-MANIFEST = json.loads((CORPUS / "manifest.json").read_text()) if CORPUS.exists() else [{"file": ""}]
+MANIFEST = (
+    json.loads((CORPUS / "manifest.json").read_text("utf-8")) if CORPUS.exists() else [{"file": ""}]
+)
 OURS = sorted(FIXTURES.glob("*/*.[0-9][0-9][0-9].*"))
 
 
@@ -25,7 +27,7 @@ def test_fixture_gets_the_verdict_in_its_name(path):
     name, status, _ = path.name.split(".")
     reading = BACKENDS[path.parent.name].read(exchange(path.read_bytes(), int(status)))
     assert reading.verdict == name.split("-")[0]
-    assert reading.evidence in path.read_text()
+    assert reading.evidence in path.read_text("utf-8")
     assert reading.remedy or reading.verdict is Verdict.RESULTS
 
 

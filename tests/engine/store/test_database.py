@@ -1,5 +1,4 @@
 import contextlib
-import resource
 import sqlite3
 import subprocess
 import sys
@@ -7,6 +6,7 @@ import sys
 import pytest
 
 from engine.store import schema
+from tests.conftest import need
 from tests.support.services import SEEKPANE
 
 WRITER = """
@@ -28,11 +28,6 @@ def connect(home):
 
 def writer(count):
     return subprocess.Popen([sys.executable, "-c", WRITER, str(count)], stdout=subprocess.PIPE)
-
-
-async def test_only_the_user_can_read_the_files(search, home):
-    await search()
-    assert {path.stat().st_mode & 0o077 for path in (home, *home.glob("seekpane.db*"))} == {0}
 
 
 @pytest.mark.parametrize("version", range(1, schema.VERSION))
@@ -80,14 +75,10 @@ async def test_a_damaged_database_is_kept_and_the_search_works(search, engine, h
 
 
 def test_with_a_full_disk_the_search_works_and_says_so(cli):
+    need("prlimit")
     cli("search", "--backend", "wikipedia", "before")
-
-    def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
-    full = subprocess.run(
-        [SEEKPANE, "search", "during"], preexec_fn=no_room, capture_output=True, text=True
-    )
+    command = ["prlimit", "--fsize=0", SEEKPANE, "search", "during"]
+    full = subprocess.run(command, capture_output=True, text=True)
     assert (full.returncode, "Cancelling tasks" in full.stdout) == (0, True)
     assert "free space" in full.stderr
     assert "before" in cli("history").stdout

@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, start, until
 from engine.model.query import Query
 from engine.phone.targets import link_target
+from ui.shell.navigation import Navigation
 
 
 async def ready(space):
@@ -123,7 +124,7 @@ async def large_har(space):
 
 
 async def many_searches(space):
-    space.toggle_inspector()
+    space.findChild(Navigation).toggle_inspector()
     for number in range(1, 1001):
         await search(space, f"!sx query {number}")
         if number == 100:

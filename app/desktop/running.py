@@ -16,7 +16,9 @@ from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from ui.shell.actions import all_actions
 from ui.shell.menus import fill_menus
+from ui.shell.navigation import Navigation
 from ui.shell.window import Window
+from ui.shell.wiring import Wiring
 from ui.shell.workspace import Workspace
 
 LAST_WRITES = 2  # seconds that cancelled work has to clean up
@@ -24,7 +26,10 @@ LAST_WRITES = 2  # seconds that cancelled work has to clean up
 
 def build_workspace(window: Window, engine: Engine) -> Workspace:
     space = Workspace(window, engine)
-    fill_menus(window, all_actions(space))
+    navigation = Navigation(space)
+    Wiring(space, navigation)
+    space.browsing.review_settings()
+    fill_menus(window, all_actions(space, navigation))
     window.bar.query.catch_up()
     return space
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from benchmarks.probes import resident_mb, start, until
+from ui.shell.navigation import Navigation
 
 SEARCHES = int(os.environ.get("SOAK_SEARCHES", 20_000))
 
@@ -44,7 +45,7 @@ class ImpatientUser:
                 if number % period == 0:
                     await errand(number)
             if number % 150 == 0:
-                self.space.toggle_inspector()
+                self.space.findChild(Navigation).toggle_inspector()
             if number == SEARCHES // 10:
                 early = await self.at_rest()
         late = await self.at_rest()
@@ -104,7 +105,7 @@ class ImpatientUser:
         self.counts["steps back and forward"] += 5
 
     async def look(self, number):
-        start(self.space, f"!openverse q{number}x")
+        start(self.space, f"!ov q{number}x")
         await until(lambda: not self.browsing.busy)
         await asyncio.sleep(0.2)
         rows = self.space.pane.view.rows.results

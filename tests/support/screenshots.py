@@ -19,6 +19,7 @@ from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from tests.support import lab
 from tests.support.services import BACKENDS, ROOT, fixture
+from ui.shell.navigation import Navigation
 from ui.shell.window import Window
 
 MANUAL = {"reader": "screenshot", "images": "images"}
@@ -186,7 +187,7 @@ async def editor(space):
 @scene
 async def inspector_beside(space):
     await search(space, "asyncio cancel a task")
-    space.toggle_inspector()
+    space.findChild(Navigation).toggle_inspector()
 
 
 @scene
@@ -212,7 +213,7 @@ async def shoot(space, names, looks):
             dialog.close()
             space.frame.activateWindow()
         for _ in range(3):
-            space.escape()
+            space.findChild(Navigation).escape()
 
 
 def main():

@@ -108,6 +108,9 @@ def test_passages_arrive_and_lead_the_reader_and_the_browser_to_their_place(user
     assert browser[0].startswith(f"{rows[0].url}#:~:text=")
     read(user, reader, "Space")
     assert reader.article.extraSelections()[0].cursor.selectedText() == rows[0].passage
+    user.menu("View", "Theme", "Dark")
+    [kept] = user.wait(reader.article.extraSelections)
+    assert kept.cursor.selectedText() == rows[0].passage
 
 
 def test_a_page_is_saved_tagged_found_and_read_with_the_servers_stopped(user, reader, services):

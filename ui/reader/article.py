@@ -58,6 +58,7 @@ class Article(QTextBrowser):
         self._setter: Typesetter | None = None
         self._steps: Iterator[None] = iter(())
         self._arrive: Callable[[], bool] = lambda: True  # scrolls, once enough has been set
+        self._place = 0, ""  # the block and the passage that are highlighted
         self._buttons: list[tuple[QRect, str]] = []
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._set_more)
@@ -68,7 +69,7 @@ class Article(QTextBrowser):
 
     def present(self, page: Page | None, marked: str = "") -> None:
         self._page, self._marked, self._look = page, marked, (theme.colours(), theme.font())
-        self._arrive = lambda: True
+        self._arrive, self._place = lambda: True, (0, "")
         self.setExtraSelections([])
         self.clear()
         self.document().setDocumentMargin(px(4))
@@ -79,14 +80,17 @@ class Article(QTextBrowser):
         self._set_more()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def show_block(self, number: int, passage: str = "") -> None:
-        """Scrolls there as soon as it has been set, and highlights the passage in it."""
+    def show_block(self, number: int, passage: str = "", offset: int | None = None) -> None:
+        """Highlights the passage once its block has been set, and scrolls there or to `offset`."""
+        self._place = number, passage
 
         def arrive() -> bool:
             starts = self._setter.starts if self._setter else []
             if len(starts) <= number:
                 return False
             cursor = self._select(starts[number], passage)
+            if offset is not None:
+                return self._scroll_to(offset)
             top = self.cursorRect(self._cursor_at(cursor.selectionStart())).top()
             top += self.verticalScrollBar().value()
             if passage and top < self.viewport().height() * 0.6:  # in sight, below the title
@@ -131,8 +135,9 @@ class Article(QTextBrowser):
                 * theme.font().pointSizeF()
                 / self._look[1].pointSizeF()
             )
+            place = self._place
             self.present(self._page, self._marked)
-            self.show_offset(round(offset))
+            self.show_block(*place, offset=round(offset))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         seen = list(self._in_view())

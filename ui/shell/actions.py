@@ -10,19 +10,20 @@ from ui.kit.commands import OneOf, command
 from ui.results.export import result_menus
 from ui.shell import help
 from ui.shell.menus import Item
+from ui.shell.navigation import Navigation
 from ui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
 
 
-def all_actions(space: Workspace) -> dict[str, list[Item]]:
+def all_actions(space: Workspace, navigation: Navigation) -> dict[str, list[Item]]:
     return {
         "File": _file(space),
-        "Edit": _edit(space),
-        "Search": _search(space),
+        "Edit": _edit(space, navigation),
+        "Search": _search(space, navigation),
         "Result": _result(space),
         "Phone": _phone(space),
-        "View": _view(space),
+        "View": _view(space, navigation),
         "Help": _help(space),
     }
 
@@ -46,7 +47,7 @@ def _file(space: Workspace) -> list[Item]:
     ]
 
 
-def _edit(space: Workspace) -> list[Item]:
+def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
     def on_text(words: str, method: str, key: Key) -> QAction:
         """The key is only shown: each text box binds it by itself."""
         shown = keys.spelled(QKeySequence(key))
@@ -65,11 +66,11 @@ def _edit(space: Workspace) -> list[Item]:
         on_text("&Paste", "paste", Key.Paste),
         on_text("Select &all", "selectAll", Key.SelectAll),
         None,
-        command(space, "&Find", space.find_words, Key.Find),
+        command(space, "&Find", navigation.find_words, Key.Find),
     ]
 
 
-def _search(space: Workspace) -> list[Item]:
+def _search(space: Workspace, navigation: Navigation) -> list[Item]:
     window, browsing, pickers = space.frame, space.browsing, space.pickers
     window.bar.private.setShortcut("Ctrl+Shift+P")
     more = command(space, "&More results", browsing.more, "Ctrl+Shift+M")
@@ -82,9 +83,9 @@ def _search(space: Workspace) -> list[Item]:
         command(space, "Pick a ser&vice", pickers.backend.showPopup, "Alt+B"),
         command(space, "Search &again, past the cache", space.refresh, "F5", "Ctrl+R", Key.Refresh),
         more,
-        command(space, "&Stop or close", space.escape, "Esc"),
+        command(space, "&Stop or close", navigation.escape, "Esc"),
         None,
-        command(space, "&Back", space.back, "Alt+Left", "Back"),
+        command(space, "&Back", navigation.back, "Alt+Left", "Back"),
         command(space, "F&orward", browsing.forward, "Alt+Right", "Forward"),
         None,
         command(
@@ -157,7 +158,7 @@ def _phone(space: Workspace) -> list[Item]:
     ]
 
 
-def _view(space: Workspace) -> list[Item]:
+def _view(space: Workspace, navigation: Navigation) -> list[Item]:
     window, pages = space.frame, space.pages
     rail = command(
         space, "Rail of pa&ges", lambda: window.rail.setVisible(window.rail.isHidden()), "F9"
@@ -173,7 +174,7 @@ def _view(space: Workspace) -> list[Item]:
             command(space, f"Go to {page.menu_name}", partial(pages.go_to, name), *page.keys)
             for name, page in pages.pages.items()
         ),
-        command(space, "Inspector &beside the results", space.toggle_inspector, "F12"),
+        command(space, "Inspector &beside the results", navigation.toggle_inspector, "F12"),
         rail,
         None,
         command(space, "&Zoom in", lambda: window.zoom_by(1), "Ctrl++", "Ctrl+=", Key.ZoomIn),

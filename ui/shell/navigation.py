@@ -1,0 +1,83 @@
+"""Back, Esc, Find and F12: the keys whose effect depends on what is on the screen."""
+
+from PySide6.QtCore import QObject
+
+from ui.reader.pane import ReaderPane
+from ui.shell.palette import Palette
+from ui.shell.workspace import Workspace
+
+
+class Navigation(QObject):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space)
+        self._space, self._pages, self._search_page = space, space.pages, space.search_page
+
+    def back(self) -> None:
+        if reader := self._reader():
+            reader.back()
+        elif self._pages.name != "Search":
+            self._pages.go_to("Search")
+        else:
+            self._space.browsing.back()
+
+    def escape(self) -> None:
+        """Closes or stops one thing: whatever is on top."""
+        space, reader = self._space, self._reader()
+        if palette := next((e for e in space.frame.findChildren(Palette) if e.isVisible()), None):
+            palette.dismiss()
+        elif space.completion.dismiss() or (reader and reader.finder.dismiss()):
+            return
+        elif reader:
+            reader.closed.emit()
+        elif space.browsing.busy:
+            space.browsing.cancel()
+        elif self._pages.name != "Search":
+            self._pages.go_to("Search")
+        elif self._search_page.guest:
+            self._close_guest()
+        else:
+            space.footer.clear()
+            space.pane.view.clearSelection()
+
+    def find_words(self) -> None:
+        """In what is being read: a page, a raw reply or the saved pages. Else in history."""
+        reader, on_saved = self._reader(), self._pages.name == "Saved"
+        if reader and (not on_saved or reader.article.hasFocus()):
+            reader.finder.open()
+        elif on_saved:
+            self._space.saved.enter()
+        elif not self._space.inspector.find_words():
+            self._pages.go_to("History")
+
+    def toggle_inspector(self) -> None:
+        if self._search_page.guest is self._space.inspector and self._pages.name == "Search":
+            self._close_guest()
+        else:
+            self._pages.turn_to("Search")
+            self._search_page.host(self._space.inspector)
+
+    def show_inspector(self) -> None:
+        if not self._space.inspector.isVisible():
+            self.toggle_inspector()
+
+    def enter_results(self) -> None:
+        pane = self._space.pane
+        self._pages.turn_to("Search")
+        if not pane.isVisible():
+            self._search_page.host(None)
+        if pane.has_rows and pane.view.rows.items:
+            pane.view.setFocus()
+        else:
+            pane.notice.focus_first_button()
+
+    def _reader(self) -> ReaderPane | None:
+        """The one that is on the screen."""
+        space = self._space
+        if self._pages.name == "Saved":
+            return space.saved.reader if space.saved.reader.isVisible() else None
+        is_shown = self._pages.name == "Search" and space.reading.is_open
+        return space.reading.pane if is_shown else None
+
+    def _close_guest(self) -> None:
+        self._search_page.host(None)
+        self._space.enter_search()

@@ -1,0 +1,161 @@
+"""Connects the window's parts, none of which knows another."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from engine.base.links import site_of
+from engine.base.remedies import for_the_window
+from engine.base.text import clean, shorten
+from engine.model.result import Result
+from ui.kit.widgets import announce
+from ui.shell.navigation import Navigation
+from ui.shell.side_buttons import SideButtons
+from ui.shell.workspace import Workspace
+
+
+class Wiring(QObject):
+    def __init__(self, space: Workspace, navigation: Navigation) -> None:
+        super().__init__(space)
+        self._space, self._navigation = space, navigation
+        self._connect_bar()
+        self._connect_results()
+        self._connect_browsing()
+
+    def _connect_bar(self) -> None:
+        space = self._space
+        context, window, sending = space.context, space.frame, space.phones.sending
+        query = window.bar.query
+        context.told.connect(space.footer.tell)
+        window.bar.private.toggled.connect(self._set_private)
+        window.file_dropped.connect(lambda name: space.inspector.classify(Path(name)))
+        window.link_dropped.connect(sending.send_link)
+        window.closing.connect(context.closing)
+        window.activated.connect(context.history_changed)  # the command line may have added some
+        window.activated.connect(space.phones.look_for_others)
+        space.phones.screenshots.triggered.connect(lambda: space.pages.turn_to("Phones"))
+        query.searched.connect(space.search)
+        query.sent.connect(lambda: sending.send_typed(query.text()))
+        query.left.connect(self._navigation.enter_results)
+        # With no selection, the Send button sends the query.
+        query.textEdited.connect(space.pane.view.put_selection_aside)
+        space.pickers.picked.connect(self._search_again)
+        space.verdicts.inspected.connect(space.inspector.inspect)
+        space.verdicts.retried.connect(space.browsing.retry)
+        space.inspector.wanted.connect(self._navigation.show_inspector)
+        space.back_wanted.connect(self._navigation.back)
+        SideButtons(window, self._navigation.back, space.browsing.forward)
+
+    def _connect_results(self) -> None:
+        space = self._space
+        query, sending = space.frame.bar.query, space.phones.sending
+        space.presenter.settings_wanted.connect(space.open_settings)
+        space.presenter.query_wanted.connect(space.frame.focus_query)
+        space.presenter.search_wanted.connect(space.search_for)
+        space.presenter.browser_wanted.connect(space.search_in_browser)
+        space.pane.view.left.connect(query.setFocus)
+        space.pane.view.left.connect(space.pane.view.clearSelection)
+        space.pane.view.typed.connect(query.continue_with)
+        space.on_result.explained.connect(space.inspector.explain)
+        space.on_result.read_wanted.connect(self._read)
+        space.reading.sent.connect(sending.send_link)
+        space.reading.inspected.connect(space.inspector.inspect)
+        space.completion.read_wanted.connect(self._read_typed)
+        space.on_result.sent.connect(sending.send_links)
+        space.on_result.qr_wanted.connect(sending.show_qr)
+        space.on_result.site_wanted.connect(self._search_site)
+        space.forgetting.forgotten.connect(self._forget)
+
+    def _connect_browsing(self) -> None:
+        space = self._space
+        browsing = space.browsing
+        browsing.for_phone.connect(space.phones.sending.send_typed)
+        browsing.for_browser.connect(self._open_bang)
+        browsing.began.connect(self._search_began)
+        browsing.reopened.connect(self._search_reopened)
+        for signal in (browsing.changed, browsing.reranked):
+            signal.connect(self._search_changed)
+
+    def _read(self, result: Result) -> None:
+        space = self._space
+        space.pages.turn_to("Search")
+        if result.image:
+            space.search_page.host(space.details)
+        else:
+            space.reading.read(result)
+
+    def _read_typed(self, link: str) -> None:
+        space = self._space
+        space.pages.turn_to("Search")
+        space.reading.read_typed(link)
+
+    def _open_bang(self, link: str) -> None:
+        space = self._space
+        space.context.tell(f"Opening {site_of(link)} in the browser.")
+        space.context.browse(link)
+
+    def _search_site(self, site: str) -> None:
+        space = self._space
+        if search := space.browsing.search:
+            words = (each for each in search.typed.split() if not each.startswith("site:"))
+            space.search_for(f"{' '.join(words)} site:{site}")
+
+    def _forget(self, search: int | None) -> None:
+        space = self._space
+        space.pane.pictures.forget()
+        if space.browsing.forget(search):
+            space.frame.bar.query.clear()
+
+    def _search_again(self) -> None:
+        space = self._space
+        if space.browsing.search and space.frame.bar.query.text().strip():
+            space.search()
+
+    def _search_began(self) -> None:
+        space = self._space
+        space.reading.close()
+        if search := space.browsing.search:
+            space.footer.clear()
+            space.pickers.show_type(search.query.type)
+            if space.pages.name != "Inspect":
+                space.pages.turn_to("Search")
+            if space.search_page.guest is not space.inspector or not space.search_page.is_wide:
+                space.search_page.host(None)
+        self._name_window()
+
+    def _search_changed(self) -> None:
+        space = self._space
+        outcome = space.browsing.outcome
+        space.verdicts.follow(outcome)
+        space.inspector.follow(outcome)
+        space.show_trail()
+        if outcome and outcome.done:
+            announce(space.verdicts, for_the_window(outcome.message))
+
+    def _search_reopened(self) -> None:
+        space = self._space
+        if outcome := space.browsing.outcome:
+            space.pages.turn_to("Search")
+            space.completion.stop()
+            if not space.browsing.made_at:  # an old search's filters are not taken over
+                space.pickers.show_filters(outcome.query)
+            space.frame.bar.query.setText(outcome.search.typed)
+            if outcome.results and (space.browsing.made_at or space.pane.view.selected):
+                space.pane.view.setFocus()
+
+    def _set_private(self, on: bool) -> None:
+        space = self._space
+        space.context.private = on
+        space.connecting.follow_private_mode()
+        if on:
+            space.browsing.go_private()
+            self._name_window()
+        else:
+            space.browsing.leave_private()
+
+    def _name_window(self) -> None:
+        space = self._space
+        # Task bars and activity trackers keep window titles, so a private query stays out of it.
+        search = None if space.context.private else space.browsing.search
+        title = shorten(clean(search.query.text), 60).replace("[*]", "[*][*]") if search else ""
+        space.frame.setWindowTitle(f"{title} – Seekpane" if title else "Seekpane")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -39,6 +40,8 @@ class Fleet:
         self._devices: list[Device] = []
         self._facts: dict[Device, ConnectionFacts] = {}
         self._identifying: set[asyncio.Task[None]] = set()
+        self._unnamed: set[asyncio.Task[None]] = set()  # those of `_identifying` that are for Wi-Fi
+        self._named_by = 0.0
         self._hardware: dict[str, str] = {}
         self._versions: dict[str, str] = {}
         self._without_debugging: list[Phone] = []
@@ -65,9 +68,16 @@ class Fleet:
             for task in tasks.values():
                 self._identifying.add(task)
                 task.add_done_callback(self._identifying.discard)
-            # Until it has answered, a Wi-Fi phone would be a second row under another id.
-            if wireless := [task for each, task in tasks.items() if each.wireless]:
-                await asyncio.wait(wireless, timeout=IDENTITY_WAIT)
+            if wireless := {task for each, task in tasks.items() if each.wireless}:
+                self._unnamed, self._named_by = (
+                    self._unnamed | wireless,
+                    time.monotonic() + IDENTITY_WAIT,
+                )
+        # Until it has answered, a Wi-Fi phone would be listed under another id. Every caller waits,
+        # and not only the one that saw it first.
+        self._unnamed = {task for task in self._unnamed if not task.done()}
+        if self._unnamed and (left := self._named_by - time.monotonic()) > 0:
+            await asyncio.wait(self._unnamed, timeout=left)
         return self._regroup()
 
     async def refresh_others(self) -> PhoneList:

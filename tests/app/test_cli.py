@@ -218,14 +218,8 @@ def test_phones_and_push(cli, adb):
         3,
         ["unreachable", "opened"],
     )
-    assert set(done.json["deliveries"][0]) == {
-        "id",
-        "serial",
-        "outcome",
-        "browser",
-        "url",
-        "message",
-    }
+    fields = {"id", "serial", "name", "outcome", "reason", "browser", "url", "message", "screen"}
+    assert set(done.json["deliveries"][0]) == fields
 
 
 def test_doctor_fails_only_when_no_web_backend_works(cli, services):

@@ -72,7 +72,7 @@ def test_each_control_on_each_page_has_a_name(desktop, reader, services, searxng
         ("ctrl+2", "list item", "cancel a task"),
         ("ctrl+3", "list", "Saved pages"),
         ("ctrl+4", "list", "Phones"),
-        ("ctrl+5", "tree", "Attempts"),
+        ("ctrl+5", "tree", "Replies and commands"),
         ("ctrl+k", "list", "Actions"),
     ):
         desktop.press(key)

@@ -60,7 +60,11 @@ def test_the_settings_mean_the_same_and_survive_a_change(cli, expected, home, se
 
 def test_the_har_reads_the_same(cli, expected, monkeypatch):
     monkeypatch.chdir(RELEASE)
-    assert covers(cli("classify", "search.har", "--format", "json").json, expected["har"])
+    now, then = cli("classify", "search.har", "--format", "json").json, expected["har"]
+    # 0.1.0 quoted an ad as its evidence of results.
+    assert "ad_domain" in then["readings"][0].pop("evidence")
+    assert "docs.example.org" in now["readings"][0]["evidence"]
+    assert covers(now, then)
 
 
 def test_the_sample_made_from_real_replies_opens_too(corpus, cli, home):

@@ -146,6 +146,8 @@ class Desktop:
         self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
         self._start(["openbox", "--sm-disable", "--startup", "touch managed"])
         until((self.folder / "managed").exists)
+        # The first made-up key changes the keyboard, and openbox misses keys while it adapts.
+        self.press("shift")
 
     def _history(self):
         return self.start(SEEKPANE, "history", "--format", "json").communicate()[0]

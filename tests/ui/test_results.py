@@ -88,10 +88,10 @@ def test_the_models_keep_qts_rules(adb, user, qtmodeltester):
     user.wait(lambda: user.space.phones.model.items and user.space.history.model.items)
     user.press("F12")
     inspector = user.space.inspector.panel
-    views = (user.pane.view, user.space.phones.view, user.space.history.view, inspector.entries)
-    for view in views:
-        assert view.model().rowCount()
-        qtmodeltester.check(view.model())
+    views = (user.pane.view, user.space.history.view, inspector.entries)
+    for model in (user.space.phones.model, *(each.model() for each in views)):
+        assert model.rowCount()
+        qtmodeltester.check(model)
 
 
 def test_a_look_alike_host_is_shown_as_punycode():

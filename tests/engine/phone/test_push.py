@@ -188,7 +188,7 @@ async def test_a_hung_phone_delays_no_other_and_each_takes_one_push_at_a_time(ad
     stuck = [asyncio.create_task(push(to=["SIM1"])) for _ in range(2)]
     await until(lambda: any("am start" in command for command in hung.commands))
     assert (await push(to=["SIM2"])).outcome == "opened"
-    assert not any(task.done() for task in stuck)
+    assert [task.result() for task in stuck if task.done()] == []
     assert sum("am start" in command for command in hung.commands) == 1
 
 

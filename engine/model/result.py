@@ -52,6 +52,12 @@ class Result:
         """Equal for two rows that are one result. One page may show several images."""
         return identity(self.image.url if self.image else self.url)
 
+    def found_by(self, backend: str) -> "Result":
+        # dataclasses.replace would take a tenth of the time of reading a page.
+        copy = object.__new__(Result)
+        vars(copy).update(vars(self), sources=(backend,))
+        return copy
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -1,6 +1,7 @@
 """A request, and what came back for it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -32,6 +33,12 @@ class Fault(NamedTuple):
     detail: str = ""
 
 
+# A reader asks for the text several times in a row. Kept on each exchange, it would double the log.
+@lru_cache(maxsize=1)
+def _html_text(content_type: str, body: bytes) -> str:
+    return html_to_unicode(content_type, body)[1]
+
+
 @dataclass(frozen=True, repr=False)
 class Exchange:
     request: Request
@@ -51,7 +58,7 @@ class Exchange:
         if self.body[:64].lstrip()[:1] in (b"{", b"["):
             return decode(self.body)
         kind = f"charset={self.charset}" if self.charset else header(self.headers, "content-type")
-        return html_to_unicode(kind, self.body)[1]
+        return _html_text(kind, self.body)
 
     @property
     def is_framed(self) -> bool:

@@ -69,10 +69,8 @@ class Fleet:
                 self._identifying.add(task)
                 task.add_done_callback(self._identifying.discard)
             if wireless := {task for each, task in tasks.items() if each.wireless}:
-                self._unnamed, self._named_by = (
-                    self._unnamed | wireless,
-                    time.monotonic() + IDENTITY_WAIT,
-                )
+                self._unnamed |= wireless
+                self._named_by = time.monotonic() + IDENTITY_WAIT
         # Until it has answered, a Wi-Fi phone would be listed under another id. Every caller waits,
         # and not only the one that saw it first.
         self._unnamed = {task for task in self._unnamed if not task.done()}

@@ -112,7 +112,7 @@ class Backend:
             return error.reading
         return replace(
             reading,
-            results=tuple(replace(result, sources=(self.id,)) for result in reading.results),
+            results=tuple(result.found_by(self.id) for result in reading.results),
             answer=reading.answer and replace(reading.answer, source=self.id),
         )
 

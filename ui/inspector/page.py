@@ -56,6 +56,7 @@ class Inspector(QFrame):
         here.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addAction(here)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName("Inspector")
         tools = (
             Tool("clipboard-paste", "Paste a reply or curl", self._paste),
             Tool("folder-open", "Open a reply…", self.open_reply.trigger, labelled=False),

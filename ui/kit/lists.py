@@ -137,6 +137,8 @@ class TableModel(QAbstractTableModel):
         row = self.rows[index.row()]
         if role == Role.DisplayRole:
             return row.cells[index.column()][:400]
+        if role == Role.AccessibleTextRole:
+            return row.cells[index.column()] or "none"
         if role == Role.ToolTipRole:
             return tip(row.cells[index.column()])
         if role == Role.ForegroundRole and index.column() == self._toned:

@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject
 from benchmarks.probes import resident_mb, start, until
 from ui.shell.navigation import Navigation
 
-SEARCHES = int(os.environ.get("SOAK_SEARCHES", 20_000))
+SEARCHES = int(os.environ["SOAK_SEARCHES"])
 
 
 async def play(space):

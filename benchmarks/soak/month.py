@@ -1,5 +1,6 @@
 """A month's use: services and phones that keep failing, and the checks afterwards."""
 
+import os
 import random
 import threading
 from collections import Counter
@@ -74,6 +75,7 @@ def month(rig):
             "benchmarks.soak.impatient_user:play",
             SEARXNG_URL=f"{rig.services.url}/searxng",
             TAVILY_API_KEY="tvly-soak-0001",
+            SOAK_SEARCHES=os.environ.get("SOAK_SEARCHES", "20000"),
             PAGES=f"{rig.services.url}/page",
         )
     finally:

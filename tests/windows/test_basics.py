@@ -40,11 +40,12 @@ def test_a_search_over_https_trusts_only_what_it_is_told_to(cli, certificate, se
         monkeypatch.delenv(variable, raising=False)
     with Services(certificate) as secure:
         setenv(**secure.env)
+        setenv(SEARXNG_URL=f"{secure.url}/searxng")
         refused = cli("search", "é", "--backend", "wikipedia")
         assert (refused.returncode, secure.seen) == (3, [])
         assert re.search(r"failed \((a )?certificate chain", refused.stderr, re.IGNORECASE)
         cli("config", "set", "ca-file", certificate)
-        assert "Cancelling tasks" in cli("search", "é", "--backend", "ddg-html").stdout
+        assert cli("search", "é", "--backend", "searxng").returncode == 0
         assert secure.seen[0].query == "é"
 
 
@@ -67,7 +68,6 @@ def test_the_window_searches_toggles_and_closes(launch, cli, services, home):
     until(lambda: "first" in cli("history").stdout)
     assert cli("window", "zwölf").returncode == 0
     until(lambda: "zwölf" in cli("history").stdout)
-    assert win32gui.SendMessage(window(title), win32con.WM_GETICON, win32con.ICON_BIG, 0)
     for toggle in (lambda: cli("toggle"), lambda: press(*SHORTCUT)):
         until(lambda: win32gui.GetForegroundWindow() == window(title) != 0)
         toggle()

@@ -29,7 +29,6 @@ LABEL = (
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (
     {"model": "Pixel_8", "serial": "3A281FDJH00C7K"},
-    {"model": "Galaxy_S23", "serial": "R5CW31TQ9XA", "authorised": False},
     {"model": "Pixel_8", "serial": "3B121FDJH0041M", "android": "15", "locked": "true"},
     {
         "model": "Moto_G5",
@@ -38,6 +37,7 @@ PHONES = (
         "packages": (FIREFOX,),
         "in_front": f"{FIREFOX}/.App",
     },
+    {"model": "Galaxy_S23", "serial": "R5CW31TQ9XA", "authorised": False},
 )
 TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 
@@ -85,7 +85,7 @@ def phones(stack, folder, wall):
         return {}
     adb = stack.enter_context(contextlib.closing(AdbServer(folder)))
     env = dict(adb.env)
-    for number, traits in enumerate(PHONES if wall else PHONES[:2]):
+    for number, traits in enumerate(PHONES if wall else PHONES[:3:2]):
         adb.attach(screen=samples.png(number, 216, 480), **traits)
     if wall and find_ntfy():
         env["NTFY_URL"] = f"{stack.enter_context(running_ntfy(folder)).url}/seekpane-lab"

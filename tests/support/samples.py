@@ -7,7 +7,7 @@ import random
 import struct
 import zlib
 
-from tests.support.services import Reply, as_json
+from tests.support.services import Reply, as_json, fixture
 
 WIKI = """
 name = "Team wiki"
@@ -49,6 +49,14 @@ def reply(seen):
         snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for passages."
         links = [f"{base}/page/{n}" for n in range(len(PAGES))]
         return ddg_page(links, [(title, snippet) for title in PAGES])
+    if seen.query == SHOWCASE and seen.backend == "tavily-keyless":
+        rows = (
+            {"title": title, "url": f"http://{site}/page/{n}", "content": snippet}
+            for n, (title, (site, snippet)) in enumerate(zip(PAGES, SITES.items(), strict=True))
+        )
+        return as_json({"results": list(rows)})
+    if seen.query == SHOWCASE and seen.backend in ("ddg-html", "ddg-instant"):
+        return fixture(seen.backend, "challenge" if seen.backend == "ddg-html" else "empty")
     return None
 
 
@@ -170,6 +178,15 @@ PAGES = (
     "Time-outs that cancel a task",
     "A field guide to shielding",
 )
+# The README's search. Its pages can be read only with the lab's server as the proxy.
+SHOWCASE = "how to cancel an asyncio task"
+SITES = {
+    "docs.example.org": "To cancel a task, call its cancel method. It then sees CancelledError.",
+    "blog.example.com": "A bare except swallows the error. Three ways that a task can ignore you.",
+    "guide.example.net": "When one task in a group fails, asyncio will cancel the others and wait.",
+    "forum.example.org": "Both cancel the task that is running. One deadline covers many awaits.",
+    "notes.example.com": "shield keeps a task running when its caller is cancelled. Hold on to it.",
+}
 
 
 def page(seen):

@@ -17,12 +17,12 @@ from app.desktop.running import _wind_down as wind_down
 from app.desktop.running import build_workspace
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
-from tests.support import lab
+from tests.support import lab, samples
 from tests.support.services import BACKENDS, ROOT, fixture
 from ui.shell.navigation import Navigation
 from ui.shell.window import Window
 
-MANUAL = {"reader": "screenshot", "images": "images"}
+MANUAL = {"showcase": "screenshot", "images": "images"}
 SCENES = {}
 
 
@@ -141,6 +141,14 @@ async def reader(space, row=0):
 
 
 @scene
+async def showcase(space):
+    await search(space, samples.SHOWCASE)
+    space.pane.view.choose(0)
+    space.reading.read(space.pane.view.selected[0])
+    await until(lambda: space.reading.pane.page)
+
+
+@scene
 async def bot_check(space):
     await reader(space, 1)
 
@@ -240,7 +248,8 @@ def main():
         }
 
     with lab.laboratory(wall=bool(given.all)) as variables:
-        lab.enter(variables)
+        server = variables["SEEKPANE_ENDPOINT_SEARXNG"].removesuffix("/searxng")
+        lab.enter(variables | {"HTTP_PROXY": server, "NO_PROXY": "127.0.0.1"})
         garbage.hold()
         app = QApplication(["seekpane", "-style", "fusion", "-platform", "offscreen"])
         engine = Engine(backends=[replace(each, pace=0) for each in BACKENDS.values()])

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QRegularExpression, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QResizeEvent,
@@ -50,6 +50,7 @@ class BodyView(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
+        self._colours = theme.colours()
         make_code_box(self, "Body")
         self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
         direction = self.document().defaultTextOption()
@@ -124,6 +125,12 @@ class BodyView(QPlainTextEdit):
         selection = QTextEdit.ExtraSelection()
         selection.cursor, selection.format = cursor, style
         return selection
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange and self._colours != theme.colours():
+            self._colours = theme.colours()
+            self._highlighter.rehighlight()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

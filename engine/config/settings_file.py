@@ -10,6 +10,7 @@ from typing import Any
 from engine.base.errors import SettingsError, UsageError
 from engine.base.files import make_private, replace_file, unused_name
 from engine.base.text import decode
+from engine.base.toml_errors import toml_problem
 from engine.config.bangs import removed_from_whole_table
 from engine.config.settings import SETTINGS, Settings
 
@@ -99,9 +100,7 @@ class SettingsFile:
         try:
             document = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
-            last = f"line {len(text.splitlines())}"
-            problem = str(error).replace("end of document", last)
-            raise self._damaged(f"is damaged: {problem}.") from None
+            raise self._damaged(f"is damaged: {toml_problem(error, text)}.") from None
         values: dict[str, Any] = {}
         for name, value in document.items():
             if stray := _stray_setting(name, value):

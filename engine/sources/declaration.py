@@ -12,6 +12,7 @@ from engine.base.errors import UsageError
 from engine.base.json_paths import compile_path
 from engine.base.links import is_web_link
 from engine.base.text import clean
+from engine.base.toml_errors import toml_problem
 
 LARGEST_FILE = 100_000
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
@@ -77,7 +78,7 @@ def parse_declaration(text: str) -> Declaration:
     try:
         return declaration_from(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"It is not valid TOML: {error}.") from None
+        raise UsageError(f"It is not valid TOML: {toml_problem(error, text)}.") from None
 
 
 def declaration_from(fields: Mapping[str, object]) -> Declaration:

@@ -184,3 +184,18 @@ print(keyrings.read("seekpane-test", "entry"))
 def test_a_keyring_that_starts_later_is_found(real_keyring):
     done = subprocess.run([sys.executable, "-c", LATE_KEYRING], capture_output=True, text=True)
     assert done.stdout.splitlines() == ["This system has no keyring", "value"], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("tray = true\nhistory-days =\u00a030\n", "line 2, column 15.*U.00A0, no-break space"),
+        ("proxy = “http://a:1”\n", "U.201C, left double quotation mark"),
+        ("tray = true false\n", "newline or end of document after a statement .at line 1"),
+        ("tray = true\nblocked-sites = [\n", "at line 2"),
+    ],
+)
+def test_damage_is_placed_and_an_odd_character_is_named(file, home, text, words):
+    (home / "settings.toml").write_text(text, "utf-8")
+    with pytest.raises(SettingsError, match=words):
+        file.load()

@@ -1,0 +1,17 @@
+"""What is wrong with a TOML file, in words that lead to the place."""
+
+import re
+import tomllib
+import unicodedata
+
+
+def toml_problem(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """It names a curly quote or an unseen character. The line is left out: it may be secret."""
+    lines = text.rstrip("\n").split("\n")
+    problem = str(error).replace("at end of document", f"at line {len(lines)}")
+    if place := re.search(r"at line (\d+), column (\d+)", problem):
+        character = "".join(lines[int(place[1]) - 1 : int(place[1])])[int(place[2]) - 1 :][:1]
+        if character and not (character.isascii() and character.isprintable()):
+            name = unicodedata.name(character, "a control character").lower()
+            problem += f". The character there is U+{ord(character):04X}, {name}: type it again"
+    return problem

@@ -59,9 +59,7 @@ class SettingsEditor:
         return await self.edit(lambda _: changes)
 
     async def apply_edits(self, before: Mapping[str, Any], edited: Mapping[str, Any]) -> Settings:
-        """Saves what a form changed since `before`, and keeps what was changed elsewhere
-        meanwhile.
-        """
+        """Saves what a form changed since `before`, and keeps changes made elsewhere."""
 
         def changes(now: Settings) -> dict[str, object]:
             merged = {

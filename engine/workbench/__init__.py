@@ -1,3 +1,1 @@
-"""Questions for a raw reply: what a selector finds, what changed, and what a changed
-request gets.
-"""
+"""Questions for a raw reply: what a selector finds, what changed, and what a resend gets."""

@@ -63,9 +63,7 @@ class ResultsView(ListView[Result | More]):
 
     @property
     def held(self) -> int:
-        """How many rows must not move: all down to the selected one, or the one under the
-        pointer.
-        """
+        """How many rows must not move: down to the one that is selected or hovered."""
         rows = [index.row() for index in self.selectedIndexes()]
         if self._pointer is not None:
             rows.append(self.indexAt(self._pointer).row())

@@ -1,6 +1,4 @@
-"""The editors of settings that list services: which are on, whose terms are accepted, and
-Auto's order.
-"""
+"""The editors of Auto's order, of which services are on, and of accepted terms."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem
@@ -102,9 +100,7 @@ class AutoOrder(Field):
 
     @property
     def value(self) -> tuple[str, ...]:
-        """A list that was not touched stays unset, because setting it agrees to the new
-        services.
-        """
+        """An untouched list stays unset, because setting it agrees to the new services."""
         items = (self.editor.item(at) for at in range(self.editor.count()))
         ticked = tuple(
             each.data(Role.UserRole) for each in items if each.checkState() is Qt.CheckState.Checked

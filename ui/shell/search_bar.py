@@ -50,9 +50,7 @@ class QueryBox(QLineEdit):
         return QSize(theme.px(200), theme.px(34))
 
     def continue_with(self, text: str) -> None:
-        """For typing that began in the list: a new word, or a Backspace, at the end of
-        the query.
-        """
+        """For typing that began in the list: a new word or a Backspace, at the query's end."""
         self.setFocus()
         self.end(False)
         if text == "\b":

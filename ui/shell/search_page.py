@@ -1,6 +1,4 @@
-"""The Search page: types, filters and verdicts on one line, then the list and the pane
-beside it.
-"""
+"""The Search page: a line of types, filters and verdicts, then the list and its side pane."""
 
 from collections.abc import Callable
 

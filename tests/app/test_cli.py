@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import need
 from tests.support import keyring
 from tests.support.services import FIXTURES, SEEKPANE, as_json, links
 
@@ -167,6 +168,7 @@ def test_a_key_goes_to_the_real_keyring_and_nowhere_else(cli, real_keyring, serv
 
 
 def test_a_locked_keyring_keeps_a_searxng_user_private(cli, real_keyring, services):
+    need("gnome-keyring-daemon")  # Windows' store cannot be locked
     cli("config", "set", "searxng-url", stdin=f"{services.url}/searxng")
     keyring.lock(os.environ)
     done = cli("search", "a", *JSON)

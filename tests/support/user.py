@@ -37,10 +37,8 @@ class User:
     def quit(self):
         if self.window:
             self.window.quit()
-            tasks = set(self.context.tasks)
-            for task in tasks:
-                task.cancel()
-            self.wait(lambda: all(task.done() for task in tasks))
+            # A timer may start more work while the first is being cancelled.
+            self.wait(lambda: not [task.cancel() for task in self.context.tasks])
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = None

@@ -182,6 +182,7 @@ print(keyrings.read("seekpane-test", "entry"))
 
 
 def test_a_keyring_that_starts_later_is_found(real_keyring):
+    need("gnome-keyring-daemon")
     done = subprocess.run([sys.executable, "-c", LATE_KEYRING], capture_output=True, text=True)
     assert done.stdout.splitlines() == ["This system has no keyring", "value"], done.stderr
 

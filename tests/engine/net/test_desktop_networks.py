@@ -54,7 +54,7 @@ async def test_a_proxy_that_cannot_be_honoured_is_named_and_not_gone_around(
     setenv(ALL_PROXY="socks4://127.0.0.1:1")
     outcome = await search()
     assert (outcome.status, services.seen) == ("unavailable", [])
-    assert "ALL_PROXY cannot be used" in outcome.message
+    assert "all_proxy cannot be used" in outcome.message.lower()  # Windows has no case for it
 
 
 async def test_a_missing_certificate_file_is_named(search, setenv, tmp_path):

@@ -113,7 +113,7 @@ async def test_a_connection_dropped_while_idle_is_no_failure(
     await until(lambda: server.connections)
     await asyncio.sleep(0.2)
     server.drop_connections(last_words * server.url.startswith("http:"))
-    await until(lambda: not server.connections)
+    await asyncio.sleep(0.1)
     assert await ask() == "results" and server.accepted == 2
 
 

@@ -98,6 +98,7 @@ def test_a_wrong_server_address_names_its_variable():
 
 def test_adb_is_found_with_no_path_or_else_the_user_is_told_how_to_get_it(tmp_path):
     program = tmp_path / "Library/Android/sdk/platform-tools/adb"
+    program = program.with_suffix(".exe" if os.name == "nt" else "")
     program.parent.mkdir(parents=True)
     program.touch(0o755)
     assert (

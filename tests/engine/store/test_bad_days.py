@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -117,8 +118,8 @@ def test_history_is_read_from_a_read_only_disk(home, cli):
 async def test_on_a_shared_disk_there_is_no_write_ahead_log(search, engine, home, monkeypatch):
     await search("local")
     engine.close()
-    mounts = f"/dev/a / ext4 rw 0 0\nserver:/homes {home.parent} nfs4 rw 0 0\n"
-    assert disks.file_system(home, mounts) == "nfs4"
+    mounts = "/dev/a / ext4 rw 0 0\nserver:/homes /our\\040homes nfs4 rw 0 0\n"
+    assert disks.file_system(Path("/our homes/me"), mounts) == "nfs4"
     monkeypatch.setattr(disks, "is_local", lambda _: False)
     await search("shared")
     assert [path.name for path in home.glob("seekpane.db*")] == ["seekpane.db"]

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from engine.base.errors import SeekpaneError, UsageError

@@ -68,3 +68,9 @@ async def search(space, text):
 
 def resident_mb(pid="self"):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def own_memory_mb():
+    """Without the pages of libraries, which the system may take back and so hide a leak."""
+    _, resident, shared, *_ = map(int, Path("/proc/self/statm").read_text().split())
+    return (resident - shared) * 4096 / 1e6

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from benchmarks.probes import resident_mb, start, until
+from benchmarks.probes import own_memory_mb, start, until
 from ui.shell.navigation import Navigation
 
 SEARCHES = int(os.environ["SOAK_SEARCHES"])
@@ -136,7 +136,7 @@ class ImpatientUser:
                         "open files": len(list(Path("/proc/self/fd").iterdir())),
                         "threads": threading.active_count(),
                         "Qt objects": len(self.space.frame.findChildren(QObject)),
-                        "memory, MB": resident_mb(),
+                        "memory, MB": own_memory_mb(),
                     }
                 )
         return {name: min(look[name] for look in looks) for name in looks[0]}

@@ -157,3 +157,12 @@ def test_only_web_links_are_sent(link):
 def test_a_link_too_long_for_a_qr_code_is_refused():
     with pytest.raises(UsageError, match="2,953"):
         qr_modules("https://a.example/" + "x" * 3000)
+
+
+@pytest.mark.parametrize("path", ["", ".", os.pathsep])
+def test_an_adb_in_the_current_folder_is_never_found(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("adb", "adb.exe"):
+        (tmp_path / name).touch(0o755)
+    with pytest.raises(SeekpaneError, match="Phones need adb"):
+        find_adb("", {"PATH": path}, places=())

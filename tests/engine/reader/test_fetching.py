@@ -91,6 +91,13 @@ async def test_a_page_goes_through_the_proxy_which_resolves_its_name(
     assert (page.verdict, proxy.hosts) == ("article", ["gazette.test"])
 
 
+async def test_a_private_link_is_refused_behind_a_proxy_too(make_engine, services, setenv, url):
+    with Proxy(services.server_port) as proxy:
+        setenv(ALL_PROXY=f"socks5://127.0.0.1:{proxy.port}")
+        page = await make_engine().reader.read("http://printer.lan/page")
+    assert (page.verdict, proxy.hosts) == ("refused", [])
+
+
 @pytest.mark.parametrize(
     ("reply", "verdict", "rule"),
     [

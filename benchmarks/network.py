@@ -7,7 +7,7 @@ from statistics import median
 import httpx
 
 from benchmarks.figure import Figure
-from benchmarks.probes import note_first_rows, start, type_slowly, until
+from benchmarks.probes import note_first_rows, press_enter, type_slowly, until
 from benchmarks.window import page
 from tests.support.relay import Relay
 from tests.support.services import Services, make_certificate
@@ -42,8 +42,7 @@ async def scene(space):
     painted = note_first_rows()
 
     async def to_first_row(text):
-        began = time.monotonic()
-        start(space, text)
+        began = await press_enter(space, text)
         await until(lambda: text in painted and not space.browsing.busy)
         return (painted[text] - began) * 1000
 

@@ -52,6 +52,15 @@ def start(space, text):
     query.searched.emit()
 
 
+async def press_enter(space, text):
+    """Returns when. As for a person, the words have been painted in the box by then."""
+    space.frame.bar.query.setText(text)
+    await asyncio.sleep(0.05)
+    pressed = time.monotonic()
+    space.frame.bar.query.searched.emit()
+    return pressed
+
+
 async def type_slowly(space, text, seconds):
     query = space.frame.bar.query
     query.clear()

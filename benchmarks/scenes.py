@@ -5,7 +5,14 @@ import os
 import time
 from pathlib import Path
 
-from benchmarks.probes import Stalls, note_first_rows, resident_mb, search, start, until
+from benchmarks.probes import (
+    Stalls,
+    note_first_rows,
+    press_enter,
+    resident_mb,
+    search,
+    until,
+)
 from engine.model.query import Query
 from engine.phone.targets import link_target
 from ui.shell.navigation import Navigation
@@ -29,8 +36,7 @@ async def first_of_all(space):
     painted, delays = note_first_rows(), []
     for text in (f"query {number}" for number in range(15)):
         await asyncio.sleep(0.5)
-        began = time.monotonic()
-        start(space, f"!all {text}")
+        began = await press_enter(space, f"!all {text}")
         await until(lambda text=text: text in painted)
         delays.append((painted[text] - began) * 1000)
         space.browsing.cancel()

@@ -5,11 +5,15 @@ a worker thread crashes the program.
 """
 
 import gc
+from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer
 
 EVERY_MS = 500
 NEW_OBJECTS = 2000  # fewer are not worth a collection
+# Going through the old objects too takes long beside a large reply. So that waits for this many
+# quiet turns, or for this many collections of the young ones.
+QUIET_TURNS, MOST_YOUNG = 10, 60
 
 
 def hold() -> None:
@@ -20,10 +24,19 @@ def hold() -> None:
 def collect_beside(owner: QObject) -> None:
     gc.freeze()  # going through all that was imported would hold up a search
     timer = QTimer(owner, interval=EVERY_MS)
-    timer.timeout.connect(_collect)
+    turns = _turns()
+    timer.timeout.connect(lambda: next(turns))
     timer.start()
 
 
-def _collect() -> None:
-    if gc.get_count()[0] > NEW_OBJECTS:
-        gc.collect()
+def _turns() -> Iterator[None]:
+    young = quiet = 0
+    while True:
+        quiet += 1
+        if gc.get_count()[0] > NEW_OBJECTS:
+            gc.collect(1)
+            young, quiet = young + 1, 0
+        if young and (quiet >= QUIET_TURNS or young >= MOST_YOUNG):
+            gc.collect()
+            young = 0
+        yield

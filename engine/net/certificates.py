@@ -11,6 +11,7 @@ from engine.base.errors import UsageError
 from engine.base.files import expanded
 from engine.base.remedies import by_setting
 
+CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 # Debian, Fedora and openSUSE. A Python that was built on another system may look for none of them.
 _SYSTEM_BUNDLES = (
     "/etc/ssl/certs/ca-certificates.crt",
@@ -25,7 +26,7 @@ class BadCertificates(UsageError):
 
 def trusted(ca_file: str, env: Mapping[str, str]) -> ssl.SSLContext:
     """The usual authorities, and `ca_file` if there is one. Blocks, the first time."""
-    named = (env.get(each, "").strip() for each in ("SSL_CERT_FILE", "SSL_CERT_DIR"))
+    named = (env.get(each, "").strip() for each in CERTIFICATE_VARIABLES)
     with _blaming("The setting ca-file", ca_file, f"Choose another {by_setting('ca-file')}."):
         changed = expanded(ca_file).stat().st_mtime if ca_file else 0
         return _context(ca_file, changed, *named)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
 from engine.base.text import decode
 
 Pairs = tuple[tuple[str, str], ...]
@@ -36,6 +34,8 @@ class Fault(NamedTuple):
 # A reader asks for the text several times in a row. Kept on each exchange, it would double the log.
 @lru_cache(maxsize=1)
 def _html_text(content_type: str, body: bytes) -> str:
+    from w3lib.encoding import html_to_unicode  # 2 MB, which JSON never needs
+
     return html_to_unicode(content_type, body)[1]
 
 

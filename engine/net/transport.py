@@ -17,7 +17,7 @@ from engine.base.addresses import Address
 from engine.base.errors import UsageError
 from engine.base.links import host_of
 from engine.base.threads import in_thread
-from engine.net.certificates import BadCertificates, trusted
+from engine.net.certificates import CERTIFICATE_VARIABLES, BadCertificates, trusted
 from engine.net.connection import Line, PrivateAddress, origin_of
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
 from engine.net.inflating import Inflater
@@ -58,6 +58,7 @@ class Transport:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
+        self._usual: dict[tuple[str | None, ...], ssl.SSLContext] = {}
         self.kept = KeptConnections()
 
     async def send(self, request: Request, route: Route, deadline: float) -> Exchange:
@@ -112,11 +113,20 @@ class Transport:
         # Plain HTTP needs no certificates, and loading them takes 40 ms.
         if origin[0] == b"https" or (proxy and proxy.base.startswith("https:")):
             try:
-                trust = await in_thread(trusted, route.ca_file, self._env)
+                trust = await self._trust(route.ca_file)
             except BadCertificates as error:
                 raise _Refusal("ca-file", str(error)) from None
         public_only = route.public_only and proxy is None
         return Line(origin, proxy, trust, public_only, route.purpose, route.account)
+
+    async def _trust(self, ca_file: str) -> ssl.SSLContext:
+        """The usual authorities need a thread only the first time. A file may have changed."""
+        if ca_file:
+            return await in_thread(trusted, ca_file, self._env)
+        named = tuple(map(self._env.get, CERTIFICATE_VARIABLES))
+        if named not in self._usual:
+            self._usual = {named: await in_thread(trusted, "", self._env)}
+        return self._usual[named]
 
 
 async def _refuse_private(url: str, *, resolve: bool) -> None:

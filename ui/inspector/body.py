@@ -1,6 +1,7 @@
 """A reply's body as text, loaded in pieces so that a large one never holds up the window."""
 
 import re
+import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -19,7 +20,8 @@ from ui.kit import theme
 from ui.kit.dialogs import make_code_box
 
 FOLD = 1500  # Qt lays a line out as a whole, so a longer one is shown as several
-PIECE_CHARACTERS, PIECE_LINES = 8000, 100
+MOMENT = 0.006  # seconds of work between two turns of the event loop
+PIECE_CHARACTERS, PIECE_LINES = 2000, 25
 MOST_LINES = 150_000  # past this, line breaks are shown as ␊
 LONGEST_HIGHLIGHT = 20_000
 MARK, TINT = "#ffd75e", "#44ffd75e"  # the same yellow, solid and faint
@@ -58,7 +60,7 @@ class BodyView(QPlainTextEdit):
         self.document().setDefaultTextOption(direction)
         self._highlighter = Highlighter(self.document())
         self._loader = QTimer(self, interval=1)
-        self._loader.timeout.connect(self._load_piece)
+        self._loader.timeout.connect(self._load_some)
         self.text = ""
         self.marked = range(0)
         self._to_tint: list[range] = []  # the last in the text first
@@ -81,8 +83,7 @@ class BodyView(QPlainTextEdit):
         self.mark(range(0))
         self.tint([])
         self.clear()
-        self._loader.start()
-        self._load_piece()
+        self._load_some()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def mark(self, span: range) -> None:
@@ -102,16 +103,15 @@ class BodyView(QPlainTextEdit):
         """Highlight these parts more faintly, each as soon as it has been loaded."""
         self._to_tint = sorted(filter(None, spans), key=lambda each: -each.start)
         self._tinted = []
-        self._tint_loaded()
-
-    def _tint_loaded(self) -> None:
-        while self._to_tint and self._is_ready_to_tint():
-            self._tinted.append(self._highlight(self._to_tint.pop(), TINT))
-        self.setExtraSelections([*self._tinted, *self._mark])
+        self.setExtraSelections(self._mark)
+        if self._to_tint:
+            self._load_some()
 
     def _is_ready_to_tint(self) -> bool:
+        if not self._to_tint:
+            return False
         span = self._to_tint[-1]
-        return min(span.stop, span.start + LONGEST_HIGHLIGHT) <= self._loaded
+        return min(span.stop, span.start + LONGEST_HIGHLIGHT, len(self.text)) <= self._loaded
 
     def _highlight(self, span: range, paper: str, ink: str = "") -> QTextEdit.ExtraSelection:
         cursor, style = QTextCursor(self.document()), QTextCharFormat()
@@ -144,6 +144,22 @@ class BodyView(QPlainTextEdit):
         data.setText(self.text[start:end])
         return data
 
+    def _load_some(self) -> None:
+        """Loads and tints for a moment, and comes back for the rest."""
+        ends, tinted = time.monotonic() + MOMENT, len(self._tinted)
+        self._loader.start()
+        while self.loading and time.monotonic() < ends:
+            if self._is_ready_to_tint():
+                self._tinted.append(self._highlight(self._to_tint.pop(), TINT))
+            elif self._loaded < len(self.text):
+                self._load_piece()
+            else:
+                self._loader.stop()
+        if self._waiting and self.marked.stop <= self._loaded:
+            self.mark(self.marked)
+        elif len(self._tinted) > tinted:
+            self.setExtraSelections([*self._tinted, *self._mark])
+
     def _load_piece(self) -> None:
         first, begun = len(self._starts), self._loaded
         piece = []
@@ -159,12 +175,6 @@ class BodyView(QPlainTextEdit):
             cursor = QTextCursor(self.document())
             cursor.movePosition(QTextCursor.MoveOperation.End)
             cursor.insertText("\n" * bool(first) + _ODD.sub("\ufffd", "\n".join(piece)))
-        if self._loaded == len(self.text):
-            self._loader.stop()
-        if self._to_tint and self._is_ready_to_tint():
-            self._tint_loaded()
-        if self._waiting and self.marked.stop <= self._loaded:
-            self.mark(self.marked)
 
     def _position(self, offset: int) -> int:
         """Qt counts in UTF-16, and counts the folds."""

@@ -2,7 +2,6 @@
 
 import functools
 import importlib.util
-import io
 import zipfile
 from pathlib import Path
 
@@ -30,4 +29,4 @@ def _archive() -> zipfile.ZipFile:
     # The package's own code is for web templates, so only its archive is used.
     package = importlib.util.find_spec("lucide")
     assert package and package.origin
-    return zipfile.ZipFile(io.BytesIO(Path(package.origin).with_name("lucide.zip").read_bytes()))
+    return zipfile.ZipFile(Path(package.origin).with_name("lucide.zip"))

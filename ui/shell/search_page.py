@@ -59,9 +59,14 @@ class SearchPage(QFrame):
         self.guest = guest
         self._share()
 
+    def prepare(self) -> None:
+        """Builds the details now, so that the first search does not wait for them."""
+        if self.is_wide and self._side.indexOf(details := self._details()) < 0:
+            self._side.addWidget(details)
+
     def _share(self) -> None:
         pane = self._pane
-        beside = self.guest or (self._details() if self.is_wide and pane.view.rows.items else None)
+        beside = self.guest or (self._details() if self.is_wide and pane.has_rows else None)
         if beside:
             if self._side.indexOf(beside) < 0:
                 self._side.addWidget(beside)

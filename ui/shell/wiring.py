@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from engine.base.links import site_of
 from engine.base.remedies import for_the_window
@@ -10,6 +10,7 @@ from engine.base.text import clean, shorten
 from engine.model.result import Result
 from ui.kit.widgets import announce
 from ui.shell.navigation import Navigation
+from ui.shell.rehearsal import rehearse
 from ui.shell.side_buttons import SideButtons
 from ui.shell.workspace import Workspace
 
@@ -36,6 +37,7 @@ class Wiring(QObject):
         space.phones.screenshots.triggered.connect(lambda: space.pages.turn_to("Phones"))
         query.searched.connect(space.search)
         query.sent.connect(lambda: sending.send_typed(query.text()))
+        query.textEdited.connect(self._rehearse, Qt.ConnectionType.SingleShotConnection)
         query.left.connect(self._navigation.enter_results)
         # With no selection, the Send button sends the query.
         query.textEdited.connect(space.pane.view.put_selection_aside)
@@ -75,6 +77,9 @@ class Wiring(QObject):
         browsing.reopened.connect(self._search_reopened)
         for signal in (browsing.changed, browsing.reranked):
             signal.connect(self._search_changed)
+
+    def _rehearse(self) -> None:
+        rehearse(self._space.search_page)
 
     def _read(self, result: Result) -> None:
         space = self._space

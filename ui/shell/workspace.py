@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
 from engine.core import Engine
-from ui.browsing import Browsing
+from ui.browsing import Browsing, State
 from ui.context import Context
 from ui.history.forgetting import Forgetting
 from ui.history.page import HistoryPage
@@ -135,7 +135,11 @@ class Workspace(QObject):
     def show_trail(self) -> None:
         self._back.setEnabled(bool(self.browsing.behind))
         self._forward.setEnabled(bool(self.browsing.ahead))
-        self._passages.setVisible(self.browsing.has_pages)
+        # It stays during a search, because showing it again would hold up the first rows.
+        search = self.browsing.search if self.browsing.state is State.RUNNING else None
+        awaited = bool(search and search.query.type != "images")
+        self._passages.setVisible(self.browsing.has_pages or awaited)
+        self._passages.setEnabled(self.browsing.has_pages)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query

@@ -65,7 +65,7 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
         ("form#challenge-form", "challenge-form"),
         ("[class*='anomaly-modal__'], [data-testid='anomaly-modal']", "anomaly-modal"),
     ):
-        if page.css_first(selector):
+        if marker in exchange.text and page.css_first(selector):  # the first is far quicker
             cause = "DuckDuckGo answered with a bot check."
             return Reading(Verdict.CHALLENGE, marker, cause, _UNBLOCK, quote_tag(exchange, marker))
     if exchange.status == 202:
@@ -76,7 +76,8 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
 
 def read(exchange: Exchange) -> Reading:
     page = html_page(exchange)
-    reading, guess = _read_page(exchange, page), page.css_first("#did_you_mean a")
+    reading = _read_page(exchange, page)
+    guess = "did_you_mean" in exchange.text and page.css_first("#did_you_mean a")
     return replace(reading, correction=words(guess)) if guess else reading
 
 
@@ -120,7 +121,8 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
 def _first_result(exchange: Exchange, page: LexborHTMLParser, rows: Rows) -> str:
     """The tag of the first link that was kept. An ad above it is no evidence of results."""
     marks = {"result-link": "a.result-link", "result-title-a": _RENDERED_LINK}
-    marker = next((name for name, link in marks.items() if page.css_first(link)), "result__a")
+    found = (name for name, link in marks.items() if name in exchange.text and page.css_first(link))
+    marker = next(found, "result__a")
     return quote_tag(exchange, marker, next((r.raw_url for r in rows.rows if not r.dropped), ""))
 
 

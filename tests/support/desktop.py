@@ -63,7 +63,7 @@ class Desktop:
     def quit(self, process):
         self.press("alt+F4")
         _, said = process.communicate(timeout=15)
-        assert (process.returncode, said) == (0, "")
+        assert (process.returncode, said) == (0, ""), f"{process.returncode}: {said}"
 
     def run(self, *command):
         return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout

@@ -110,7 +110,9 @@ def test_an_upgrade_keeps_the_users_data_and_so_does_removal(bare, deb, desktop,
     reopened = seekpane(bare, desktop, "history", "--open", "1", "--format", "json")
     assert covers(reopened["results"], opened["results"])
     app, asked = open_from_the_menu(), len(services.asked("ddg-html"))
-    until(lambda: desktop.press("ctrl+h", "Down", "Return") or desktop.title == "before – Seekpane")
+    # With time to act between the tries: one more Return would open a result in the browser.
+    keys = ("ctrl+h", "Down", "Return")
+    until(lambda: desktop.title == "before – Seekpane" or desktop.press(*keys), pause=4)
     assert len(services.asked("ddg-html")) == asked
     desktop.press("ctrl+l")
     assert search(bare, desktop, "after") == link

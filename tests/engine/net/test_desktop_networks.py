@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.model.query import Query
 from engine.net import certificates
 from engine.net.inflating import Inflater
 from engine.net.proxies import proxy_for
@@ -68,7 +69,7 @@ async def test_a_missing_certificate_file_is_named(search, setenv, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="OpenSSL's store is Linux's")
 async def test_an_authority_in_the_systems_store_is_trusted(
-    search, setenv, certificate, monkeypatch
+    search, make_engine, setenv, certificate, monkeypatch
 ):
     for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(variable, raising=False)
@@ -77,8 +78,8 @@ async def test_an_authority_in_the_systems_store_is_trusted(
         setenv(**secure.env)
         assert (await search("a", "wikipedia")).attempts[0].reading.rule == "tls"
         monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: store)
-        certificates._context.cache_clear()
-        assert (await search("a", "wikipedia")).status == "ok"
+        certificates._context.cache_clear()  # the store is read once in a run
+        assert (await make_engine().search(Query("a"), "wikipedia")).status == "ok"
     certificates._context.cache_clear()
 
 

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.support import samples
 from tests.support.desktop import until
 from tests.support.phone import CHROME, FIREFOX
 from tests.support.services import HANG, SEEKPANE, Reply
@@ -143,3 +144,14 @@ def test_what_a_power_cut_leaves_keeps_no_window_away(desktop, home, content):
 @pytest.mark.parametrize("redirect", ["", ">&-"])
 def test_a_mistyped_private_flag_opens_no_window(desktop, redirect):
     assert desktop.start("sh", "-c", f'"$0" --pr {redirect}', SEEKPANE).wait(30) == 2
+
+
+def test_ctrl_e_finds_passages_from_the_query_box(desktop, services, searxng, cli):
+    services.serve("searxng", samples.readable)
+    services.serve("page", samples.page)
+    cli("config", "set", "read-private-addresses", "true")
+    desktop.launch()
+    desktop.enter("cancel a task")
+    until(lambda: "cancel a task" in cli("history").stdout)
+    desktop.press("ctrl+e")
+    until(lambda: len(services.asked("page")) == 5)

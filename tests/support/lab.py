@@ -23,7 +23,7 @@ from tests.support.services import (
 )
 
 LABEL = (
-    "LAB: made-up replies, simulated phones, no network. Put a verdict in the query to see it: "
+    "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
     "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, and read."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'

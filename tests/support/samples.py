@@ -45,6 +45,8 @@ def reply(seen):
     if "scripts" in seen.query.split() and seen.backend.startswith("ddg-html"):
         sites = "long zh arabic emoji bare mixed".split()
         return ddg_page([f"https://{site}.example/{n}" for n, site in enumerate(sites)], SCRIPTS)
+    if "read" in seen.query.split() and seen.backend == "tavily-keyless":
+        return readable(seen)
     if "read" in seen.query.split() and seen.backend.startswith("ddg-html"):
         snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for passages."
         links = [f"{base}/page/{n}" for n in range(len(PAGES))]

@@ -209,3 +209,12 @@ def test_ntfy_is_set_up_in_the_window_and_what_is_sent_never_reads_as_opened(ntf
     link = user.result_of(user.engine.config.with_secrets(config, [NTFY_URL])).secrets[NTFY_URL]
     topic = link.rpartition("/")[2]
     assert len(topic) > 32 and ntfy.messages(topic)[0]["click"] == "https://a.example/"
+
+
+def test_a_link_typed_at_the_wall_goes_to_its_box_and_is_sent(adb, launch):
+    phone, user = adb.attach(), launch()
+    user.wait(lambda: [each.id for each in user.space.phones.model.items] == ["SIM1"])
+    user.press("Ctrl+P")
+    user.type("example.org/cart")
+    user.press("Return")
+    assert user.wait(lambda: phone.opened)[0][0] == "https://example.org/cart"

@@ -44,12 +44,17 @@ class PhonesPage(QFrame):
         self._lay_out()
         self.view.addActions([desk.rename, desk.browsers.menuAction()])
         self.view.selectionModel().selectionChanged.connect(lambda: desk.select(self.view.chosen))
+        self.view.typed.connect(self._begin_link)
         self.link.returnPressed.connect(self._send)
         desk.changed.connect(self._refresh)
         self._refresh()
 
     def enter(self) -> None:
         (self.view if self._desk.model.items else self.link).setFocus()
+
+    def _begin_link(self, character: str) -> None:
+        self.link.setFocus()
+        self.link.setText(character)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._desk.look_for_others()

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -117,6 +117,8 @@ def _paint_shot(painter: QPainter, area: QRect, shot: Shot | str) -> None:
 
 
 class Wall(ListView[Phone]):
+    typed = Signal(str)  # a character that belongs in the box for a link
+
     def __init__(self, model: PhonesModel) -> None:
         cards = CardDelegate(model)
         super().__init__("Phones", model, cards)
@@ -140,5 +142,7 @@ class Wall(ListView[Phone]):
             self.choose(max(0, self.currentIndex().row() + by))
         elif event.key() == Qt.Key.Key_Space and self.chosen:
             self._phones.toggle(self.chosen.id)
+        elif event.text().strip() and event.text().isprintable():
+            self.typed.emit(event.text())
         else:
             super().keyPressEvent(event)

@@ -5,12 +5,14 @@ It begins as just the query box, and gains its buttons when all has loaded.
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QKeyCombination, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from ui.kit import theme
 from ui.kit.widgets import ENTER, row
+
+_PASSAGES = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
 
 
 class QueryBox(QLineEdit):
@@ -36,6 +38,13 @@ class QueryBox(QLineEdit):
 
     def _note(self, asked: SignalInstance) -> None:
         self._last_asked = asked
+
+    def event(self, event: QEvent) -> bool:
+        # On Linux a text box would keep Ctrl+E for "end of line", and Passages would never hear it.
+        is_offer = event.type() is QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and event.keyCombination() == _PASSAGES:
+            return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:

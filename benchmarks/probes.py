@@ -53,7 +53,7 @@ def start(space, text):
 
 
 async def press_enter(space, text):
-    """Returns when. As for a person, the words have been painted in the box by then."""
+    """Returns the time of the key. As for a person, the words are painted in the box first."""
     space.frame.bar.query.setText(text)
     await asyncio.sleep(0.05)
     pressed = time.monotonic()

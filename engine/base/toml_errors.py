@@ -10,7 +10,8 @@ def toml_problem(error: tomllib.TOMLDecodeError, text: str) -> str:
     lines = text.rstrip("\n").split("\n")
     problem = str(error).replace("at end of document", f"at line {len(lines)}")
     if place := re.search(r"at line (\d+), column (\d+)", problem):
-        character = "".join(lines[int(place[1]) - 1 : int(place[1])])[int(place[2]) - 1 :][:1]
+        row, column = int(place[1]) - 1, int(place[2]) - 1
+        character = lines[row][column : column + 1] if row < len(lines) else ""
         if character and not (character.isascii() and character.isprintable()):
             name = unicodedata.name(character, "a control character").lower()
             problem += f". The character there is U+{ord(character):04X}, {name}: type it again"

@@ -61,15 +61,18 @@ class SearchPage(QFrame):
 
     def prepare(self) -> None:
         """Builds the details now, so that the first search does not wait for them."""
-        if self.is_wide and self._side.indexOf(details := self._details()) < 0:
-            self._side.addWidget(details)
+        if self.is_wide:
+            self._add_to_side(self._details())
+
+    def _add_to_side(self, widget: QWidget) -> None:
+        if self._side.indexOf(widget) < 0:
+            self._side.addWidget(widget)
 
     def _share(self) -> None:
         pane = self._pane
         beside = self.guest or (self._details() if self.is_wide and pane.has_rows else None)
         if beside:
-            if self._side.indexOf(beside) < 0:
-                self._side.addWidget(beside)
+            self._add_to_side(beside)
             self._side.setCurrentWidget(beside)
             beside.show()
         has_side = bool(self.guest) or (self.is_wide and pane.has_rows)

@@ -65,7 +65,8 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
         ("form#challenge-form", "challenge-form"),
         ("[class*='anomaly-modal__'], [data-testid='anomaly-modal']", "anomaly-modal"),
     ):
-        if marker in exchange.text and page.css_first(selector):  # the first is far quicker
+        # Looking in the text is far quicker than a selector, and rules out most pages.
+        if marker in exchange.text and page.css_first(selector):
             cause = "DuckDuckGo answered with a bot check."
             return Reading(Verdict.CHALLENGE, marker, cause, _UNBLOCK, quote_tag(exchange, marker))
     if exchange.status == 202:

@@ -141,7 +141,9 @@ async def test_a_later_empty_does_not_cancel_an_earlier_backend(services, tavily
     async for outcome in stream(make_engine(hedge=0.05), "a"):
         if verdicts(outcome).get("ddg-html") == "empty":
             gate.set()
-    assert verdicts(outcome).items() >= {"tavily": "results", "ddg-html": "empty"}.items()
+    # On a slow machine the next backend may have been started, and then not needed.
+    heard = {name: verdict for name, verdict in verdicts(outcome).items() if verdict != "skipped"}
+    assert heard == {"tavily": "results", "ddg-html": "empty"}
 
 
 async def test_the_whole_search_has_a_deadline_and_still_tops_up(search, services, make_engine):

@@ -4,15 +4,14 @@ import asyncio
 import signal
 import sys
 
-import qasync
 from PySide6.QtWidgets import QApplication
 
 from app.desktop import garbage
 from app.desktop.crashes import Crashes
+from app.desktop.event_loop import EventLoop
 from app.desktop.instance import Instance
 from app.desktop.launcher import Launcher
 from app.desktop.listening import Listener
-from engine.base.threads import DaemonExecutor
 from engine.core import Engine
 from ui.shell.actions import all_actions
 from ui.shell.menus import fill_menus
@@ -36,8 +35,7 @@ def build_workspace(window: Window, engine: Engine) -> Workspace:
 
 def run(app: QApplication, window: Window, instance: Instance) -> None:
     engine = Engine()
-    with qasync.QEventLoop(app) as loop:
-        loop.set_default_executor(DaemonExecutor())
+    with EventLoop(app) as loop:
         asyncio.set_event_loop(loop)
         Crashes(window, engine.folders.log).install(loop)
         _quit_on_signals(loop, window)

@@ -19,7 +19,7 @@ from engine.net.exchange import Exchange, Request
 from engine.net.mask import Mask
 from engine.net.transport import Route, Transport
 from engine.store.cache import Cache
-from engine.store.rests import Rest, Rests
+from engine.store.rests import Rest, Rests, Standing
 
 MOST_EXCHANGES = 5  # for one attempt, with its redirects
 
@@ -64,14 +64,16 @@ class Asker:
         `report` hears of each change, and of an answer before that has been stored.
         """
         mask = Mask(policy.secrets, policy.carriers)
-        key = _cache_key(attempt.backend, mask.exchange(Exchange(request_for(""))), policy)
+        request = request_for("")
+        shown = mask.exchange(Exchange(request))
+        key = _cache_key(attempt.backend, shown, policy)
         began, gives_up = time.time(), time.monotonic() + self._longest_wait
         while True:  # during a wait, another search may fill the cache or begin a rest
-            if policy.read_cache and (stored := await self._cache.get(key)):
+            stored, (rest, quirk) = await in_thread(self._look_up, key, policy)
+            if stored:
                 reading = without_masked_links(await in_thread(read_safely, reader, stored[-1]))
                 if reading.verdict.answered:
                     return replace(attempt, reading=reading, exchanges=stored, cached=True)
-            rest, quirk = await self._rests.standing(policy.account)
             if rest and not (rest.after.answered and rest.until - began < self._longest_wait):
                 return replace(attempt, reading=resting(rest), rest_until=rest.until)
             if rest:  # a short pause that came with results, as Brave asks for, is waited out
@@ -86,13 +88,16 @@ class Asker:
             report(replace(attempt, phase=Phase.WAITING))
             await asyncio.sleep(wait)
 
-        request = request_for(quirk)
-        unanswered = mask.exchange(Exchange(request, started=time.time()))
+        if quirk:
+            request = request_for(quirk)
+            shown = mask.exchange(Exchange(request))
+        unanswered = replace(shown, started=time.time())
         report(replace(attempt, phase=Phase.ASKING, exchanges=(unanswered,)))
         exchanges, reading = await self._send_and_read(request, reader, policy)
         attempt = replace(attempt, reading=reading, exchanges=exchanges)
         if reading.verdict.answered:
             report(attempt)
+            await asyncio.sleep(0)  # it is shown before it is stored, which would slow the showing
             if policy.may_cache() and not reading.cut_off:
                 query = attempt.query.text if attempt.query else ""
                 await self._cache.put(key, query, exchanges, began, policy.may_cache)
@@ -112,6 +117,11 @@ class Asker:
         # On a new connection: after a kept one that was dropped, it might be sent a second time.
         route = replace(policy.route, purpose="")
         return await self._transport.send(request, route, policy.deadline)
+
+    def _look_up(self, key: str, policy: Policy) -> tuple[tuple[Exchange, ...], Standing]:
+        """Blocks. Both reads share one visit to a thread, which costs more than they do."""
+        stored = self._cache.get_blocking(key) if policy.read_cache else ()
+        return stored, self._rests.standing_blocking(policy.account)
 
     async def _send_and_read(
         self, request: Request, reader: Reader, policy: Policy

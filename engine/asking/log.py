@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.model.outcome import Attempt
 from engine.model.page import Page
@@ -38,7 +39,7 @@ class Entry:
             return self.time
         return subject.exchanges[0].started or self.time
 
-    @property
+    @cached_property
     def size(self) -> int:
         if isinstance(self.subject, AdbCommand):
             return len(self.subject.stdout) + len(self.subject.stderr)

@@ -11,7 +11,7 @@ from engine.base.addresses import Address, parse_proxy
 from engine.base.errors import UsageError
 from engine.base.links import host_of
 
-_VARIABLES = ("https_proxy", "http_proxy", "all_proxy")
+_VARIABLES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "all_proxy", "http_proxy", "https_proxy")
 
 
 def proxy_for(url: str, env: Mapping[str, str]) -> Address | None:
@@ -30,8 +30,8 @@ def proxy_for(url: str, env: Mapping[str, str]) -> Address | None:
 def proxies_in(env: Mapping[str, str]) -> list[Address]:
     """Every valid proxy that the environment names, whichever URL it is for."""
     found = []
-    for name, value in sorted(env.items()):
-        if name.lower() in _VARIABLES:
+    for name in _VARIABLES:
+        if value := env.get(name):
             with contextlib.suppress(UsageError):
                 found.append(parse_proxy(value))
     return found

@@ -37,7 +37,7 @@ class Database:
         self._notices: dict[str, None] = {}
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await in_thread(self._run, work)
+        return await in_thread(self.run, work)
 
     async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """One transaction, which holds the write lock from its start."""
@@ -49,7 +49,7 @@ class Database:
                 db.execute("BEGIN IMMEDIATE")
                 return work(db)
 
-        return await in_thread(self._run, transaction)
+        return await in_thread(self.run, transaction)
 
     def take_notices(self) -> tuple[str, ...]:
         """What went wrong since the last call, for the user."""
@@ -60,7 +60,8 @@ class Database:
         with self._lock:
             self._drop()
 
-    def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Blocks. It lets one visit to a thread make several reads."""
         with self._lock:
             try:
                 try:

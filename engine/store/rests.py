@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from engine.base.errors import StoreError
+from engine.base.threads import in_thread
 from engine.model.reading import Reading, Verdict
 from engine.store.database import Database
 
@@ -38,6 +39,9 @@ class Rests:
         self._clock = clock
 
     async def standing(self, account: str) -> Standing:
+        return await in_thread(self.standing_blocking, account)
+
+    def standing_blocking(self, account: str) -> Standing:
         def look(db: sqlite3.Connection) -> Standing:
             now = self._clock()
             quirk = db.execute(
@@ -51,9 +55,9 @@ class Rests:
             ).fetchone()
             return Standing(rest and Rest(rest[0], Verdict(rest[1])), quirk[0] if quirk else "")
 
-        standing = await self._in_memory.read(look) if self._in_memory else Standing(None, "")
+        standing = self._in_memory.run(look) if self._in_memory else Standing(None, "")
         with contextlib.suppress(StoreError):
-            stored = await self._disk.read(look)
+            stored = self._disk.run(look)
             return Standing(standing.rest or stored.rest, standing.quirk or stored.quirk)
         return standing
 

@@ -9,10 +9,10 @@ import itertools
 from dataclasses import replace
 from pathlib import Path
 
-import qasync
 from PySide6.QtWidgets import QApplication
 
 from app.desktop import garbage
+from app.desktop.event_loop import EventLoop
 from app.desktop.running import _wind_down as wind_down
 from app.desktop.running import build_workspace
 from engine.base.threads import DaemonExecutor
@@ -256,7 +256,7 @@ def main():
         window = Window(engine.folders.window)
         window.resize(*sizes[0])
         window.show()
-        with qasync.QEventLoop(app) as loop:
+        with EventLoop(app) as loop:
             asyncio.set_event_loop(loop)
             loop.set_default_executor(DaemonExecutor())
             space = build_workspace(window, engine)

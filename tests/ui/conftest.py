@@ -2,12 +2,11 @@ import asyncio
 import gc
 
 import pytest
-import qasync
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
 from app.desktop import garbage
-from engine.base.threads import DaemonExecutor
+from app.desktop.event_loop import EventLoop
 from tests.support.user import User
 
 
@@ -21,8 +20,7 @@ def garbage_stays_on_this_thread():
 @pytest.fixture
 def loop(qapp):
     """The loop, turned by `qtbot.waitUntil`. An exception that reaches it fails the test."""
-    loop = qasync.QEventLoop(qapp)
-    loop.set_default_executor(DaemonExecutor())
+    loop = EventLoop(qapp)
     asyncio.set_event_loop(loop)
     errors = []
     loop.set_exception_handler(lambda _, context: errors.append(context))

@@ -1,5 +1,6 @@
 """Painting that lists and buttons share."""
 
+import re
 import unicodedata
 import zlib
 from functools import lru_cache
@@ -10,6 +11,7 @@ from PySide6.QtGui import (
     QFont,
     QFontInfo,
     QFontMetrics,
+    QFontMetricsF,
     QPainter,
     QTextCharFormat,
     QTextLayout,
@@ -19,6 +21,10 @@ from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from ui.kit import theme
 from ui.kit.theme import px
+
+_STRESSED = QFont.Weight.DemiBold
+# Latin, Greek and Cyrillic, whose letters keep their widths whatever stands beside them.
+_SIMPLE_LETTERS = re.compile("[ -~\u00ae-\u024f\u0391-\u045f\u2010-\u2027]*")
 
 
 def rounded(painter: QPainter, rect: QRect, fill: str, edge: str = "", radius: int = 8) -> None:
@@ -58,9 +64,37 @@ def is_right_to_left(text: str) -> bool:
     return next((each != "L" for each in kinds if each in ("L", "R", "AL")), False)
 
 
+def fits(text: str, font: QFont, width: int, bold: str = "") -> bool:
+    """On one line. Laying text out is slow, so adding up its letters decides the clear cases."""
+    if len(text) > 200:  # no list is that wide
+        return False
+    if _SIMPLE_LETTERS.fullmatch(text):
+        regular, stressed = _letter_widths(font)
+        if sum(map(stressed.__getitem__, text)) < width * 0.9:
+            return True
+        if sum(map(regular.__getitem__, text)) > width * 1.25:  # kerning may draw letters together
+            return False
+    return natural_width(text, font, bold) <= width
+
+
+class _LetterWidths(dict[str, float]):
+    def __init__(self, font: QFont) -> None:
+        self._metrics = QFontMetricsF(font)
+
+    def __missing__(self, letter: str) -> float:
+        return self.setdefault(letter, self._metrics.horizontalAdvance(letter))
+
+
+@lru_cache(maxsize=8)
+def _letter_widths(font: QFont) -> tuple[_LetterWidths, _LetterWidths]:
+    stressed = QFont(font)
+    stressed.setWeight(_STRESSED)
+    return _LetterWidths(font), _LetterWidths(stressed)
+
+
 @lru_cache(maxsize=4096)
 def natural_width(text: str, font: QFont, bold: str = "") -> float:
-    """On one line. A list of a thousand rows can tell one line from two by this at any width."""
+    """On one line."""
     layout = _flow(text[:300], font, 10**5, 1, bold)  # named, because its lines die with it
     return layout.lineAt(0).naturalTextWidth()
 
@@ -131,7 +165,7 @@ def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLay
 
 def _stresses(text: str, pattern: str) -> list[QTextLayout.FormatRange]:
     style = QTextCharFormat()
-    style.setFontWeight(QFont.Weight.DemiBold)
+    style.setFontWeight(_STRESSED)
     stresses = []
     matches = QRegularExpression(pattern).globalMatch(text)
     while matches.hasNext():

@@ -33,6 +33,8 @@ class Tool(QAbstractButton):
         self._menu: QMenu | None = None
         self._by_keyboard = False
         self._being_set = False
+        self.glyph = self.words = ""
+        self.tone: Tone | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -42,15 +44,16 @@ class Tool(QAbstractButton):
             self.clicked.connect(lambda: clicked())
 
     def present(self, icon: str, words: str, tone: Tone | None = None, hint: str = "") -> None:
-        self.glyph, self.words, self.tone = icon, words, tone
-        self.setText(words.replace("&", "&&"))
         self.setToolTip(tip(hint or ("" if self._labelled else words)))
-        self.updateGeometry()
-        self.update()
+        if (icon, words, tone) != (self.glyph, self.words, self.tone):
+            self.glyph, self.words, self.tone = icon, words, tone
+            self.setText(words.replace("&", "&&"))
+            self._refit()
 
     def set_labelled(self, labelled: bool) -> None:
         self._labelled = labelled
         self.present(self.glyph, self.words, self.tone)
+        self._refit()
 
     def opens(self, menu: QMenu) -> None:
         if self._menu is None:
@@ -117,6 +120,10 @@ class Tool(QAbstractButton):
     @property
     def _has_arrow(self) -> bool:
         return self._menu is not None and self._labelled
+
+    def _refit(self) -> None:
+        self.updateGeometry()
+        self.update()
 
     def _measures(self) -> tuple[int, int, int]:
         """The icon's side, the padding, and the gap between parts."""

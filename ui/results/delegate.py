@@ -9,6 +9,7 @@ from engine.model.page import PageVerdict
 from engine.model.result import Result
 from ui.kit import theme
 from ui.kit.drawing import (
+    fits,
     is_right_to_left,
     letter_tile,
     lines_needed,
@@ -61,7 +62,8 @@ class ResultDelegate(QStyledItemDelegate):
         """A click on the title opens it, as in a browser."""
         verb = next((each for each, area in self.verbs(rect) if area.contains(point)), None)
         title = self._title_area(rect, result)
-        spare = max(0, title.width() - round(self._width(result.title, theme.TITLE)))
+        used = natural_width(result.title, theme.font(theme.TITLE), self._stressed)
+        spare = max(0, title.width() - round(used))
         title.adjust(*((spare, 0, 0, 0) if is_right_to_left(result.title) else (0, 0, -spare, 0)))
         on_passage = result.passage and point.y() > rect.bottom() - self._passage_height(result)
         return verb or ("Open" if title.contains(point) else "Read" if on_passage else None)
@@ -116,7 +118,7 @@ class ResultDelegate(QStyledItemDelegate):
         write(painter, area, where, small, muted)
 
     def _paint_words(self, painter: QPainter, rect: QRect, result: Result) -> None:
-        colours, stressed = theme.colours(), query_pattern(self._model.words)
+        colours, stressed = theme.colours(), self._stressed
         title, (title_lines, snippet_lines) = self._title_area(rect, result), self._lines(result)
         ink = QColor(colours.visited if result.url in self._model.visited else colours.link)
         write(painter, title, result.title, theme.font(theme.TITLE), ink, title_lines, stressed)
@@ -151,7 +153,7 @@ class ResultDelegate(QStyledItemDelegate):
                 theme.font(),
                 colours.of(tone),
                 PASSAGE_LINES,
-                query_pattern(self._model.words) * bool(result.passage),
+                self._stressed * bool(result.passage),
             )
 
     def _passage(self, result: Result) -> tuple[str, Tone]:
@@ -162,7 +164,8 @@ class ResultDelegate(QStyledItemDelegate):
             return "No passage of its page has the query's words.", "muted"
         if result.page:
             return f"Its page could not be read: {result.page.verdict.words}.", "warn"
-        return "Reading its page…" * (result.identity in self._model.awaited), "muted"
+        awaited = self._model.awaited
+        return "Reading its page…" * bool(awaited and result.identity in awaited), "muted"
 
     def _passage_height(self, result: Result) -> int:
         if not (text := self._passage(result)[0]):
@@ -180,14 +183,18 @@ class ResultDelegate(QStyledItemDelegate):
         area.setHeight(self._lines(result)[0] * step(theme.font(theme.TITLE)))
         return area
 
-    def _width(self, text: str, scale: float) -> float:
-        return natural_width(text, theme.font(scale), query_pattern(self._model.words))
+    @property
+    def _stressed(self) -> str:
+        return query_pattern(self._model.words)
 
     def _lines(self, result: Result) -> tuple[int, int]:
         """Of the title and of the snippet. Neither has more than two."""
         room, most = self.width - px(46) - px(12), self.snippet_lines
-        title = 1 if self._width(result.title, theme.TITLE) <= room else most
-        snippet = most if len(result.snippet) > 200 or self._width(result.snippet, 1) > room else 1
+
+        def lines(text: str, scale: float) -> int:
+            return 1 if fits(text, theme.font(scale), room, self._stressed) else most
+
+        title, snippet = lines(result.title, theme.TITLE), lines(result.snippet, 1)
         return title, snippet * bool(result.snippet and not result.passage)
 
 

@@ -94,7 +94,7 @@ class ResultsPane(QFrame):
         self, outcome: Outcome, remedies: Sequence[Choice], note: str = "", *, hold: bool = True
     ) -> None:
         """`note` stands above the rows. Without `hold`, even the row being read may move."""
-        held = self.view.held if hold else 0
+        held, had_rows = self.view.held if hold else 0, bool(self.view.rows.items)
         self._present_rows(outcome, held, hold=hold, stopped=bool(note))
         title, _, causes = for_the_window(outcome.message).partition("\n")
         hidden = outcome.hidden and f"{outcome.hidden} hidden by your site rules."
@@ -120,6 +120,8 @@ class ResultsPane(QFrame):
         self._share_room(held=bool(held))
         if self.view.rows.items or outcome.answer:
             self._turn_to(self.view)
+            if not (had_rows or outcome.done):
+                self.view.paint_now()
         elif outcome.hidden and outcome.done:
             self.say(
                 "eye-off",

@@ -113,6 +113,11 @@ class ResultsView(ListView[Result | More]):
             self.setFlow(self.Flow.LeftToRight if grid else self.Flow.TopToBottom)
             self.setWrapping(grid)
 
+    def paint_now(self) -> None:
+        """For the first rows, which should not wait while the rest of the window follows them."""
+        self.executeDelayedItemsLayout()
+        self.viewport().repaint()
+
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(px(24))  # Qt would make it a whole row

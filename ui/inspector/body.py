@@ -5,7 +5,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QEvent, QMimeData, QRegularExpression, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QResizeEvent,
@@ -29,22 +29,22 @@ MARK, TINT = "#ffd75e", "#44ffd75e"  # the same yellow, solid and faint
 _LINE = re.compile(rf"[^\n]{{0,{FOLD}}}\n?")
 # One for one, so that positions hold. Qt would break lines at some of these.
 _ODD = re.compile(r"[\x00-\x08\x0b-\x1f\u2028\u2029\ufdd0\ufdd1\u202a-\u202e\u2066-\u2069]")
-_SYNTAX = QRegularExpression(
-    r'(</?[\w:!-]+|/?>)|("(?:[^"\\]|\\.){0,200}+"(?=\s*:))|("(?:[^"\\]|\\.)*+")'
+_SYNTAX = re.compile(
+    r'</?[\w:!-]+|/?>|"(?:[^"\\]|\\.){0,200}+"(?=\s*:)|(?P<value>"(?:[^"\\]|\\.)*+")'
 )
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # Qt counts in UTF-16
 
 
 class Highlighter(QSyntaxHighlighter):
     """Tags, JSON keys and quoted values."""
 
     def highlightBlock(self, text: str) -> None:
-        colours = theme.colours()
-        shades = [QColor(each) for each in (colours.link, colours.link, colours.good)]
-        matches = _SYNTAX.globalMatch(text)
-        while matches.hasNext():
-            match = matches.next()
-            shade = shades[match.lastCapturedIndex() - 1]
-            self.setFormat(match.capturedStart(), match.capturedLength(), shade)
+        name, value = QTextCharFormat(), QTextCharFormat()
+        name.setForeground(theme.colours().of("link"))
+        value.setForeground(theme.colours().of("good"))
+        # Not Qt's expressions: each call into those gives way to a busy thread, and waits for it.
+        for match in _SYNTAX.finditer(_TWO_UNITS.sub("..", text)):
+            self.setFormat(match.start(), len(match[0]), value if match["value"] else name)
 
 
 class BodyView(QPlainTextEdit):
@@ -105,7 +105,7 @@ class BodyView(QPlainTextEdit):
         self._tinted = []
         self.setExtraSelections(self._mark)
         if self._to_tint:
-            self._load_some()
+            self._loader.start()
 
     def _is_ready_to_tint(self) -> bool:
         if not self._to_tint:

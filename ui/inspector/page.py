@@ -1,5 +1,6 @@
 """The inspector's page, and its commands. The content is built when it is first shown."""
 
+import asyncio
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from engine.base.threads import in_thread
 from engine.diagnosis.classify import (
     LARGEST_FILE,
     SAVE_LESS,
+    Imported,
     UnknownBackend,
     classify_bytes,
 )
@@ -34,6 +36,8 @@ from ui.saving import save
 
 if TYPE_CHECKING:
     from ui.inspector.panel import InspectorPanel
+
+TURN = 0.002  # seconds, in which the window hears input
 
 
 class Inspector(QFrame):
@@ -138,12 +142,25 @@ class Inspector(QFrame):
         except UnknownBackend:
             self._ask_whose(name, data)
             return
-        added = engine.log.extend(imported.attempts, name.replace("The clipboard", "clipboard"))
-        self.inspect(imported.attempts[-1])
-        kept = len(set(added) & set(engine.log.entries))
+        await self._present(name.replace("The clipboard", "clipboard"), imported)
+
+    async def _present(self, origin: str, imported: Imported) -> None:
+        """Listing, choosing, painting and freeing a large HAR are each slow, so they take turns."""
+        log = self._context.engine.log
+        added = log.extend(imported.attempts, origin)
+        kept = len(set(added) & set(log.entries))
         short = f" The inspector has room for the last {kept}." if kept < len(added) else ""
         count = counted(len(added), "reply", "replies")
-        self._context.tell(f"Read {count} from {added[0].origin}.{short} {imported.note}")
+        self.setUpdatesEnabled(False)
+        try:
+            self.panel.entries.sync()
+            await asyncio.sleep(TURN)
+            self.inspect(imported.attempts[-1])
+            self._context.tell(f"Read {count} from {origin}.{short} {imported.note}")
+            await asyncio.sleep(TURN)
+        finally:
+            self.setUpdatesEnabled(True)
+        await asyncio.sleep(TURN)
 
     def _ask_whose(self, name: str, data: bytes) -> None:
         picker, chosen = Picker("Backend", ""), self.panel.attempt

@@ -43,7 +43,7 @@ class SelectorTab(QFrame):
 
     def ask(self) -> None:
         self._asking.cancel()
-        self._present([], "")
+        self._present([], [], "")
         if self.isVisible() and self.expression.text().strip() and self._raw.shows_body:
             self._asking.run(self._ask(), self.problem.say)
 
@@ -58,20 +58,16 @@ class SelectorTab(QFrame):
             self._parsed = asyncio.wrap_future(start(document_of, self._raw.body.text))
         document = await asyncio.shield(self._parsed)  # the next key must not waste the parsing
         total, matches = await in_thread(select, document, self.expression.text(), MOST_LISTED)
+        rows = await in_thread(_rows, matches)
         said = counted(total, "match", "matches") if total else "No match"
-        self._present(matches, said + f", {len(matches)} shown" * (total > MOST_LISTED))
+        self._present(matches, rows, said + f", {len(matches)} shown" * (total > MOST_LISTED))
         self.table.choose(0)
         announce(self, said)
 
-    def _present(self, matches: list[Match], said: str) -> None:
+    def _present(self, matches: list[Match], rows: list[TableRow], said: str) -> None:
         self.table.fill([])
         self.matches = matches
-        self.table.fill(
-            [
-                TableRow((str(number), clean(each.text[:400]), clean(each.markup[:1500])))
-                for number, each in enumerate(matches, 1)
-            ]
-        )
+        self.table.fill(rows)
         self.count.say(said)
         self.problem.say("")
         if self.isVisible():
@@ -81,3 +77,10 @@ class SelectorTab(QFrame):
     def _next(self) -> None:
         if self.matches:
             self.table.choose((self.table.currentIndex().row() + 1) % len(self.matches))
+
+
+def _rows(matches: list[Match]) -> list[TableRow]:
+    return [
+        TableRow((str(number), clean(each.text[:400]), clean(each.markup[:1500])))
+        for number, each in enumerate(matches, 1)
+    ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from engine.base.text import clean
 from engine.model.reading import Reading
@@ -25,15 +25,20 @@ def html_page(exchange: Exchange) -> LexborHTMLParser:
         cause = f"The page has over {MOST_TAGS:,} tags, far more than a result page."
         raise Unreadable(exchange, "too-many-tags", cause)
     text = exchange.text
-    if not _CLOSED.search(text[-2000:]):  # mark the place, so that a reader can tell what was open
+    if not _is_closed(exchange):  # mark the place, so that a reader can tell what was open
         whole_tags = text[: text.rfind("<")] if text.rfind("<") > text.rfind(">") else text
         text = f"{whole_tags}<script data-seekpane-end></script>"
-    return LexborHTMLParser(text)
+    # Events keep a browser's forms up to date, which is slow for a long <select>.
+    return LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _is_closed(exchange: Exchange) -> bool:
+    return b"</html" in exchange.body[-200:] or bool(_CLOSED.search(exchange.text[-2000:]))
 
 
 def ends_early(exchange: Exchange, page: LexborHTMLParser) -> bool:
     """Whether a page stops in the middle, as when the link drops and no length was announced."""
-    if b"</html" in exchange.body[-200:] or _CLOSED.search(exchange.text[-2000:]):
+    if _is_closed(exchange):
         return False
     in_a_list = page.css_first(f"#links {END}, #urls {END}, table {END}")
     return bool(in_a_list or (not exchange.is_framed and _OPENED.search(exchange.text[:5000])))

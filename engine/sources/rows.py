@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from functools import partial
 
 from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
 from engine.base.text import clean, counted, shorten
@@ -114,23 +114,19 @@ class Rows:
         self, rule: str, evidence: str, found: Answer | None = None, next_page: Pairs = ()
     ) -> Reading:
         """Call this only when the reply's own list was found, because no rows means `empty`."""
-        base = Reading(Verdict.RESULTS, rule, "", "", evidence, rows=tuple(self.rows))
-        if self._overflowed:
-            base = replace(base, warning=f"Only its first {MOST_ROWS:,} rows were read.")
-        if self.results or found:
-            parts = [counted(len(self.results), "result")] if self.results else []
+        cut = f"Only its first {MOST_ROWS:,} rows were read." * self._overflowed
+        made = partial(Reading, evidence=evidence, rows=tuple(self.rows), warning=cut)
+        if (results := tuple(self.results)) or found:
+            parts = [counted(len(results), "result")] if results else []
             cause = " and ".join(parts + ["an answer"] * bool(found)).capitalize() + "."
-            return replace(
-                base, cause=cause, results=tuple(self.results), answer=found, next_page=next_page
+            return made(
+                Verdict.RESULTS, rule, cause, results=results, answer=found, next_page=next_page
             )
         if self.rows:
             reasons = ", ".join(Counter(row.dropped for row in self.rows))
             cause = f"The reply has rows, but none with a usable link ({reasons})."
-            return replace(
-                base, verdict=Verdict.UNREADABLE, rule="no-usable-row", cause=cause, remedy=INSPECT
-            )
-        remedy = "Try fewer or other words."
-        return replace(base, verdict=Verdict.EMPTY, cause="Nothing matched.", remedy=remedy)
+            return made(Verdict.UNREADABLE, "no-usable-row", cause, INSPECT)
+        return made(Verdict.EMPTY, rule, "Nothing matched.", "Try fewer or other words.")
 
 
 def _escaped(character: str) -> str:

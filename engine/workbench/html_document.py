@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from engine.base.errors import UsageError
 from engine.base.text import clean, shorten
@@ -32,7 +32,8 @@ class HtmlDocument:
 
     def __init__(self, text: str) -> None:
         self._ends: dict[int, int] = {}  # by where each element starts
-        self._tree = LexborHTMLParser("".join(self._stamped(text)))
+        stamped = "".join(self._stamped(text))
+        self._tree = LexborHTMLParser(stamped, options=LexborDocumentOptions.WO_EVENTS)
 
     def find(self, expression: str) -> Sequence[LexborNode]:
         try:

@@ -9,6 +9,7 @@ from tests.support.secrets import LEAK, echo, plant
 from tests.support.services import FIXTURES, Reply
 from ui.inspector.body import FOLD, BodyView
 from ui.inspector.details import TABS
+from ui.kit import theme
 
 
 def marked(body):
@@ -186,3 +187,17 @@ def test_it_follows_each_search_to_its_first_failure(user, services):
     user.search("second")
     attempt = user.space.inspector.panel.attempt
     assert (attempt.query.text, attempt.verdict) == ("second", "challenge")
+
+
+def test_the_raw_text_is_coloured_in_the_right_places_after_an_emoji(qtbot):
+    qtbot.addWidget(body := BodyView())
+    body.present('{"😀": 1, "key": "a value"}')
+    block = body.document().firstBlock()
+    qtbot.waitUntil(lambda: bool(block.layout().formats()))
+    units = block.text().encode("utf-16-le")
+    coloured = [
+        (units[2 * e.start : 2 * (e.start + e.length)].decode("utf-16-le"), e.format.foreground())
+        for e in block.layout().formats()
+    ]
+    name, value = theme.colours().of("link"), theme.colours().of("good")
+    assert coloured == [('"😀"', name), ('"key"', name), ('"a value"', value)]

@@ -7,8 +7,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from engine.model.result import Result
+from engine.store.cache import Cache
 from tests.support.services import links
 from ui.kit import drawing, theme
+from ui.results.delegate import ResultDelegate
 from ui.results.model import More, ResultsModel
 from ui.results.wording import address
 
@@ -171,3 +173,25 @@ def test_a_warning_that_no_chip_shows_is_said_in_full(user, services, searxng):
     user.search("!sx cats")
     assert user.pane.notes.isVisible()
     assert "google (CAPTCHA)" in user.pane.notes.text()
+
+
+@given(
+    st.text("iljrtfAVWMTo.,’– 1éЖω漢", max_size=90),
+    st.integers(40, 700),
+    st.sampled_from(["", ".+"]),
+)
+def test_adding_up_letters_agrees_with_laying_them_out(qapp, text, width, bold):
+    font = theme.font(theme.TITLE)
+    laid_out = drawing.natural_width(text, font, bold)
+    assert drawing.fits(text, font, width, bold) == (laid_out <= width)
+    assert drawing.fits(text, font, int(laid_out) + 1, bold)
+    assert not (text.strip() and drawing.fits(text, font, int(laid_out) - 1, bold))
+
+
+def test_the_first_rows_are_painted_before_the_reply_is_stored(user, monkeypatch):
+    order, paint, put = [], ResultDelegate.paint, Cache.put
+    monkeypatch.setattr(ResultDelegate, "paint", lambda *a: (order.append("row"), paint(*a))[1])
+    monkeypatch.setattr(Cache, "put", lambda *a: (order.append("stored"), put(*a))[1])
+    user.search("!w asyncio")
+    assert order[0] == "row"
+    assert "stored" in order

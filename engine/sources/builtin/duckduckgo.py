@@ -25,6 +25,10 @@ _WRAPPED = re.compile(rf"(?:{_OWN_HOST})?/l/?\?(?:[^&]*&)*?uddg=([^&#]*)", re.IG
 _OWN_LINK = re.compile(rf"{_OWN_HOST}(?:[/?#]|$)|/(?!/)", re.IGNORECASE)
 _EITHER_PAGE = r"(?i)anomaly\.js\?sv=|error-lite[+@]|at DuckDuckGo\s*</title>"
 _PREVIOUS = "form.prev_form, input[type=submit][value*=Previous]"
+_BLOCKS_AND_PARTS = ", ".join(
+    f"#links > div.result {part}"
+    for part in ("", "a.result__a", ".result__snippet", ".result__extras__url > span:not([class])")
+)
 _ANY_LIST = "#links, a.result-link, a.result__a"
 _RENDERED_LINK = "a[data-testid=result-title-a]"
 _PLAIN_SITE = "https://html.duckduckgo.com/html/"
@@ -54,7 +58,9 @@ def _request(url: str, **extra: str) -> Callable[[Query, Config], Request]:
 def unwrap(link: str) -> str:
     """The target of a redirect link, decoded exactly once."""
     if wrapped := _WRAPPED.match(link):
-        return unquote(wrapped[1], errors="surrogateescape")
+        # `unquote` is slow for each escape, and nearly all are one of these three.
+        target = wrapped[1].replace("%2F", "/").replace("%2D", "-").replace("%3A", ":")
+        return unquote(target, errors="surrogateescape")
     return f"https:{link}" if link.startswith("//") else link
 
 
@@ -65,7 +71,6 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
         ("form#challenge-form", "challenge-form"),
         ("[class*='anomaly-modal__'], [data-testid='anomaly-modal']", "anomaly-modal"),
     ):
-        # Looking in the text is far quicker than a selector, and rules out most pages.
         if marker in exchange.text and page.css_first(selector):
             cause = "DuckDuckGo answered with a bot check."
             return Reading(Verdict.CHALLENGE, marker, cause, _UNBLOCK, quote_tag(exchange, marker))
@@ -77,6 +82,10 @@ def challenge(exchange: Exchange, page: LexborHTMLParser) -> Reading | None:
 
 def read(exchange: Exchange) -> Reading:
     page = html_page(exchange)
+    # Here and below, looking in the text is far quicker than a selector, and rules out most pages.
+    if "result__type" in exchange.text:
+        for badge in page.css("a > .result__type"):  # PDF or MP3, which is not part of the title
+            badge.decompose()
     reading = _read_page(exchange, page)
     guess = "did_you_mean" in exchange.text and page.css_first("#did_you_mean a")
     return replace(reading, correction=words(guess)) if guess else reading
@@ -90,13 +99,13 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
         _drop_unfinished_row(page)
     rows, rule = _rows(page)
     if cut:
-        return cut_off(rows.reading(rule, _first_result(exchange, page, rows)), exchange)
+        return cut_off(rows.reading(rule, _first_result(exchange, page, rows, rule)), exchange)
     if rows.results:
-        form = _next_form(page)
-        reading = rows.reading(rule, _first_result(exchange, page, rows), _zero_click(page), form)
-        later = b"&s=" in exchange.request.body or page.css_first(_PREVIOUS)
-        warning = reading.warning or ("" if later else _missed_rows(form, rows))
-        return replace(reading, warning=warning)
+        form, evidence = _next_form(page), _first_result(exchange, page, rows, rule)
+        reading = rows.reading(rule, evidence, _zero_click(exchange, page), form)
+        if (missed := _missed_rows(form, rows)) and not _is_later_page(exchange, page):
+            return replace(reading, warning=reading.warning or missed)
+        return reading
     if page.css_first(".no-results__message, .result--no-result, #links .no-results"):
         rule, marker = "no-results-notice", "no-results"
     elif _is_bare(page.css_first("#links")):
@@ -115,15 +124,15 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
         cause = "The reply is not a result page. A Wi-Fi sign-in page may have answered."
         raise Unreadable(exchange, "no-result-list", cause)
     # An ad may stand above the notice; it is shown as dropped but does not change the verdict.
-    reading = Rows().reading(rule, quote_tag(exchange, marker), _zero_click(page))
+    reading = Rows().reading(rule, quote_tag(exchange, marker), _zero_click(exchange, page))
     return replace(reading, rows=tuple(rows.rows))
 
 
-def _first_result(exchange: Exchange, page: LexborHTMLParser, rows: Rows) -> str:
+def _first_result(exchange: Exchange, page: LexborHTMLParser, rows: Rows, rule: str) -> str:
     """The tag of the first link that was kept. An ad above it is no evidence of results."""
-    marks = {"result-link": "a.result-link", "result-title-a": _RENDERED_LINK}
-    found = (name for name, link in marks.items() if name in exchange.text and page.css_first(link))
-    marker = next(found, "result__a")
+    marker = "result-title-a" if rule == "rendered-results" else "result__a"
+    if rule != "result-blocks" and page.css_first("a.result-link"):
+        marker = "result-link"
     return quote_tag(exchange, marker, next((r.raw_url for r in rows.rows if not r.dropped), ""))
 
 
@@ -166,11 +175,18 @@ def _rows(page: LexborHTMLParser) -> tuple[Rows, str]:
 
 
 def _blocks(page: LexborHTMLParser, rows: Rows) -> None:
-    for block in page.css("#links > div.result"):
-        if link := block.css_first("a.result__a"):
-            snippet = block.css_first(".result__snippet")
-            date = block.css_first(".result__extras__url > span:not([class])")
-            _add(rows, link, snippet, date, ad=_is_ad(block))
+    # One selector finds each block and then its parts, because each use of one is slow.
+    blocks: list[tuple[bool, dict[str, LexborNode]]] = []
+    for node in page.css(_BLOCKS_AND_PARTS):
+        classes = (node.attrs.get("class") or "").lower().split()
+        if "result" in classes and node.tag == "div":
+            blocks.append((_is_ad(node), {}))
+        else:
+            part = "snippet" if "result__snippet" in classes else "link" if classes else "date"
+            blocks[-1][1].setdefault(part, node)
+    for is_ad, parts in blocks:
+        if link := parts.get("link"):
+            _add(rows, link, parts.get("snippet"), parts.get("date"), ad=is_ad)
 
 
 def _table(page: LexborHTMLParser, rows: Rows) -> None:
@@ -214,10 +230,8 @@ def _add(
             drop = "more info"
         else:
             drop = drop or ("ad" if "/y.js" in url else "DuckDuckGo's own link")
-    title = words(link)
-    if badge := link.css_first(".result__type"):  # PDF, MP3
-        title = title.removeprefix(words(badge)).lstrip()
-    rows.add(title, url, words(snippet), date.text() if date else None, raw_url=raw, drop=drop)
+    written = date.text() if date else None
+    rows.add(words(link), url, words(snippet), written, raw_url=raw, drop=drop)
 
 
 def _is_ad(node: LexborNode) -> bool:
@@ -246,9 +260,9 @@ def _is_bare(links: LexborNode | None) -> bool:
     return "feedback-btn" in classes and classes <= {"feedback-btn", "clear"}
 
 
-def _zero_click(page: LexborHTMLParser) -> Answer | None:
-    box = page.css_first("#zero_click_abstract")
-    if box is None and not page.css_first("#links"):
+def _zero_click(exchange: Exchange, page: LexborHTMLParser) -> Answer | None:
+    box = page.css_first("#zero_click_abstract") if "zero_click" in exchange.text else None
+    if box is None and "Zero-click" in exchange.text and not page.css_first("#links"):
         for cell in page.css("table tr:first-child > td:only-child"):
             if words(cell).startswith("Zero-click info:") and cell.parent and cell.parent.parent:
                 box = cell.parent.parent.css_first("tr:nth-child(2) > td")
@@ -263,11 +277,16 @@ def _zero_click(page: LexborHTMLParser) -> Answer | None:
 
 def _next_form(page: LexborHTMLParser) -> Pairs:
     # Later pages have a Previous form too, placed first.
-    form = page.css_first("form.next_form")
-    if not form and (button := page.css_first("form > input[type=submit][value^=Next]")):
-        form = button.parent
+    forms = page.tags("form")
+    marked = (each for each in forms if "next_form" in (each.attrs.get("class") or "").split())
+    labelled = (each for each in reversed(forms) if each.css_first("[type=submit][value^=Next]"))
+    form = next(marked, None) or next(labelled, None)
     fields = form.css("input[type=hidden][name]") if form else []
     return tuple((each.attrs.get("name") or "", each.attrs.get("value") or "") for each in fields)
+
+
+def _is_later_page(exchange: Exchange, page: LexborHTMLParser) -> bool:
+    return b"&s=" in exchange.request.body or page.css_first(_PREVIOUS) is not None
 
 
 def _missed_rows(form: Pairs, rows: Rows) -> str:

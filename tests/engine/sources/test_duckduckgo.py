@@ -1,4 +1,4 @@
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pytest
 from hypothesis import given
@@ -124,3 +124,9 @@ async def test_a_redirect_is_explained_and_not_followed(search, services):
     outcome = await search("!g cats", "ddg-html")
     assert "/tavily, which is not followed" in outcome.message
     assert len(services.seen) == 1
+
+
+@given(st.lists(st.sampled_from(["%", "%25", "2F", "%2F", "%2f", "%2D", "%3A", "%C3", "%A9", "a"])))
+def test_a_wrapped_link_is_decoded_exactly_once_however_it_is_escaped(pieces):
+    target = "".join(pieces)
+    assert unwrap(f"/l/?uddg={target}") == unquote(target, errors="surrogateescape")

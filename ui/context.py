@@ -11,11 +11,13 @@ from engine.base.errors import SeekpaneError
 from engine.base.links import is_web_link
 from engine.base.remedies import for_the_window
 from engine.core import Engine
+from ui import xdg_open
 from ui.kit.memory import Memory
 from ui.kit.theme import Tone
 from ui.kit.widgets import Choice
 
 Work = Coroutine[Any, Any, object]
+NO_BROWSER = "No browser opened. Set a default browser, or copy the link."
 
 
 class Context(QObject):
@@ -69,11 +71,22 @@ class Context(QObject):
             self.run(self.engine.history.note_visit(url), failed=lambda _: None)
 
     def browse(self, url: str) -> None:
-        if is_web_link(url) and QDesktopServices.openUrl(QUrl(url)):
-            self.visit(url)
+        was_private = self.private
+
+        def settle(opened: bool) -> None:
+            if not opened:
+                copy = ("Copy link", lambda: self.copy(url, "Copied the link."))
+                self.tell(NO_BROWSER, "bad", copy)
+            elif not was_private:
+                self.visit(url)
+
+        async def watch(program: str) -> None:
+            settle(await xdg_open.open_link(program, url))
+
+        if is_web_link(url) and (program := xdg_open.find()):
+            self.run(watch(program))
         else:
-            copy = ("Copy link", lambda: self.copy(url, "Copied the link."))
-            self.tell("No browser opened. Set a default browser, or copy the link.", "bad", copy)
+            settle(is_web_link(url) and QDesktopServices.openUrl(QUrl(url)))
 
 
 class Latest:

@@ -1,7 +1,10 @@
 """One connection to one server, which may carry several requests in turn."""
 
+import contextlib
 import os
+import socket
 import ssl
+import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -14,7 +17,11 @@ from engine.net.private import is_private_address
 
 # An HTTP method that never leaves this process. It is random, so that no real request can hold it.
 _REHEARSAL = b"REHEARSE-" + os.urandom(8).hex().encode()
-_DROPPED = (httpcore.NetworkError, httpcore.RemoteProtocolError, OSError)
+_DROPPED = (httpcore.NetworkError, httpcore.RemoteProtocolError, httpcore.TimeoutException, OSError)
+RECEIPT_SECONDS = 2
+# The option that limits how long TCP resends, and its units in a second: TCP_USER_TIMEOUT,
+# TCP_MAXRT and TCP_RXT_CONNDROPTIME. Python names only the first.
+_RESEND_LIMITS = {"linux": (18, 1000), "win32": (5, 1), "darwin": (0x80, 1)}
 
 
 class PrivateAddress(Exception):
@@ -68,6 +75,8 @@ class Connection:
         outgoing, dialled = _outgoing(request), self._dialer.calls
         outgoing.extensions = {"trace": self._trace}
         self.has_sent = False
+        if self._dialer.stream:
+            _expect_receipt(self._dialer.stream)
         try:
             response = await self._pool.handle_async_request(outgoing)
             # Some servers say 408 as they hang up on a connection that was not used.
@@ -148,6 +157,17 @@ class _Stream(httpcore.AsyncNetworkStream):
         if info == "is_readable" and self._is_rehearsing:
             return False
         return self._real.get_extra_info(info)
+
+
+def _expect_receipt(stream: httpcore.AsyncNetworkStream) -> None:
+    """A router may forget an idle connection without a word, and so does a change of network.
+
+    A slow server still acknowledges a request at once. If nothing does, this makes TCP give up.
+    """
+    with contextlib.suppress(OSError, KeyError):
+        option, units = _RESEND_LIMITS[sys.platform]
+        if plug := stream.get_extra_info("socket"):
+            plug.setsockopt(socket.IPPROTO_TCP, option, round(RECEIPT_SECONDS * units))
 
 
 def origin_of(url: str) -> tuple[bytes, bytes, int | None]:

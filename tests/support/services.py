@@ -1,10 +1,12 @@
 """One real HTTP server on loopback that stands in for every search service."""
 
 import contextlib
+import ctypes
 import itertools
 import json
 import socket
 import ssl
+import struct
 import subprocess
 import sys
 import sysconfig
@@ -125,6 +127,13 @@ class Services(ThreadingHTTPServer):
                 if last_words:
                     each.sendall(last_words)
                 socket.socket.shutdown(each, socket.SHUT_RDWR)  # below TLS, if there is any
+
+    def forget_connections(self):
+        """As a router does: every packet is lost, and nobody is told. Linux only."""
+        drop_all = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))  # BPF: return 0
+        program = struct.pack("HP", 1, ctypes.addressof(drop_all))
+        for each in list(self.connections.values()):
+            each.setsockopt(socket.SOL_SOCKET, 26, program)  # SO_ATTACH_FILTER
 
     def handle_error(self, request, client_address):
         """Clients hang up on purpose here."""

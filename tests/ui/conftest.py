@@ -55,9 +55,10 @@ class Browser(QObject):
 
 
 @pytest.fixture(autouse=True)
-def browser(qapp):
+def browser(qapp, monkeypatch):
     """The links that would have gone to the user's browser."""
     stand_in = Browser()
+    monkeypatch.setattr("ui.xdg_open.find", lambda: "")
     for scheme in ("http", "https"):
         QDesktopServices.setUrlHandler(scheme, stand_in, "open")
     yield stand_in.opened

@@ -1,4 +1,5 @@
 import re
+import sys
 import threading
 
 import pytest
@@ -199,3 +200,23 @@ def test_a_damaged_database_is_reported_and_the_search_works(home, launch):
     assert user.told("damaged")
     user.search()
     assert user.urls
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="xdg-open is a shell script")
+@pytest.mark.parametrize(
+    ("ending", "opens"), [("exit 0", True), ("sleep 3", True), ("exit 3", False)]
+)
+def test_a_link_is_visited_only_if_xdg_open_found_a_browser(
+    user, tmp_path, monkeypatch, ending, opens
+):
+    (program := tmp_path / "xdg-open").write_text(f'#!/bin/sh\necho "$1" > "$0.link"\n{ending}\n')
+    program.chmod(0o755)
+    monkeypatch.setattr("ui.xdg_open.find", lambda: str(program))
+    user.search()
+    user.press("Down", "Return")
+    if opens:
+        user.wait(lambda: user.pane.view.rows.visited)
+    else:
+        user.told("No browser opened")
+    assert user.pane.view.rows.visited == set(user.urls[:opens])
+    assert program.with_suffix(".link").read_text().split() == user.urls[:1]

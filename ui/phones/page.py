@@ -54,7 +54,8 @@ class PhonesPage(QFrame):
 
     def _begin_link(self, character: str) -> None:
         self.link.setFocus()
-        self.link.setText(character)
+        self.link.selectAll()
+        self.link.insert(character)  # unlike setText, it lets Ctrl+Z bring the old link back
 
     def showEvent(self, event: QShowEvent) -> None:
         self._desk.look_for_others()

@@ -1,12 +1,13 @@
 import asyncio
 import os
+import sys
 import threading
 import time
 
 import pytest
 
 from engine.model.query import Query
-from engine.net import kept
+from engine.net import connection, kept
 from tests.support.proxy import Proxy
 from tests.support.services import Reply, Services, fixture, free_port, make_certificate
 
@@ -198,3 +199,25 @@ async def test_searches_cancelled_at_every_step_leave_nothing_behind(server, eng
     assert await ask() == "empty"
     engine.connections.drop()
     await until(lambda: not server.connections)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the packets are lost by a Linux socket filter")
+@pytest.mark.parametrize("early", [False, True])
+async def test_a_connection_that_a_router_forgot_is_no_failure(
+    server, engine, ask, monkeypatch, early
+):
+    monkeypatch.setattr(connection, "RECEIPT_SECONDS", 0.3)
+    await (type_ahead(engine) if early else ask())
+    await until(lambda: server.connections)
+    await asyncio.sleep(0.2)
+    server.forget_connections()
+    assert await ask() == "results"
+    assert (server.accepted, len(server.seen)) == (2, 1 if early else 2)
+
+
+async def test_a_slow_answer_on_a_kept_connection_is_not_asked_for_twice(server, ask, monkeypatch):
+    monkeypatch.setattr(connection, "RECEIPT_SECONDS", 0.3)
+    await ask()
+    server.serve("searxng", GOOD.but(delay=1.2))
+    assert await ask() == "results"
+    assert (server.accepted, len(server.seen)) == (1, 2)

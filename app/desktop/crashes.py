@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import sys
-from logging.handlers import RotatingFileHandler
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,6 @@ class Crashes:
     def __init__(self, window: Window, log: Path) -> None:
         self._window = window
         self._log = log
-        self._file = RotatingFileHandler(log, "a", LARGEST_LOG, 2, "utf-8", delay=True)
-        self._file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._shown: set[str] = set()
 
     def install(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -46,6 +44,14 @@ class Crashes:
     def _from_loop(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         if error := context.get("exception"):
             self.report(error)
+
+    @cached_property
+    def _file(self) -> logging.Handler:
+        from logging.handlers import RotatingFileHandler  # large, and seldom needed
+
+        file = RotatingFileHandler(self._log, "a", LARGEST_LOG, 2, "utf-8", delay=True)
+        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        return file
 
     def _write(self, details: str) -> None:
         with contextlib.suppress(OSError):

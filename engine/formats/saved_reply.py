@@ -1,7 +1,5 @@
 """One reply as people save it: a bare body, the output of `curl -i`, or a browser's MHTML page."""
 
-import email
-import email.policy
 import json
 import re
 
@@ -22,6 +20,8 @@ def saved_exchange(data: bytes, status: int) -> Exchange:
         status, headers = int(head[1]), [(clean(name), clean(value)) for name, _, value in fields]
         data = data[head.end() :]
     if data.startswith(b"From: <Saved by"):
+        import email.policy  # large, and seldom needed
+
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
         payload = page.get_payload(decode=True) if page else b""
         data = payload if isinstance(payload, bytes) else b""

@@ -1,6 +1,7 @@
 """Fills the window's frame with its parts. `wiring.py` connects them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -10,13 +11,11 @@ from engine.core import Engine
 from ui.browsing import Browsing, State
 from ui.context import Context
 from ui.history.forgetting import Forgetting
-from ui.history.page import HistoryPage
 from ui.inspector.page import Inspector
 from ui.kit.tool import Tool
 from ui.kit.widgets import tip
 from ui.phones.bar import DeviceBar
 from ui.phones.desk import Desk
-from ui.phones.page import PhonesPage
 from ui.results.actions import ResultActions
 from ui.results.details import ResultDetails
 from ui.results.pane import ResultsPane
@@ -31,10 +30,14 @@ from ui.shell.pages import Pages, RailPage
 from ui.shell.palette import Palette
 from ui.shell.pickers import Pickers
 from ui.shell.reading import ReadingBeside
-from ui.shell.saved_page import SavedSplit
 from ui.shell.search_page import SearchPage
 from ui.shell.send_button import SendButton
 from ui.shell.window import Window
+
+if TYPE_CHECKING:  # a page's code is loaded when it is first shown
+    from ui.history.page import HistoryPage
+    from ui.phones.page import PhonesPage
+    from ui.shell.saved_page import SavedSplit
 
 
 class Workspace(QObject):
@@ -71,7 +74,9 @@ class Workspace(QObject):
         return ResultDetails(self.on_result, self.pane, self.context.engine.catalog)
 
     @cached_property
-    def history(self) -> HistoryPage:
+    def history(self) -> "HistoryPage":
+        from ui.history.page import HistoryPage
+
         page = HistoryPage(self.context)
         page.reopened.connect(self.browsing.reopen)
         page.forgotten.connect(self.forgetting.forget)
@@ -80,11 +85,15 @@ class Workspace(QObject):
         return page
 
     @cached_property
-    def phones_page(self) -> PhonesPage:
+    def phones_page(self) -> "PhonesPage":
+        from ui.phones.page import PhonesPage
+
         return PhonesPage(self.context, self.phones)
 
     @cached_property
-    def saved(self) -> SavedSplit:
+    def saved(self) -> "SavedSplit":
+        from ui.shell.saved_page import SavedSplit
+
         page = SavedSplit(self.context, self.frame)
         page.list.search_wanted.connect(lambda: self.pages.go_to("Search"))
         page.reader.sent.connect(self.phones.sending.send_link)

@@ -6,11 +6,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.base.files import write_file
-from engine.base.links import site_of
+from engine.base.links import is_web_link, site_of
+from engine.base.text import shorten
 from engine.base.threads import in_thread
 from engine.model.page import Page
-from ui.context import Context
+from engine.model.saved import SavedPage
+from ui.context import Context, Latest
 from ui.kit.dialogs import pick_file
+from ui.kit.tool import Look, Tool
 
 
 def save(
@@ -30,7 +33,44 @@ async def save_page(context: Context, url: str, title: str, page: Page | None = 
     if page is None:
         context.tell(f"Fetching {site_of(url)} to save it…", "muted")
         page = await context.engine.reader.read(url, private=lambda: context.private)
-    _, said = await context.engine.library.save(page, title)
+    saved, said = await context.engine.library.save(page, title)
+    said = f"“{shorten(saved.title, 40)}”: {said}"  # the news may outlast the page on the screen
     said += " It is kept although private mode is on." * context.private
     context.tell(said, "good" if page.is_article and not page.partial else "warn")
     context.saved_changed.emit()
+
+
+class SaveButton(Tool):
+    """Shows whether the page that it would save is in the library already."""
+
+    def __init__(
+        self, context: Context, save_it: Callable[[], object], look: Look, *, labelled: bool
+    ) -> None:
+        super().__init__("bookmark", "Save", save_it, look=look, labelled=labelled)
+        self._library, self._asking, self._url = context.engine.library, Latest(context), ""
+        context.saved_changed.connect(self._ask)
+
+    def follow(self, url: str) -> None:
+        if url != self._url:
+            self._url = url
+            self._show(None)
+            self._ask()
+
+    def _ask(self) -> None:
+        async def ask() -> None:
+            self._show(await self._library.by_link(self._url))
+
+        if is_web_link(self._url):
+            self._asking.run(ask(), failed=lambda _: None)  # saving would report the database
+        else:
+            self._asking.cancel()
+
+    def _show(self, saved: SavedPage | None) -> None:
+        if saved and saved.offline:
+            self.present("bookmark-check", "Saved", "good", "Saved. Press to save it anew.")
+        elif saved:
+            self.present(
+                "bookmark-check", "Save", hint="Only its link is saved. Press to try again."
+            )
+        else:
+            self.present("bookmark", "Save", hint="Save to read offline")

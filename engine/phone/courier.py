@@ -14,7 +14,7 @@ from engine.config.loader import ConfigLoader
 from engine.model.screen import Screen
 from engine.phone import kdeconnect, ntfy
 from engine.phone.adb import screen, screenshot
-from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
+from engine.phone.delivery import NOT_FORWARDED, Delivery, DeliveryOutcome, delivery_to
 from engine.phone.fleet import Fleet
 from engine.phone.phones import GONE, NO_PHONES, Phone, Way, described
 from engine.phone.push import Push
@@ -169,7 +169,7 @@ class Courier:
         return await kdeconnect.share(self._env, phone, target)
 
     async def _localhost_warning(self, phone: Phone, port: int) -> list[str]:
-        warning = "(The phone cannot reach this link: to it, localhost is itself."
+        warning = f"({NOT_FORWARDED}"
         if phone.way is not Way.ADB:
             return [f"{warning} Use this computer's address.)"]
         forwarded = port in await self.reversing.ports(self._fleet.session(phone))

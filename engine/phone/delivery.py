@@ -20,6 +20,7 @@ class DeliveryOutcome(StrEnum):
     UNKNOWN = "unknown"
 
 
+NOT_FORWARDED = "The phone cannot reach this link: to it, localhost is itself."
 _REASONS = {
     DeliveryOutcome.NO_APP: "no app takes it",
     DeliveryOutcome.NO_BROWSER: "no browser opened it",
@@ -45,6 +46,13 @@ class Delivery:
     def succeeded(self) -> bool:
         return self.outcome in (DeliveryOutcome.OPENED, DeliveryOutcome.SENT)
 
+    @property
+    def caveat(self) -> str:
+        """Why a link that opened may still not be on the screen, in a few words."""
+        if self.screen and self.screen not in (Screen.IN_FRONT, Screen.UNKNOWN):
+            return self.screen.words
+        return "it cannot reach localhost" if NOT_FORWARDED in self.message else ""
+
 
 def summary(deliveries: Sequence[Delivery]) -> str:
     """Such as "2 of 3 opened; Pixel 8: tap Allow".
@@ -56,8 +64,9 @@ def summary(deliveries: Sequence[Delivery]) -> str:
     said = f"{opened} of {len(deliveries)} opened" + f", {sent} sent" * bool(sent)
     if sent and not opened:
         said = f"{sent} of {len(deliveries)} sent"
+    caveats = (f"{e.name}: {e.caveat}" for e in deliveries if e.succeeded and e.caveat)
     failures = (f"{each.name}: {each.reason}" for each in deliveries if not each.succeeded)
-    return "; ".join((said, *failures))
+    return "; ".join((said, *failures, *caveats))
 
 
 def delivery_to(

@@ -75,6 +75,11 @@ def app_target(text: str) -> Target:
 def any_link_target(text: str) -> Target:
     """For a field that takes a web link or an app link."""
     link = with_scheme(text.strip())
+    if ":" not in link:
+        raise UsageError(
+            f"“{shorten(clean(link), 60)}” is not a link, so it was not sent. "
+            "Write it like example.org/page, or for an app like shop://cart/1."
+        )
     return link_target(link) if link.lower().startswith(("http:", "https:")) else app_target(link)
 
 

@@ -61,10 +61,13 @@ class SavedStore:
         url, blob = await self._database.read(load)
         return await in_thread(unpack_page, url, blob) if blob else None
 
-    async def label(self, saved: int, tags: Iterable[str], note: str) -> None:
+    async def label(self, saved: int, tags: Iterable[str] | None, note: str | None) -> None:
+        """What is None stays as it is."""
+
         def store(db: sqlite3.Connection) -> None:
             db.execute(
-                "UPDATE saved SET tags = ?, note = ? WHERE id = ?", (_joined(tags), note, saved)
+                "UPDATE saved SET tags = coalesce(?, tags), note = coalesce(?, note) WHERE id = ?",
+                (None if tags is None else _joined(tags), note, saved),
             )
             index_saved(db, saved)
 

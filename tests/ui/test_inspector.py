@@ -201,3 +201,13 @@ def test_the_raw_text_is_coloured_in_the_right_places_after_an_emoji(qtbot):
     ]
     name, value = theme.colours().of("link"), theme.colours().of("good")
     assert coloured == [('"😀"', name), ('"key"', name), ('"a value"', value)]
+
+
+def test_a_failed_search_leads_to_its_evidence_and_the_keyboard_follows(user, services):
+    services.serve("ddg-html", "unreadable")
+    user.search("!ddg asyncio")
+    user.click("Why? See the evidence")
+    details = user.space.inspector.panel.details
+    assert "DuckDuckGo: unreadable reply" in user.reads(details)
+    user.click("Show in the reply")
+    assert details.raw.words.hasFocus()

@@ -218,3 +218,49 @@ def test_a_link_typed_at_the_wall_goes_to_its_box_and_is_sent(adb, launch):
     user.type("example.org/cart")
     user.press("Return")
     assert user.wait(lambda: phone.opened)[0][0] == "https://example.org/cart"
+
+
+def test_the_log_turns_to_each_new_send_and_sends_that_again(adb, user):
+    phone = adb.attach()
+    attached(user, 1)
+    log = user.space.phones_page.log
+    for count in range(1, 4):
+        send(user, f"a.example/{count}")
+        user.wait(lambda count=count: len(log.sends) == count)
+    user.click("Send again")
+    user.wait(lambda: len(phone.opened) == 4)
+    assert phone.opened[-1][0] == "https://a.example/3"
+
+
+def test_a_screenshot_enlarges_at_a_click_and_is_marked_old_by_the_next_link(adb, user):
+    adb.attach(screen=samples.png(1, 120, 240))
+    adb.attach(screen=samples.png(2, 120, 240), locked="true")
+    attached(user, 2)
+    user.press("Ctrl+Shift+A", "Ctrl+Shift+S")
+    phones = user.space.phones
+    user.wait(lambda: len(phones.shots.taken) == 2)
+    assert not any(shot.is_old for _, shot in phones.shots.taken)
+    send(user, "a.example/next")
+    assert user.told("2 of 2 opened; Pixel 8 (…SIM2): it is behind the lock screen")
+    assert all(shot.is_old for _, shot in phones.shots.taken)
+    user.click_row(user.space.phones_page.view, 0)
+    assert "from before the last link" in user.reads(user.dialog("Screenshot"))
+    assert phones.model.ticked == {"SIM1", "SIM2"}
+
+
+def test_a_click_on_a_card_ticks_it(adb, user):
+    adb.attach()
+    attached(user, 1)
+    user.press("Ctrl+P")
+    user.click_row(user.space.phones_page.view, 0)
+    assert user.space.phones.model.ticked == {"SIM1"}
+
+
+def test_a_result_that_is_out_of_sight_is_not_offered_for_sending(user):
+    user.search()
+    user.press("Down")
+    assert user.space.send.words == "Send result"
+    user.press("Ctrl+P")
+    assert user.space.send.words == "Send search"
+    user.press("Ctrl+1")
+    assert user.space.send.words == "Send result"

@@ -157,3 +157,53 @@ def test_markup_in_a_page_stays_text_and_loads_no_file(qtbot):
         )
     )
     assert article.toPlainText().count(text) == 2 and "<img" not in article.toHtml()
+
+
+@pytest.fixture
+def saved_list(user, reader):
+    """The Saved page, with its one page chosen."""
+    user.press("Down", "Ctrl+D")
+    assert "“Cancelling tasks" in user.told("Saved to read offline")
+    user.press("Ctrl+J")
+    listed = user.space.saved.list
+    user.wait(lambda: listed.model.items)
+    user.press("Down")
+    return listed
+
+
+def labels(user):
+    return [(each.tags, each.note) for each in user.result_of(user.engine.library.find())]
+
+
+def test_editing_the_note_keeps_the_tags_and_the_other_way_round(user, saved_list):
+    for box, typed, expected in (
+        (saved_list.tags, "py", (("py",), "")),
+        (saved_list.note, "a note", (("py",), "a note")),
+        (saved_list.tags, ", async", (("py", "async"), "a note")),
+    ):
+        box.setFocus()
+        box.end(False)
+        user.type(typed)
+        user.press("Return")
+        user.wait(lambda expected=expected: labels(user) == [expected])
+
+
+def test_undoing_a_deletion_brings_back_a_note_that_was_still_being_typed(user, saved_list):
+    saved_list.note.setFocus()
+    user.type("half a thought")
+    user.click("Delete")
+    user.told("deleted")
+    user.wait(lambda: not saved_list.model.items)
+    user.press("Ctrl+Z")
+    assert user.wait(lambda: labels(user)) == [((), "half a thought")]
+
+
+def test_a_saved_page_says_so_beside_the_list_and_in_the_reader(user, reader):
+    user.press("Down")
+    user.wait(lambda: "Save" in user.buttons())
+    user.press("Ctrl+D")
+    user.wait(lambda: "Saved" in user.buttons(user.space.details))
+    user.press("Down")
+    user.wait(lambda: "Save" in user.buttons(user.space.details))
+    read(user, reader, "Up", "Space")
+    user.wait(lambda: "Saved" in user.buttons(reader))

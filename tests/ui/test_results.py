@@ -3,7 +3,7 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from engine.model.result import Result
@@ -195,3 +195,16 @@ def test_the_first_rows_are_painted_before_the_reply_is_stored(user, monkeypatch
     user.search("!w asyncio")
     assert order[0] == "row"
     assert "stored" in order
+
+
+def test_a_click_on_the_details_leaves_the_keyboard_with_the_list(user):
+    user.search()
+    user.press("Down")
+    title = user.space.details.title
+    user.wait(lambda: title.isVisible() and title.text())
+    QTest.mouseClick(title, Qt.MouseButton.LeftButton)
+    assert user.pane.view.hasFocus()
+    QTest.mouseDClick(title, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    QTest.mouseRelease(title, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    user.press("Ctrl+C")
+    assert user.clipboard == title.text().split()[0]

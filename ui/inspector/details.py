@@ -55,7 +55,11 @@ class Details(QFrame):
         return TABS[self.tabs.currentIndex()]
 
     def turn_to(self, tab: str) -> None:
+        focus = self.window().focusWidget()
+        had_keyboard = focus is not None and self.isAncestorOf(focus)
         self.tabs.setCurrentIndex(TABS.index(tab))
+        if focus and had_keyboard and not focus.isVisible():  # Qt would pass it to the query box
+            (self.raw.words if tab == "Raw" else self.tabs).setFocus()
 
     def try_selector(self, expression: str = "") -> None:
         self.turn_to("Select")

@@ -16,7 +16,7 @@ from ui.verdicts import tone_of
 
 COLUMNS = {
     "Time": 8,
-    "Backend": 15,
+    "Backend": 12,
     "Status": 5,
     "Verdict": 11,
     "Size": 5,

@@ -102,11 +102,11 @@ class InspectorPanel(QSplitter):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         is_wide = self.width() > px(1000)
-        self.strips.setVisible(is_wide or self.height() > px(520))
+        self.strips.setVisible(is_wide or self.height() > px(680))
         way = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
         if way is not self.orientation():
             self.setOrientation(way)
-            self.setSizes([5400, 4600] if is_wide else [3400, 6600])
+            self.setSizes([5700, 4300] if is_wide else [3400, 6600])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._sync()
@@ -127,7 +127,7 @@ class InspectorPanel(QSplitter):
         self.addWidget(self._list)
         self.addWidget(self._stack)
         self.setChildrenCollapsible(False)
-        self.setSizes([5400, 4600])
+        self.setSizes([5700, 4300])
 
     def _entry_of(self, subject: Attempt | Page) -> Entry | None:
         """Never another search's. One that the log has had to drop is put back."""

@@ -1,6 +1,6 @@
 """A state that fills a pane: an icon, a sentence, and buttons for what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -10,7 +10,7 @@ from ui.kit import theme
 from ui.kit.drawing import rounded
 from ui.kit.icons import draw_icon
 from ui.kit.theme import Tone, px
-from ui.kit.widgets import Choice, Label, Scroll, button, centred, column, refill, row
+from ui.kit.widgets import Choice, Label, Scroll, box, button, centred, column, refill, row
 
 
 class Emblem(QWidget):
@@ -74,6 +74,9 @@ class Notice(Scroll):
     def append(self, *widgets: QWidget) -> None:
         """Below the buttons, until the next `present`."""
         refill(self._extra, *widgets)
+
+    def offer_evidence(self, show: Callable[[], object]) -> None:
+        self.append(box(row(button("Why? See the evidence", show, "link"), None)))
 
     def focus_first_button(self) -> None:
         if first := next(

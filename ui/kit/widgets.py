@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
     QKeyEvent,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -42,6 +43,7 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)  # Qt would otherwise guess, and render HTML
         self.setWordWrap(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         theme.set_font(self, scale, bold=bold)
         self.setProperty("tone", tone)
         self.setText(text)
@@ -54,6 +56,12 @@ class Label(QLabel):
             self.setProperty("tone", tone)
             self.style().unpolish(self)
             self.style().polish(self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """It takes the keyboard only so that a selection can be copied, and not for a click."""
+        super().mouseReleaseEvent(event)
+        if self.hasSelectedText():
+            self.setFocus(Qt.FocusReason.MouseFocusReason)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().height())  # a long link must not widen the window

@@ -1,5 +1,6 @@
 """The Saved page: find by any word, tag, note, import and export."""
 
+import asyncio
 from collections.abc import Awaitable, Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -32,6 +33,7 @@ class SavedList(QFrame):
         self._context, self._library = context, context.engine.library
         self._finding = Latest(context)
         self._labelled: SavedPage | None = None
+        self._writing = asyncio.Lock()  # keeps edits in their order
         self.model = SavedModel()
         self.view = ListView("Saved pages", self.model, SavedDelegate(self.model))
         self.view.setUniformItemSizes(True)
@@ -91,6 +93,7 @@ class SavedList(QFrame):
         for each in (self.tags, self.note):
             each.editingFinished.connect(self._store_labels)
         self._context.saved_changed.connect(self._refresh)
+        self._context.closing.connect(self._store_labels)
 
     def _refresh(self) -> None:
         if self.isVisible():
@@ -110,6 +113,7 @@ class SavedList(QFrame):
             f"Only the latest {SHOWN} are listed. Type to find others." * (len(found) > SHOWN),
             "muted",
         )
+        had_keyboard = self.view.hasFocus()
         self.view.setVisible(bool(found))
         self.notice.setVisible(not found)
         if words and not found:
@@ -124,6 +128,8 @@ class SavedList(QFrame):
                 f"{named('Ctrl+D')} saves a result with its text.",
                 choices,
             )
+        if had_keyboard and not found:
+            self.setFocus()
 
     def _chosen(self) -> None:
         self._store_labels()
@@ -137,20 +143,17 @@ class SavedList(QFrame):
             self.read_wanted.emit(saved, False)
 
     def _store_labels(self) -> None:
-        async def store(saved: SavedPage, tags: Sequence[str], note: str) -> None:
-            await self._library.label(saved.id, tags, note)
+        async def store(saved: int, tags: Sequence[str] | None, note: str | None) -> None:
+            async with self._writing:
+                await self._library.label(saved, tags, note)
             self._refresh()
 
-        if (saved := self._labelled) and (self.tags.isModified() or self.note.isModified()):
-            # A field that was not edited is left as it is: an imported tag may hold a comma.
-            tags = (
-                [each.strip("# ") for each in self.tags.text().split(",")]
-                if self.tags.isModified()
-                else saved.tags
-            )
-            self._context.run(
-                store(saved, tags, self.note.text() if self.note.isModified() else saved.note)
-            )
+        # A field that was not edited is left as it is: an imported tag may hold a comma.
+        typed = [each.strip("# ") for each in self.tags.text().split(",")]
+        tags = typed if self.tags.isModified() else None
+        note = self.note.text() if self.note.isModified() else None
+        if self._labelled and (tags, note) != (None, None):
+            self._context.run(store(self._labelled.id, tags, note))
             self.tags.setModified(False)
             self.note.setModified(False)
 
@@ -164,8 +167,10 @@ class SavedList(QFrame):
 
     def _delete(self) -> None:
         async def delete(saved: SavedPage) -> None:
-            page = await self._library.page(saved.id)
-            await self._library.delete(saved.id)
+            async with self._writing:  # so that Undo brings back what was typed just now
+                saved = await self._library.by_link(saved.url) or saved
+                page = await self._library.page(saved.id)
+                await self._library.delete(saved.id)
             self._context.saved_changed.emit()
             self._context.tell(
                 "The page is deleted.",
@@ -176,6 +181,8 @@ class SavedList(QFrame):
             await self._library.add(saved, page)
             self._context.saved_changed.emit()
 
+        self._store_labels()
+        self.view.setFocus()  # a text box would keep Ctrl+Z for itself
         if saved := self.view.chosen:
             self._context.run(delete(saved))
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from engine.base.remedies import for_the_window
-from engine.model.screen import Screen
 from engine.phone.delivery import Delivery, DeliveryOutcome
 from engine.phone.phones import GONE, Phone, PhoneList, described
 from ui.kit.lists import Index, ListModel, Role
@@ -18,6 +17,7 @@ from ui.kit.theme import Tone
 class Shot(NamedTuple):
     png: bytes
     small: QImage
+    is_old: bool = False  # a link has been sent since, so it may show another page
 
 
 class PhonesModel(ListModel[Phone]):
@@ -57,6 +57,10 @@ class PhonesModel(ListModel[Phone]):
         self.ticked = set() if everyone <= self.ticked else self.ticked | everyone
         self.show_phones()
 
+    def begin_push(self, phone: str) -> None:
+        if isinstance(shot := self.shots.get(phone), Shot):
+            self.shots[phone] = shot._replace(is_old=True)
+
     def remember(self, memory: Memory) -> None:
         ids = sorted(self.ticked)
         memory.keep("ticked", "\t".join(ids))
@@ -83,9 +87,9 @@ class PhonesModel(ListModel[Phone]):
             return "sending…"
         if delivery.outcome is not DeliveryOutcome.OPENED:
             return delivery.reason or "sent"
-        if delivery.screen in (None, Screen.IN_FRONT, Screen.UNKNOWN):
-            return f"opened in {delivery.browser or 'an app'}"
-        return f"opened, but {delivery.screen.words}" if delivery.screen else ""
+        if delivery.caveat:
+            return f"opened, but {delivery.caveat}"
+        return f"opened in {delivery.browser or 'an app'}"
 
     def describe(self, item: Phone) -> str:
         return f"{item.name}, {item.facts}\n{self.report(item)[0]}"
@@ -103,8 +107,7 @@ class PhonesModel(ListModel[Phone]):
 
 def tone_of_delivery(delivery: Delivery) -> Tone:
     if delivery.outcome is DeliveryOutcome.OPENED:
-        in_sight = delivery.screen in (None, Screen.IN_FRONT, Screen.UNKNOWN)
-        return "good" if in_sight and "cannot reach" not in delivery.message else "warn"
+        return "warn" if delivery.caveat else "good"
     tones: dict[DeliveryOutcome, Tone] = {
         DeliveryOutcome.SENT: "link",
         DeliveryOutcome.UNKNOWN: "warn",

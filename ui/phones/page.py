@@ -45,6 +45,7 @@ class PhonesPage(QFrame):
         self.view.addActions([desk.rename, desk.browsers.menuAction()])
         self.view.selectionModel().selectionChanged.connect(lambda: desk.select(self.view.chosen))
         self.view.typed.connect(self._begin_link)
+        self.view.enlarged.connect(lambda phone: desk.shots.enlarge(phone, self))
         self.link.returnPressed.connect(self._send)
         desk.changed.connect(self._refresh)
         self._refresh()
@@ -66,9 +67,11 @@ class PhonesPage(QFrame):
         menu = QMenu(add)
         menu.addActions([desk.wireless, desk.by_qr, desk.by_ntfy])
         add.opens(menu)
+        tick_all = Tool("list-checks", "Tick all", desk.tick_all.trigger)
+        tick_all.setToolTip("Every phone with debugging. Tick KDE Connect and ntfy one by one.")
         tools = (
             self._unforward,
-            Tool("list-checks", "Tick all", desk.tick_all.trigger),
+            tick_all,
             Tool("camera", "Screenshots", desk.screenshots.trigger),
             self._sheet,
             add,

@@ -165,6 +165,7 @@ class Sender(QObject):
             show(delivery)
             early(delivery)
 
+        self._model.begin_push(phone.id)
         show(None)
         try:
             delivery = await self._context.engine.courier.push(phone, target, options, report)

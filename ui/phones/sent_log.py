@@ -78,11 +78,14 @@ class SentLog(QFrame):
 
     async def _load(self) -> None:
         await self._context.engine.history.find(limit=1)  # which deletes what has expired
-        chosen, self.sends = self._chosen, await self._store.latest()
-        self.table.fill(list(map(_row, self.sends)))
-        self.table.choose(
-            next((n for n, each in enumerate(self.sends) if chosen and each.id == chosen.id), 0)
-        )
+        found = await self._store.latest()
+        known, ids = {each.id for each in self.sends}, [each.id for each in found]
+        chosen, self.sends = self._chosen, found
+        is_new = bool(ids) and max(ids) not in known
+        self.table.fill(list(map(_row, found)))
+        if found:  # a new send comes into view, below those that are pinned
+            wanted = chosen.id if chosen and chosen.id in ids and not is_new else max(ids)
+            self.table.choose(ids.index(wanted))
         self._show_if_room()
 
     def _show_if_room(self) -> None:

@@ -13,16 +13,19 @@ from PySide6.QtGui import (
     QImageReader,
     QImageWriter,
     QPainter,
+    QPixmap,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.base.errors import SeekpaneError
-from engine.base.text import counted
+from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
 from engine.phone.phones import Phone, Way
 from ui.context import Context, Latest
 from ui.kit import theme
+from ui.kit.dialogs import Dialog
 from ui.kit.theme import px
+from ui.kit.widgets import Line, row
 from ui.phones.model import PhonesModel, Shot
 from ui.phones.wall import SHOT_HEIGHT
 from ui.saving import save
@@ -67,6 +70,27 @@ class Shots(QObject):
             self._context.tell("Copied the contact sheet.")
 
         self._context.run(copy())
+
+    def enlarge(self, phone: Phone, parent: QWidget) -> None:
+        async def show(shot: Shot) -> None:
+            density, side = (
+                parent.devicePixelRatioF(),
+                parent.screen().availableSize().height() * 0.78,
+            )
+            image = await in_thread(_scaled, shot.png, round(side * density))
+            image.setDevicePixelRatio(density)
+            picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+            picture.setPixmap(QPixmap.fromImage(image))
+            picture.setAccessibleName(f"The screen of {phone.name}")
+            dialog = Dialog(parent, "Screenshot")
+            name = Line(dotted(phone.name, "from before the last link" * shot.is_old))
+            close = row(name, dialog.main_button("Close", dialog.accept))
+            close.setStretch(0, 1)
+            dialog.lay_out(picture, close, width=max(px(420), picture.sizeHint().width() + 36))
+            dialog.open()
+
+        if isinstance(shot := self._model.shots.get(phone.id), Shot):
+            self._context.run(show(shot))
 
     def save(self, parent: QWidget) -> None:
         def png() -> bytes:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.text import dotted
@@ -14,10 +14,11 @@ from ui.kit.drawing import rounded, step, write
 from ui.kit.icons import draw_icon
 from ui.kit.lists import Index, ListView
 from ui.kit.theme import px
+from ui.kit.widgets import ENTER
 from ui.phones.model import PhonesModel, Shot
 
-CARD, CARD_WITH_SHOT = 260, 200  # the least widths
-SHOT_HEIGHT = 300
+CARD, CARD_WITH_SHOT = 230, 200  # the least widths
+SHOT_HEIGHT, LEAST_SHOT_HEIGHT = 300, 150
 REPORT_LINES = 4
 _ICONS = {Way.ADB: "smartphone", Way.KDE_CONNECT: "link", Way.NTFY: "bell"}
 
@@ -26,12 +27,17 @@ class CardDelegate(QStyledItemDelegate):
     def __init__(self, model: PhonesModel) -> None:
         super().__init__()
         self._model = model
-        self.width = 600  # of the whole wall; the view keeps it up to date
+        self.room = QSize(600, 600)  # of the whole wall; the view keeps it up to date
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         has_shots = bool(self._model.shots)
-        across = max(1, self.width // px(CARD_WITH_SHOT if has_shots else CARD))
-        return QSize((self.width - 1) // across, self._text_height() + px(SHOT_HEIGHT) * has_shots)
+        width, text = self.room.width(), self._text_height()
+        across = max(1, width // px(CARD_WITH_SHOT if has_shots else CARD))
+        shot = max(px(LEAST_SHOT_HEIGHT), min(px(SHOT_HEIGHT), self.room.height() - text))
+        return QSize((width - 1) // across, text + shot * has_shots)
+
+    def shot_area(self, rect: QRect) -> QRect:
+        return rect.adjusted(px(16), self._text_height() - px(10), -px(16), -px(14))
 
     def editorEvent(self, *_: Any) -> bool:
         return False  # the whole card ticks, not only its box, and the view sees to that
@@ -88,8 +94,9 @@ class CardDelegate(QStyledItemDelegate):
         report = re.sub(r"(\w+://\S{30})\S{2,}", r"\1…", report)
         write(painter, area.translated(0, px(44)), report, small, colours.of(tone), REPORT_LINES)
         if shot := self._model.shots.get(phone.id):
-            area.setTop(option.rect.top() + self._text_height() - px(10))
-            _paint_shot(painter, area, shot)
+            # The card has said already why a phone is not ready.
+            is_told = isinstance(shot, str) and not phone.ready
+            _paint_shot(painter, self.shot_area(option.rect), "No screenshot." if is_told else shot)
         painter.restore()
 
     def _text_height(self) -> int:
@@ -112,12 +119,21 @@ def _paint_shot(painter: QPainter, area: QRect, shot: Shot | str) -> None:
     )
     target.moveCenter(area.center())
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setOpacity(0.35 if shot.is_old else 1)
     painter.drawImage(target, shot.small)
+    painter.setOpacity(1)
     rounded(painter, target, "transparent", theme.colours().edge, radius=2)
+    if shot.is_old:
+        label = QRect(area.left(), area.center().y() - px(13), area.width(), px(26))
+        rounded(painter, label, theme.colours().warn_tint)
+        painter.setFont(theme.font(theme.SMALL))
+        painter.setPen(theme.colours().of("warn"))
+        painter.drawText(label, Qt.AlignmentFlag.AlignCenter, "From before this link")
 
 
 class Wall(ListView[Phone]):
     typed = Signal(str)  # a character that belongs in the box for a link
+    enlarged = Signal(object)  # the Phone whose screenshot is wanted
 
     def __init__(self, model: PhonesModel) -> None:
         cards = CardDelegate(model)
@@ -129,10 +145,21 @@ class Wall(ListView[Phone]):
         bar = self.verticalScrollBar()
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         bar.setEnabled(False)
-        self.clicked.connect(lambda index: model.toggle(model.items[index.row()].id))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click on a picture enlarges it. Anywhere else on its card, it ticks."""
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        if event.button() is Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
+            phone = self._phones.items[index.row()]
+            on_shot = self._cards.shot_area(self.visualRect(index)).contains(point)
+            if on_shot and isinstance(self._phones.shots.get(phone.id), Shot):
+                self.enlarged.emit(phone)
+            else:
+                self._phones.toggle(phone.id)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._cards.width = self.viewport().width()
+        self._cards.room = self.viewport().size()
         self.scheduleDelayedItemsLayout()
         super().resizeEvent(event)
 
@@ -142,6 +169,8 @@ class Wall(ListView[Phone]):
             self.choose(max(0, self.currentIndex().row() + by))
         elif event.key() == Qt.Key.Key_Space and self.chosen:
             self._phones.toggle(self.chosen.id)
+        elif event.key() in ENTER and self.chosen:
+            self.enlarged.emit(self.chosen)
         elif event.text().strip() and event.text().isprintable():
             self.typed.emit(event.text())
         else:

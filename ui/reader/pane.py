@@ -19,10 +19,10 @@ from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import Choice, Label, Line, announce, box, button, column, row, tip
+from ui.kit.widgets import Choice, Label, Line, announce, column, row, tip
 from ui.reader.article import Article
 from ui.reader.finder import Finder
-from ui.saving import save_page
+from ui.saving import SaveButton, save_page
 from ui.wording import query_pattern
 
 MOST_BEHIND = 20
@@ -75,6 +75,7 @@ class ReaderPane(QFrame):
         self._site = Line(bold=True, tone="text")
         self._back = Tool("arrow-left", "Back", self.back, labelled=False)
         self._markdown = Tool("file-text", "Copy as Markdown", self.copy_markdown, labelled=False)
+        self._save = SaveButton(context, self.save, "plain", labelled=False)
         self._stack = QStackedWidget()
         for each in (self.notice, self.article):
             self._stack.addWidget(each)
@@ -144,7 +145,7 @@ class ReaderPane(QFrame):
                 lambda: self._context.browse(self.link),
                 labelled=False,
             ),
-            Tool("bookmark", "Save to read offline", self.save, labelled=False),
+            self._save,
             Tool(
                 "smartphone", "Send to a phone", lambda: self.sent.emit(self.link), labelled=False
             ),
@@ -222,14 +223,7 @@ class ReaderPane(QFrame):
             self.notice.present(
                 icon, heading, for_the_window(page.message), self._remedies(page), failed=True
             )
-            self.notice.append(
-                box(
-                    row(
-                        button("Why? See the evidence", lambda: self.inspected.emit(page), "link"),
-                        None,
-                    )
-                )
-            )
+            self.notice.offer_evidence(lambda: self.inspected.emit(page))
             self._turn_to(self.notice, "")
         announce(self, page.title if page.is_article else page.message)
 
@@ -254,6 +248,7 @@ class ReaderPane(QFrame):
         self.finder.hide()
         self._markdown.setEnabled(content is self.article)
         shown = (self.page and self.page.final_url) or self.wanted.url
+        self._save.follow(self.wanted.url)
         self._site.setText(site_of(shown))
         self._site.setToolTip(tip(shown))
         if had_keyboard:

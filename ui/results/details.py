@@ -9,7 +9,7 @@ from engine.base.text import shorten
 from engine.formats.plain import sources
 from engine.model.result import Result
 from engine.search.merge import explain
-from engine.sources.catalog import Catalog
+from ui.context import Context
 from ui.kit import theme
 from ui.kit.commands import keys_of, plain_text
 from ui.kit.drawing import letter_tile
@@ -20,6 +20,7 @@ from ui.results.actions import ResultActions
 from ui.results.pane import ResultsPane
 from ui.results.pictures import Pictures, paint_picture
 from ui.results.wording import date_of
+from ui.saving import SaveButton
 from ui.wording import tile_name
 
 
@@ -47,17 +48,18 @@ class Portrait(QWidget):
 
 
 class ResultDetails(Scroll):
-    def __init__(self, actions: ResultActions, pane: ResultsPane, catalog: Catalog) -> None:
+    def __init__(self, context: Context, actions: ResultActions, pane: ResultsPane) -> None:
         tile, picture = (Portrait(pane.pictures, large=each) for each in (False, True))
         site, link = Line(tone="text", bold=True), Line(scale=theme.SMALL)
         title, snippet = Label(scale=theme.LARGE, bold=True), Label(scale=1.08)
         facts = QFormLayout(horizontalSpacing=px(20), verticalSpacing=px(6))
         read = Tool("book-open", "Read", actions.read.trigger, look="primary")
         read.setToolTip("Space")
+        save = SaveButton(context, actions.save.trigger, "outline", labelled=True)
         main = row(
             read,
             Tool("external-link", "Open", actions.open.trigger, look="outline"),
-            Tool("bookmark", "Save", actions.save.trigger, look="outline"),
+            save,
             Tool("copy", "Copy link", actions.copy.trigger, look="outline", labelled=False),
             Tool(
                 "smartphone",
@@ -88,10 +90,10 @@ class ResultDetails(Scroll):
         super().__init__(centred(parts, 760))
         self.setAccessibleName("Details of the result")
         facts.setContentsMargins(0, 4, 0, 0)
-        self._actions, self._pane, self._catalog = actions, pane, catalog
+        self._actions, self._pane, self._catalog = actions, pane, context.engine.catalog
         self._portraits, self._by_site = (tile, picture), by_site
         self._site, self._link, self.title, self._snippet = site, link, title, snippet
-        self._facts, self._read, self._where = facts, read, where
+        self._facts, self._read, self._save, self._where = facts, read, save, where
         self._values = {
             name: Label() for name in ("Published", "Size", "Licence", "Credit", "Found by", "Rank")
         }
@@ -117,6 +119,7 @@ class ResultDetails(Scroll):
         for part in (self._where, *self._by_site):
             part.setVisible(not several)
         self._read.setVisible(result.image is None and not several)
+        self._save.follow("" if several else result.url)
         self._site.setText(result.publisher or site_of(result.url))
         self._link.setText(result.url)
         self._link.setToolTip(tip(result.url))

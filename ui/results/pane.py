@@ -28,6 +28,7 @@ ROWS_IN_VIEW = 5  # snippets get shorter in a pane that would hold fewer
 class ResultsPane(QFrame):
     corrected = Signal(str)
     has_rows_changed = Signal()
+    inspected = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -134,6 +135,8 @@ class ResultsPane(QFrame):
             self.say("search-x", heading, "\n".join(filter(None, (advice, causes))), remedies)
         elif outcome.done:
             self.say("cloud-off", title.rstrip("."), grouped(causes), remedies, failed=True)
+            if failure := next((e for e in outcome.latest if e.fell_short and e.exchanges), None):
+                self.notice.offer_evidence(lambda: self.inspected.emit(failure))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room(

@@ -1,14 +1,12 @@
 """Blocking and raising a result's site, with undo."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
 
 from engine.base.links import host_of
 from engine.base.sites import parse_site
 from engine.config.settings import Settings
 from engine.model.result import Result
 from ui.context import Context
-from ui.kit.commands import command
 
 Rules = dict[str, tuple[str, ...]]
 
@@ -18,8 +16,6 @@ class SiteRuling(QObject):
         super().__init__(context)
         self._context = context
         self._undone: list[tuple[str, bool, bool]] = []  # a site, and its rules as they were
-        self.undo = command(self, "&Undo site rule", self._undo, QKeySequence.StandardKey.Undo)
-        self.undo.setEnabled(False)
 
     def toggle_raised(self, result: Result) -> None:
         site = parse_site(host_of(result.url))
@@ -30,11 +26,14 @@ class SiteRuling(QObject):
         site = parse_site(host_of(result.url))
         self._context.run(self._rule(site, True, False, f"Blocked {site}."))
 
-    def _undo(self) -> None:
-        if self._undone:
-            site, blocked, raised = self._undone.pop()
-            said = f"Undid the rule for {site}."
-            self._context.run(self._rule(site, blocked, raised, said, undoing=True))
+    def undo(self) -> bool:
+        """Returns whether there was a rule to undo."""
+        if not self._undone:
+            return False
+        site, blocked, raised = self._undone.pop()
+        said = f"Undid the rule for {site}."
+        self._context.run(self._rule(site, blocked, raised, said, undoing=True))
+        return True
 
     async def _rule(
         self, site: str, blocked: bool, raised: bool, said: str, *, undoing: bool = False
@@ -53,9 +52,8 @@ class SiteRuling(QObject):
             return
         if not undoing:
             self._undone.append((site, site in before.blocked_sites, site in before.raised_sites))
-        self.undo.setEnabled(bool(self._undone))
         self._context.settings_changed.emit()
-        self._context.tell(said, choice=None if undoing else ("Undo", self._undo))
+        self._context.tell(said, choice=None if undoing else ("Undo", self.undo))
 
 
 def _with(sites: tuple[str, ...], site: str, wanted: bool) -> tuple[str, ...]:

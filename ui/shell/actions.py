@@ -58,8 +58,12 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
 
         return command(space, f"{words}\t{shown}", act)
 
+    def undo() -> None:
+        if not (space.footer.undo() or space.on_result.rules.undo()):
+            space.context.tell("There is nothing to undo.", "muted")
+
     return [
-        space.on_result.rules.undo,
+        command(space, "&Undo a site rule or a deletion", undo, Key.Undo),
         None,
         on_text("Cu&t", "cut", Key.Cut),
         on_text("Cop&y text", "copy", Key.Copy),

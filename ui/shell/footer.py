@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.base.text import shorten
 from ui.kit import theme
-from ui.kit.theme import Tone
+from ui.kit.theme import Tone, px
 from ui.kit.tool import Tool
 from ui.kit.widgets import Choice, Label, announce, box, row
 
@@ -34,6 +34,9 @@ class Footer(QFrame):
         self._choice = choice
         self.action.present("", choice[0] if choice else "", "link")
         self.action.setVisible(choice is not None)
+        # Short news leaves the rest of the line to the phones.
+        words = self.label.fontMetrics().horizontalAdvance(self.label.text())
+        self.news.setMaximumWidth(words + self.action.sizeHint().width() + px(48))
         self.news.show()
         self._timer.start(20_000 if choice else 3000 + 50 * len(text[:300]))
         if tone in ("bad", "warn"):
@@ -42,6 +45,12 @@ class Footer(QFrame):
 
     def clear(self) -> None:
         self.news.hide()
+
+    def undo(self) -> bool:
+        """Presses Undo, if the news offers it."""
+        if is_offered := bool(self.news.isVisible() and self._choice and self._choice[0] == "Undo"):
+            self._act()
+        return is_offered
 
     def _act(self) -> None:
         self.clear()

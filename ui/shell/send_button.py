@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 
 from engine.base.text import shorten
 from engine.base.typed_links import typed_link
+from engine.model.result import Result
 from ui.kit import theme
 from ui.kit.drawing import natural_width
 from ui.kit.theme import px
@@ -17,6 +18,7 @@ class SendButton(Tool):
     def __init__(self, query: QueryBox, view: ResultsView, actions: ResultActions) -> None:
         super().__init__("smartphone", "", look="outline")
         self._query, self._view, self._actions = query, view, actions
+        self._is_on_results = True
         self.clicked.connect(self._send)
         query.textChanged.connect(self._describe)
         actions.changed.connect(self._describe)
@@ -30,14 +32,23 @@ class SendButton(Tool):
         roomy = self.window().width() >= px(700)
         return super().sizeHint() + QSize(max(0, round(spare)) * roomy, 0)
 
+    def follow_page(self, name: str) -> None:
+        """It never sends a result that cannot be seen."""
+        self._is_on_results = name == "Search"
+        self._describe()
+
+    @property
+    def _selected(self) -> list[Result]:
+        return self._view.selected if self._is_on_results else []
+
     def _send(self) -> None:
-        if self._view.selected:
+        if self._selected:
             self._actions.send.trigger()
         else:
             self._query.sent.emit()
 
     def _describe(self) -> None:
-        selected, text = self._view.selected, self._query.text().strip()
+        selected, text = self._selected, self._query.text().strip()
         if selected:
             words = f"Send {len(selected)} results" if selected[1:] else "Send result"
             hint = "\n".join(each.url for each in selected[:8])

@@ -55,6 +55,7 @@ class Wiring(QObject):
         space.presenter.query_wanted.connect(space.frame.focus_query)
         space.presenter.search_wanted.connect(space.search_for)
         space.presenter.browser_wanted.connect(space.search_in_browser)
+        space.pane.inspected.connect(space.inspector.inspect)
         space.pane.view.left.connect(query.setFocus)
         space.pane.view.left.connect(space.pane.view.clearSelection)
         space.pane.view.typed.connect(query.continue_with)

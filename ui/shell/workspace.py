@@ -71,7 +71,7 @@ class Workspace(QObject):
 
     @cached_property
     def details(self) -> ResultDetails:
-        return ResultDetails(self.on_result, self.pane, self.context.engine.catalog)
+        return ResultDetails(self.context, self.on_result, self.pane)
 
     @cached_property
     def history(self) -> "HistoryPage":
@@ -167,6 +167,7 @@ class Workspace(QObject):
             Tool("settings", "Settings", self.open_settings, look="rail"),
         )
         self.pages = Pages(window, self._pages(), bottom)
+        self.pages.currentChanged.connect(lambda: self.send.follow_page(self.pages.name))
         self.pages.turn_to("Search")
         devices = DeviceBar(self.phones.model)
         devices.page_wanted.connect(lambda: self.pages.go_to("Phones"))

@@ -35,9 +35,12 @@ class Library(SavedStore):
     async def import_file(self, path: Path) -> str:
         """Fetches nothing. Returns what to tell the user."""
         entries, skipped = await in_thread(bookmarks.read_bookmarks, path)
+        before = await self.count()
         await self.add_links(entries)
         count = len({identity(each.url) for each in entries})
-        left = f" Skipped {skipped:,} that are not http or https links." * bool(skipped)
+        known = max(0, count - (await self.count() - before))
+        left = f" {known:,} of them had been saved already." * bool(known)
+        left += f" Skipped {skipped:,} without an http or https link." * bool(skipped)
         return f"Imported {counted(count, 'bookmark')}, as links without their text.{left}"
 
     async def export_file(self, path: Path) -> str:

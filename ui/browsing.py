@@ -175,7 +175,10 @@ class Browsing(QObject):
             self._context.run(self._engine.history.drop_cached(self.search.query))
 
     def leave_private(self) -> None:
-        """Back and forward must not show what was searched for in private."""
+        """What was searched for in private leaves the screen, and back and forward too."""
+        self._resolving.cancel()
+        if self._options.private:
+            self._close(State.IDLE)
         self._drop_stops(lambda stop: stop.options.private)
 
     def _drop_stops(self, unwanted: Callable[[Stop], bool]) -> None:

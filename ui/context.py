@@ -25,6 +25,7 @@ class Context(QObject):
     history_changed = Signal()
     saved_changed = Signal()
     visited = Signal(str)
+    left_private = Signal()  # whatever was typed or shown in private mode is to go
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
 

@@ -68,9 +68,13 @@ class Log:
 
     def forget(self, query: str | None = None) -> None:
         """Drop the attempts of one query, or everything."""
-        self.entries = deque(
-            entry for entry in self.entries if query is not None and _query(entry) != query
-        )
+        self._keep(each for each in self.entries if query is not None and _query(each) != query)
+
+    def forget_since(self, moment: float) -> None:
+        self._keep(each for each in self.entries if each.time < moment)
+
+    def _keep(self, entries: Iterable[Entry]) -> None:
+        self.entries = deque(entries)
         self._bytes = sum(entry.size for entry in self.entries)
         self._tell()
 

@@ -62,13 +62,13 @@ class SettingsEditor:
         """Saves what a form changed since `before`, and keeps changes made elsewhere."""
 
         def changes(now: Settings) -> dict[str, object]:
-            merged = {
-                key: _merged(before[key], value, self.value(key, now))
+            joined = {
+                key: merged(before[key], value, self.value(key, now))
                 for key, value in edited.items()
             }
             return {
                 key: None if value == SETTINGS[key].default and key != "bangs" else value
-                for key, value in merged.items()
+                for key, value in joined.items()
             }
 
         return await self.edit(changes)
@@ -104,7 +104,8 @@ class SettingsEditor:
         return await in_thread(self._file.reset)
 
 
-def _merged(before: Any, mine: Any, theirs: Any) -> Any:
+def merged(before: Any, mine: Any, theirs: Any) -> Any:
+    """A value that was `before`, with the changes of both sides."""
     if isinstance(mine, tuple):
         kept = (each for each in mine if each in theirs or each not in before)
         return tuple(dict.fromkeys((*kept, *(each for each in theirs if each not in before))))

@@ -36,9 +36,9 @@ class ListReport(NamedTuple):
         bangs = self.name.endswith(BANGS)
         said = f"Imported {counted(self.taken, 'bang' if bangs else 'site rule')} as {self.name}."
         why = (
-            "they are already in use, or are not plain links"
+            "already in use, or not a plain link"
             if bangs
-            else "they are not a block or a boost of a whole site"
+            else "not a block or a boost of a whole site"
         )
         return f"{said} Skipped {self.skipped:,}: {why}." if self.skipped else said
 

@@ -46,6 +46,10 @@ class SavedStore:
         values = {"wanted": wanted, "limit": limit}
         return await self._database.read(lambda db: list(map(_entry, db.execute(sql, values))))
 
+    async def count(self) -> int:
+        sql = "SELECT count(*) FROM saved"
+        return await self._database.read(lambda db: int(db.execute(sql).fetchone()[0]))
+
     async def by_link(self, url: str) -> SavedPage | None:
         return await self._database.read(lambda db: _by_link(db, url))
 
@@ -88,12 +92,14 @@ def _add(db: sqlite3.Connection, entry: SavedPage, packed: tuple[bytes, str] | N
     if old := _by_link(db, entry.url):
         title = entry.title if packed or old.title == old.url else old.title
         entry = old._replace(title=title, tags=old.tags + entry.tags, note=old.note or entry.note)
+    # A page whose deletion is undone gets its place back, if that is still free.
+    is_free = not db.execute("SELECT 1 FROM saved WHERE id = ?", (entry.id,)).fetchone()
     db.execute(
         "INSERT INTO saved VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (link) DO UPDATE SET "
         "title = excluded.title, tags = excluded.tags, note = excluded.note, "
         "page = coalesce(excluded.page, page)",
         (
-            None,
+            entry.id if entry.id and is_free else None,
             identity(entry.url),
             entry.url,
             entry.title,

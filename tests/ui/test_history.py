@@ -79,3 +79,39 @@ def test_reopening_leaves_the_pickers_as_the_user_set_them(user):
     user.wait(lambda: "Past week" in user.pane.summary.text())
     outcome = user.search("another")
     assert (outcome.plan, outcome.query.time) == ("auto", "")
+
+
+def test_leaving_private_mode_clears_the_window_of_it(adb, launch, home):
+    phone, user = adb.attach(), launch()
+    user.search("public words")
+    user.press("Ctrl+Shift+P", "Ctrl+L")
+    user.type("okapi one")
+    user.press("Return")
+    user.finished()
+    user.press("Ctrl+L")
+    user.type("okapi two")
+    with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=15_000):
+        user.press("Ctrl+Return")
+    assert "okapi" in phone.opened[0][0]
+    for page in ("Ctrl+H", "Ctrl+J"):
+        user.press(page)
+        user.type("okapi")
+    user.press("Ctrl+Shift+P", "Ctrl+L", "Ctrl+Z", "Ctrl+Z")
+    for page in range(1, 6):
+        user.press(f"Ctrl+{page}")
+        user.qtbot.wait(60)
+        assert "okapi" not in user.reads()
+    assert "public words" in user.reads()
+    user.press("Ctrl+1", "F5")
+    user.click("News")
+    user.finished()
+    user.quit()
+    assert b"okapi" not in stored(home)
+
+
+def test_a_look_into_private_mode_loses_neither_the_search_nor_what_was_typed(user):
+    user.search("public words")
+    before = user.urls
+    user.type(" and more")
+    user.press("Ctrl+Shift+P", "Ctrl+Shift+P")
+    assert (user.urls, user.bar.query.text()[-9:]) == (before, " and more")

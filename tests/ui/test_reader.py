@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from engine.model.saved import SavedPage
 from tests.support import samples
 from tests.support.services import Reply
 from ui.reader.article import Article
@@ -207,3 +208,19 @@ def test_a_saved_page_says_so_beside_the_list_and_in_the_reader(user, reader):
     user.wait(lambda: "Save" in user.buttons(user.space.details))
     read(user, reader, "Up", "Space")
     user.wait(lambda: "Saved" in user.buttons(reader))
+
+
+def test_several_deleted_pages_come_back_each_in_its_place(user):
+    pages = [SavedPage(f"https://a.example/{n}", f"Page {n}", (f"tag{n}",)) for n in range(3)]
+    user.result_of(user.engine.library.add_links(pages))
+    before = user.result_of(user.engine.library.find())
+    user.press("Ctrl+J")
+    listed = user.space.saved.list
+    for left in (3, 2):
+        user.wait(lambda left=left: len(listed.model.items) == left)
+        listed.view.setFocus()
+        listed.view.choose(left - 1)
+        user.press("Del")
+    user.wait(lambda: len(listed.model.items) == 1)
+    user.press("Ctrl+Z", "Ctrl+Z")
+    user.wait(lambda: listed.model.items == before)

@@ -17,8 +17,8 @@ def test_first_run_says_whom_auto_asks_and_sends_nothing(user, services):
     assert not re.search("(?i)keyless|verdict|backend", user.reads())
     assert QApplication.focusWidget() is user.bar.query
     picker = user.pickers.backend
-    offered = {picker.itemText(n) for n in range(picker.count())}
-    assert {"Tavily (needs a key)", "SearXNG (needs an address)", "Wikipedia"} <= offered
+    wanted = {"Tavily (needs a key)", "SearXNG (needs an address)", "Wikipedia"}
+    user.wait(lambda: wanted <= {picker.itemText(n) for n in range(picker.count())})
     assert not services.seen
 
 

@@ -2,6 +2,7 @@ import threading
 
 import keyring
 import pytest
+from PySide6.QtCore import Qt
 
 from tests.support import samples
 from ui.settings.lists import ListsBox
@@ -128,19 +129,9 @@ def test_autos_order_is_changed_by_ticking_and_moving(user, services):
 
 
 def test_a_source_is_tried_written_and_at_once_searched(user, services, home):
-    services.serve("wiki", samples.wiki)
     user.space.open_settings("Sources")
     dialog = user.dialog("Settings")
-    user.click("Add a source…", dialog)
-    form = user.dialog("Your own source")
-    for key, text in {
-        "name": "Wiki",
-        "url": f"{services.url}/wiki?q={{query}}",
-        "bang": "k",
-    }.items():
-        form.general[key].setText(text)
-    for key, text in {"list": "hits", "title": "title", "url": "path"}.items():
-        form.paths[key].setText(text)
+    form = fill_in_source(user, services, dialog)
     form.words.setText("cats")
     user.click("Try it", form)
     user.wait(lambda: "Handbook: cats" in user.reads(form))
@@ -167,3 +158,65 @@ def test_an_imported_list_hides_the_open_searchs_rows(user, tmp_path):
     lists = user.dialog("Settings").findChild(ListsBox)
     lists.take(tmp_path / "spam.txt")
     assert "Skipped 1" in user.wait(lambda: len(user.urls) == 4 and lists.said.text())
+
+
+def fill_in_source(user, services, dialog, bang="k", title="title"):
+    services.serve("wiki", samples.wiki)
+    user.click("Add a source…", dialog)
+    form = user.dialog("Your own source")
+    general = {"name": "Wiki", "url": f"{services.url}/wiki?q={{query}}", "bang": bang}
+    for key, text in general.items():
+        form.general[key].setText(text)
+    for key, text in {"list": "hits", "title": title, "url": "path"}.items():
+        form.paths[key].setText(text)
+    return form
+
+
+def test_a_trial_names_a_path_that_finds_nothing_and_a_taken_bang_is_refused(user, services, home):
+    user.space.open_settings("Sources")
+    form = fill_in_source(user, services, user.dialog("Settings"), bang="w", title="wrong")
+    form.words.setText("cats")
+    user.click("Try it", form)
+    user.wait(lambda: "Nothing was found at the path of “Title”" in form.said.text())
+    assert form.said.property("tone") == "warn"
+    user.click("Save", form)
+    user.wait(lambda: "!w already leads to Wikipedia" in form.said.text())
+    assert not (home / "sources").exists()
+
+
+def test_the_other_pages_follow_a_source_that_comes_and_goes_and_keep_their_edits(user, services):
+    user.space.open_settings("Sources")
+    dialog = user.dialog("Settings")
+    dialog.fields["bangs"].editor.appendPlainText("docs = mdn")
+    dialog.fields["backends-off"].switches["github"].setChecked(False)
+    user.click("Save", fill_in_source(user, services, dialog))
+    user.wait(lambda: "k = k" in dialog.fields["bangs"].editor.toPlainText())
+    assert dialog.fields["backends-off"].switches["k"].isChecked()
+    assert dialog.fields["auto-order"].editor.findItems("Wiki", Qt.MatchFlag.MatchExactly)
+    user.activate(dialog)
+    user.click("Remove k", dialog)
+    user.click("Delete", user.dialog("Delete"))
+    user.wait(lambda: "k" not in dialog.fields["backends-off"].switches)
+    user.activate(dialog)
+    save(user, dialog)
+    settings = user.engine.settings_file.load()
+    assert (dict(settings.bangs), settings.removed_bangs) == ({"docs": "mdn"}, ())
+    assert (settings.backends_off, settings.auto_order) == (("github",), ())
+
+
+def test_a_wrong_bang_is_pointed_at_and_escape_asks_before_losing_it(user):
+    dialog = open_settings(user)
+    dialog.fields["bangs"].editor.appendPlainText("zz = nowhere")
+    user.click("Save", dialog)
+    user.wait(lambda: dialog.fields["bangs"].editor.textCursor().selectedText() == "nowhere")
+    user.press("Esc")
+    question = user.dialog("Discard")
+    assert dialog.isVisible()
+    with user.qtbot.waitSignal(dialog.rejected):
+        user.click("Discard", question)
+
+
+def test_escape_closes_untouched_settings_at_once(user):
+    dialog = open_settings(user)
+    with user.qtbot.waitSignal(dialog.rejected):
+        user.press("Esc")

@@ -130,6 +130,7 @@ class HistoryPage(QFrame):
         )
         self.setLayout(centred(parts, 860))
         self.notice.hide()
+        context.left_private.connect(lambda: self.words.setText(""))
         context.history_changed.connect(self._refresh)
         context.settings_changed.connect(self._refresh)
 

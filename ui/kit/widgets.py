@@ -215,3 +215,11 @@ def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
             layout.addLayout(part)
         else:
             layout.addWidget(part)
+
+
+def swap(old: QWidget, new: QWidget) -> None:
+    """`new` takes the place of `old` in its layout, and `old` is deleted."""
+    if (parent := old.parentWidget()) and (layout := parent.layout()):
+        layout.replaceWidget(old, new)
+    old.hide()
+    old.deleteLater()

@@ -1,12 +1,14 @@
 """The Saved page: find by any word, tag, note, import and export."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from engine.base.text import shorten
 from engine.model.page import Page
 from engine.model.saved import SavedPage
 from ui.context import Context, Latest
@@ -21,6 +23,7 @@ from ui.kit.widgets import ENTER, Label, box, column, field, page_title, row
 from ui.library.rows import SavedDelegate, SavedModel
 
 SHOWN = 300
+MOST_UNDONE = 50
 
 
 class SavedList(QFrame):
@@ -33,6 +36,7 @@ class SavedList(QFrame):
         self._context, self._library = context, context.engine.library
         self._finding = Latest(context)
         self._labelled: SavedPage | None = None
+        self._deleted: deque[tuple[SavedPage, Page | None]] = deque(maxlen=MOST_UNDONE)
         self._writing = asyncio.Lock()  # keeps edits in their order
         self.model = SavedModel()
         self.view = ListView("Saved pages", self.model, SavedDelegate(self.model))
@@ -67,6 +71,20 @@ class SavedList(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def undo(self) -> bool:
+        """Brings back the page that was deleted last. Returns whether there was one."""
+
+        async def restore() -> None:
+            async with self._writing:
+                if self._deleted:
+                    saved = await self._library.add(*self._deleted[-1])
+                    self._deleted.pop()  # only now, so that a failed write loses nothing
+                    self._context.saved_changed.emit()
+                    self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
+
+        self._context.run(restore())
+        return bool(self._deleted)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that the box and the list leave alone."""
         if self.words.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER) and self.model.items:
@@ -93,6 +111,7 @@ class SavedList(QFrame):
         for each in (self.tags, self.note):
             each.editingFinished.connect(self._store_labels)
         self._context.saved_changed.connect(self._refresh)
+        self._context.left_private.connect(lambda: self.words.setText(""))
         self._context.closing.connect(self._store_labels)
 
     def _refresh(self) -> None:
@@ -171,15 +190,9 @@ class SavedList(QFrame):
                 saved = await self._library.by_link(saved.url) or saved
                 page = await self._library.page(saved.id)
                 await self._library.delete(saved.id)
+            self._deleted.append((saved, page))
             self._context.saved_changed.emit()
-            self._context.tell(
-                "The page is deleted.",
-                choice=("Undo", lambda: self._context.run(restore(saved, page))),
-            )
-
-        async def restore(saved: SavedPage, page: Page | None) -> None:
-            await self._library.add(saved, page)
-            self._context.saved_changed.emit()
+            self._context.tell("The page is deleted.", choice=("Undo", self.undo))
 
         self._store_labels()
         self.view.setFocus()  # a text box would keep Ctrl+Z for itself

@@ -57,6 +57,12 @@ class Desk(QObject):
                 self._fleet.refresh_others(), failed=lambda _: None
             )  # the pane reports it
 
+    def forget(self) -> None:
+        """What was last sent, which the cards and their screenshots show."""
+        self.model.news = {phone: None for phone, news in self.model.news.items() if news is None}
+        self.sending.summary, self.sending.failed = ("", "muted"), {}
+        self.shots.clear()
+
     def look_again(self) -> None:
         self._context.run(self._fleet.everything())
 

@@ -47,6 +47,7 @@ class PhonesPage(QFrame):
         self.view.typed.connect(self._begin_link)
         self.view.enlarged.connect(lambda phone: desk.shots.enlarge(phone, self))
         self.link.returnPressed.connect(self._send)
+        context.left_private.connect(lambda: self.link.setText(""))
         desk.changed.connect(self._refresh)
         self._refresh()
 

@@ -1,7 +1,9 @@
 """The dialog's pages, and saving them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from engine.base.errors import UsageError
 from engine.base.text import counted
 from engine.base.threads import in_thread
+from engine.config.editor import merged
 from engine.config.secret import NTFY_URL, PROXY_PASSWORD
 from engine.config.settings import PUBLIC_SETTINGS
 from engine.config.snapshot import Config
@@ -18,7 +21,7 @@ from ui.context import Context, Latest
 from ui.kit.dialogs import Caution, Dialog
 from ui.kit.theme import px
 from ui.kit.tool import Tool
-from ui.kit.widgets import Label, Part, Scroll, button, column, row
+from ui.kit.widgets import Label, Part, Scroll, button, column, row, swap
 from ui.settings.agents import AgentsBox
 from ui.settings.editors import field_for
 from ui.settings.fields import Field, Lines
@@ -58,7 +61,8 @@ class SettingsDialog(Dialog):
         self._shown = {
             key: context.engine.editor.value(key, self._before) for key in PUBLIC_SETTINGS
         }
-        self._saving = Latest(context)
+        self._saving, self._following = Latest(context), Latest(context)
+        self._sources = OwnSourcesBox(context)
         self.tabs = QStackedWidget()
         self._tools: list[Tool] = []
         for (title, icon), parts in zip(PAGES.items(), self._pages(config).values(), strict=True):
@@ -75,13 +79,50 @@ class SettingsDialog(Dialog):
         self.secrets = {each.secret.key: each for each in self.tabs.findChildren(SecretField)}
         self.said = Label()
         self.save = self.main_button("Save", self._start_saving)
-        buttons = row(self.said, button("Cancel", self.reject), self.save)
+        buttons = row(self.said, button("Cancel", self._discard), self.save)
         buttons.setStretch(0, 1)
         across = row(column(*self._tools, None, spacing=2), self.tabs, spacing=12)
         across.setStretch(1, 1)
         self.lay_out(across, buttons, width=px(740), height=px(540))
         self.finished.connect(self._stop)
+        self._sources.changed.connect(lambda: self._following.run(self._follow_sources()))
         self._turn_to([each.words for each in self._tools].index(page))
+
+    def reject(self) -> None:
+        """Esc and the title bar's button, which are easily hit by mistake."""
+        if self._is_edited():
+            Caution(self, "Close Settings, and lose what you changed?", "Discard", self._discard)
+        else:
+            self._discard()
+
+    def _discard(self) -> None:
+        super().reject()
+
+    def _is_edited(self) -> bool:
+        try:
+            values = {key: each.setting.parse(each.value) for key, each in self.fields.items()}
+        except UsageError:
+            return True
+        has_secret = any(each.editor.text() for each in self.secrets.values())
+        return has_secret or any(value != self._shown[key] for key, value in values.items())
+
+    async def _follow_sources(self) -> None:
+        """The editors that list sources are made anew, and keep what has been changed in them."""
+        engine, loaded = self._context.engine, await self._context.engine.config.load()
+        for key in ("auto-order", "backends-off", "bangs"):
+            old, now = self.fields[key], engine.editor.value(key, self._before)
+            try:
+                value = merged(self._shown[key], old.setting.parse(old.value), now)
+            except UsageError:
+                continue  # Save will say what is wrong in it
+            settings = self._before
+            if key != "bangs":
+                value = tuple(each for each in value if each in engine.catalog or each in now)
+            if key == "auto-order":  # its editor reads the settings, to show the default order
+                settings = replace(settings, auto_order=value)
+            new = field_for(old.setting, value, self._context, replace(loaded, settings=settings))
+            swap(old, new)
+            self.fields[key], self._shown[key] = new, now
 
     def _turn_to(self, number: int) -> None:
         self.tabs.setCurrentIndex(number)
@@ -108,7 +149,7 @@ class SettingsDialog(Dialog):
             if key == "proxy":
                 pages[setting.page].append(SecretField(self._context, PROXY_PASSWORD, settings))
         pages["Auto"].reverse()
-        pages["Sources"].append(OwnSourcesBox(self._context))
+        pages["Sources"].append(self._sources)
         pages["Lists"].append(ListsBox(self._context))
         pages["Agents"].append(AgentsBox(self._context))
         for parts in pages.values():
@@ -168,7 +209,11 @@ class SettingsDialog(Dialog):
         key, _, rest = why.partition(": ")
         label = self.fields[key].setting.label if key in self.fields else ""
         self.said.say(f"{label}: {rest}" if label else why, "bad")
+        if isinstance(lines := self.fields.get(key), Lines) and (
+            named := re.search("“(.+?)”", rest)
+        ):
+            lines.point_at(named[1])
 
     def _stop(self) -> None:
-        for work in (self._saving, *(each.work for each in self.secrets.values())):
+        for work in (self._saving, self._following, *(each.work for each in self.secrets.values())):
             work.cancel()

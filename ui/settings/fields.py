@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextDocument
 from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
@@ -90,6 +90,11 @@ class Lines(Field):
         self.editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._lay_out(self._title(), self.editor, about=about)
         self.setFocusProxy(self.editor)
+
+    def point_at(self, words: str) -> None:
+        """Selects their last use, since new entries are mostly added at the end."""
+        self.editor.moveCursor(QTextCursor.MoveOperation.End)
+        self.editor.find(words, QTextDocument.FindFlag.FindBackward)
 
     @property
     def value(self) -> str | dict[str, str]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.base.text import dotted
@@ -15,6 +16,8 @@ from ui.settings.source_form import SourceForm
 
 
 class OwnSourcesBox(QFrame):
+    changed = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
@@ -22,7 +25,8 @@ class OwnSourcesBox(QFrame):
         self._rows = column(spacing=4)
         self.said = Label(scale=theme.SMALL)
         about = Label(
-            "A company wiki, a package index, or anything else that answers in JSON, RSS or Atom.",
+            "A company wiki, a package index, or anything else that answers in JSON, RSS or Atom. "
+            "These changes take effect at once.",
             "muted",
             theme.SMALL,
         )
@@ -40,6 +44,7 @@ class OwnSourcesBox(QFrame):
         context.settings_changed.connect(self._refresh)
         self.destroyed.connect(self._working.cancel)
         self._refresh()
+        context.settings_changed.connect(self.changed)
 
     def _refresh(self) -> None:
         catalog = self._context.engine.catalog
@@ -58,7 +63,7 @@ class OwnSourcesBox(QFrame):
         edit = Tool(
             "pencil", f"Edit {file.stem}", lambda: self._run(self._edit(file)), labelled=False
         )
-        text = f"Delete {file.name}? Its past searches will still reopen."
+        text = f"Delete {words}? Its past searches will still reopen."
         remove = Tool(
             "trash-2",
             f"Remove {file.stem}",

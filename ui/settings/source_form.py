@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from engine.base.errors import UsageError
 from engine.base.remedies import for_the_window
 from engine.base.threads import in_thread
+from engine.config.link_bangs import is_link
 from engine.config.vault import Place
 from engine.diagnosis.source_trial import try_source
+from engine.model.reading import Reading
 from engine.sources.backend import Backend
 from engine.sources.declaration import Declaration, edited
 from ui.context import Context, Latest, Work
@@ -138,18 +140,43 @@ class SourceForm(Dialog):
         attempt = await try_source(
             self._context.engine.asker, backend, self.words.text(), self.key.text()
         )
-        snippets = {each.title: each.snippet for each in attempt.reading.results}
+        snippets = {each.url: each.snippet for each in attempt.reading.results}
         self.rows.fill(
             [
-                TableRow((row.title, row.url, row.dropped or snippets.get(row.title, "")))
+                TableRow((row.title, row.url, row.dropped or snippets.get(row.url, "")))
                 for row in attempt.reading.rows
             ]
         )
-        self.said.say(for_the_window(attempt.reading.message), tone_of(attempt.verdict))
+        said, idle = for_the_window(attempt.reading.message), self._idle_paths(attempt.reading)
+        if idle:
+            self.said.say(f"{said} Nothing was found at the path of {' or '.join(idle)}.", "warn")
+        else:
+            self.said.say(said, tone_of(attempt.verdict))
+
+    def _idle_paths(self, reading: Reading) -> list[str]:
+        """The labels of the paths that were filled in, and gave nothing for any result."""
+        found = {
+            "title": any(each.title for each in reading.rows),
+            "snippet": any(each.snippet for each in reading.results),
+            "published": any(each.published for each in reading.results),
+        }
+        editors = (self.paths[key] for key, is_found in found.items() if not is_found)
+        used = (each for each in editors if each.isEnabled() and each.text().strip())
+        return [f"“{each.accessibleName()}”" for each in used] if reading.results else []
+
+    async def _check_bang(self, backend: Backend) -> None:
+        """It may take over a bang that leads to the browser, but not one of another service."""
+        engine = self._context.engine
+        target = engine.editor.value("bangs", await engine.config.settings()).get(backend.bang)
+        is_new = backend.bang != getattr(engine.catalog.get(backend.id), "bang", "")
+        if is_new and target and target != backend.id and not is_link(target):
+            name = engine.catalog.lookup(target).name
+            raise UsageError(f"!{backend.bang} already leads to {name}. Choose another `bang`.")
 
     async def _save(self) -> None:
         (declared, backend), engine = self._read(), self._context.engine
         assert backend.file
+        await self._check_bang(backend)
         if backend.needs and self.key.text():
             place = await engine.vault.store(backend.needs, self.key.text(), or_this_run=True)
             if place is not Place.KEYRING:

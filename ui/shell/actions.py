@@ -59,11 +59,12 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
         return command(space, f"{words}\t{shown}", act)
 
     def undo() -> None:
-        if not (space.footer.undo() or space.on_result.rules.undo()):
+        undoer = space.saved.list if space.pages.name == "Saved" else space.on_result.rules
+        if not undoer.undo():
             space.context.tell("There is nothing to undo.", "muted")
 
     return [
-        command(space, "&Undo a site rule or a deletion", undo, Key.Undo),
+        command(space, "&Undo a site rule or a deleted page", undo, Key.Undo),
         None,
         on_text("Cu&t", "cut", Key.Cut),
         on_text("Cop&y text", "copy", Key.Copy),

@@ -46,12 +46,6 @@ class Footer(QFrame):
     def clear(self) -> None:
         self.news.hide()
 
-    def undo(self) -> bool:
-        """Presses Undo, if the news offers it."""
-        if is_offered := bool(self.news.isVisible() and self._choice and self._choice[0] == "Undo"):
-            self._act()
-        return is_offered
-
     def _act(self) -> None:
         self.clear()
         if self._choice:

@@ -10,6 +10,7 @@ from engine.base.text import clean, shorten
 from engine.model.result import Result
 from ui.kit.widgets import announce
 from ui.shell.navigation import Navigation
+from ui.shell.private_mode import PrivateMode
 from ui.shell.rehearsal import rehearse
 from ui.shell.side_buttons import SideButtons
 from ui.shell.workspace import Workspace
@@ -28,7 +29,9 @@ class Wiring(QObject):
         context, window, sending = space.context, space.frame, space.phones.sending
         query = window.bar.query
         context.told.connect(space.footer.tell)
-        window.bar.private.toggled.connect(self._set_private)
+        PrivateMode(space)
+        window.bar.private.toggled.connect(self._name_window)
+        context.left_private.connect(space.phones.forget)
         window.file_dropped.connect(lambda name: space.inspector.classify(Path(name)))
         window.link_dropped.connect(sending.send_link)
         window.closing.connect(context.closing)
@@ -109,6 +112,8 @@ class Wiring(QObject):
     def _forget(self, search: int | None) -> None:
         space = self._space
         space.pane.pictures.forget()
+        if search is None:
+            space.phones.forget()
         if space.browsing.forget(search):
             space.frame.bar.query.clear()
 
@@ -148,16 +153,6 @@ class Wiring(QObject):
             space.frame.bar.query.setText(outcome.search.typed)
             if outcome.results and (space.browsing.made_at or space.pane.view.selected):
                 space.pane.view.setFocus()
-
-    def _set_private(self, on: bool) -> None:
-        space = self._space
-        space.context.private = on
-        space.connecting.follow_private_mode()
-        if on:
-            space.browsing.go_private()
-            self._name_window()
-        else:
-            space.browsing.leave_private()
 
     def _name_window(self) -> None:
         space = self._space

@@ -77,11 +77,10 @@ async def test_bookmarks_are_imported_with_folders_as_tags_and_nothing_is_fetche
             encoding
         )
     )
-    for _ in range(2):
-        assert (
-            "2 bookmarks" in (said := await engine.library.import_file(file))
-            and "Skipped 1" in said
-        )
+    for is_again in (False, True):
+        said = await engine.library.import_file(file)
+        assert "2 bookmarks" in said and "Skipped 1" in said
+        assert ("2 of them had been saved already" in said) == is_again
     plain, cafe = await engine.library.find()
     assert cafe[:6] == (
         "https://a.example/?x=1&y=2",

@@ -96,7 +96,9 @@ def test_leaving_private_mode_clears_the_window_of_it(adb, launch, home):
     for page in ("Ctrl+H", "Ctrl+J"):
         user.press(page)
         user.type("okapi")
-    user.press("Ctrl+Shift+P", "Ctrl+L", "Ctrl+Z", "Ctrl+Z")
+    for key in ("Ctrl+Shift+P", "Ctrl+L", "Ctrl+Z", "Ctrl+Z"):
+        user.press(key)
+        assert not user.bar.query.text()
     for page in range(1, 6):
         user.press(f"Ctrl+{page}")
         user.qtbot.wait(60)

@@ -8,7 +8,6 @@ from engine.base.files import write_file
 from engine.base.links import identity, is_web_link
 from engine.base.text import counted
 from engine.base.threads import in_thread
-from engine.formats import bookmarks
 from engine.model.page import Page
 from engine.model.saved import SavedPage
 from engine.store.saved import SavedStore
@@ -34,6 +33,8 @@ class Library(SavedStore):
 
     async def import_file(self, path: Path) -> str:
         """Fetches nothing. Returns what to tell the user."""
+        from engine.formats import bookmarks  # its parsers are slow to load, and rarely needed
+
         entries, skipped = await in_thread(bookmarks.read_bookmarks, path)
         before = await self.count()
         await self.add_links(entries)
@@ -44,6 +45,8 @@ class Library(SavedStore):
         return f"Imported {counted(count, 'bookmark')}, as links without their text.{left}"
 
     async def export_file(self, path: Path) -> str:
+        from engine.formats import bookmarks
+
         entries = await self.find()
         await in_thread(lambda: write_file(path, bookmarks.write_bookmarks(entries)))
         return f"Exported {counted(len(entries), 'bookmark')} to {path.name}."

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
+from typing import NamedTuple
 
 from engine.asking.fetcher import Fetcher, Wanted, without_login
 from engine.asking.log import Log
@@ -29,6 +30,12 @@ from engine.store.cache import Cache
 ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/plain;q=0.8,*/*;q=0.5"
 
 
+class _Read(NamedTuple):
+    page: Page
+    began: float
+    cache_key: str = ""  # if the page is to be cached
+
+
 class Reader:
     def __init__(self, fetcher: Fetcher, loader: ConfigLoader, cache: Cache, log: Log) -> None:
         self._fetcher = fetcher
@@ -44,14 +51,19 @@ class Reader:
         allow_private: bool = False,
         private: Callable[[], bool] = lambda: False,
         fresh: bool = False,
+        report: Callable[[Page], object] = lambda _: None,
     ) -> Page:
         """A bad page is a verdict, and never an exception.
 
         `typed` says that the user typed the link, so that its host may be private.
         `allow_private` lets every hop be. `private` is asked just before anything is stored.
+        `report` gets the page before it is cached, which takes a while for a long one.
         """
         access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
-        return self._logged(await self._read(url, access, private, fresh=fresh))
+        read = await self._read(url, access, fresh=fresh)
+        report(self._logged(read.page))
+        await self._keep(read, private)
+        return read.page
 
     async def read_saved(self, name: str, exchange: Exchange) -> Page:
         """A reply that was saved in the file `name`. Nothing is fetched or stored."""
@@ -87,7 +99,9 @@ class Reader:
     ) -> Result:
         try:
             async with asyncio.timeout(limits.PASSAGE_SECONDS):
-                page = await self._read(result.url, Access.PUBLIC, private, query=query)
+                read = await self._read(result.url, Access.PUBLIC)
+                await self._keep(read, private, query)
+                page = read.page
                 passage = await threads.in_thread(best_passage, query, page.blocks)
         except TimeoutError:
             cause = f"The page was not read within {limits.PASSAGE_SECONDS:g} s."
@@ -96,20 +110,12 @@ class Reader:
         self._logged(page)
         return replace(result, passage=passage, page=PageState(page.verdict, page.message))
 
-    async def _read(
-        self,
-        url: str,
-        access: Access,
-        private: Callable[[], bool],
-        *,
-        fresh: bool = False,
-        query: str = "",
-    ) -> Page:
-        """`query` is the search that the page belongs to. Deleting that deletes the cached page."""
+    async def _read(self, url: str, access: Access, *, fresh: bool = False) -> _Read:
         began, url = time.time(), without_login(url)
         if len(url) > LONGEST_LINK or not is_web_link(url):
             cause, remedy = "This is not an http or https link.", "The reader opens no other kind."
-            return Ruling(PageVerdict.UNSUPPORTED, "not-a-web-link", cause, url, remedy).page(url)
+            ruling = Ruling(PageVerdict.UNSUPPORTED, "not-a-web-link", cause, url, remedy)
+            return _Read(ruling.page(url), began)
         config = await self._loader.load()
         if config.settings.read_private_addresses:
             access = Access.ANY
@@ -118,7 +124,7 @@ class Reader:
         mask, key = _mask(config), _cache_key(url, access, config)
         uses_cache = config.settings.history_days > 0
         if uses_cache and not fresh and (stored := await self._cache.get(key)):
-            return replace(await _judged(url, stored, mask), cached=True)
+            return _Read(replace(await _judged(url, stored, mask), cached=True), began)
         threads.start(import_module, "engine.reader.judge")  # it loads while the page is on its way
         wanted = Wanted(
             accept=ACCEPT,
@@ -130,8 +136,14 @@ class Reader:
         exchanges = await self._fetcher.fetch(url, wanted, config)
         page = await _judged(url, exchanges, mask)
         if uses_cache and page.is_article and _reads_the_same(exchanges[-1], page.exchanges[-1]):
+            return _Read(page, began, key)
+        return _Read(page, began)
+
+    async def _keep(self, read: _Read, private: Callable[[], bool], query: str = "") -> None:
+        """`query` is the search that the page belongs to. Deleting that deletes the cached page."""
+        page, began, key = read
+        if key:
             await self._cache.put(key, query, page.exchanges, began, lambda: not private())
-        return page
 
     def _logged(self, page: Page) -> Page:
         self._log.add(page, "reader")

@@ -1,5 +1,7 @@
 """Reading, passages and saving, in the window."""
 
+import asyncio
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
 from engine.model.saved import SavedPage
+from engine.store.cache import Cache
 from tests.support import samples
 from tests.support.services import Reply
 from ui.reader.article import Article
@@ -45,6 +48,16 @@ def test_a_page_is_fetched_only_when_asked_and_its_code_keeps_every_space(
     assert "get())\n\n    finally:\n        await   flush()" in user.clipboard
     user.press("Ctrl+Shift+C")
     assert user.clipboard.startswith("# Cancelling tasks in asyncio")
+
+
+def test_a_page_is_shown_logged_and_visited_without_waiting_for_the_cache(
+    user, reader, monkeypatch
+):
+    monkeypatch.setattr(Cache, "put", lambda *_: asyncio.Event().wait())
+    page = read(user, reader, "Down", "Space")
+    assert page.is_article
+    user.wait(lambda: user.result_of(user.engine.history.visited(user.urls)) == {user.urls[0]})
+    assert user.engine.log.entries[-1].subject is page
 
 
 def test_a_bot_check_is_called_one_and_offers_the_browser(user, reader, browser):

@@ -33,7 +33,8 @@ from ui.kit.widgets import tip
 from ui.reader.typesetter import Typesetter
 
 WIDEST = 720
-STEP_SECONDS = 0.008  # of typesetting, before the window gets to paint and to read input
+# Of typesetting, before the window gets to paint and to read input. Laying it out doubles this.
+STEP_SECONDS = 0.004
 
 
 class Article(QTextBrowser):

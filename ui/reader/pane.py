@@ -181,21 +181,28 @@ class ReaderPane(QFrame):
             self._load(PageWish(link, typed=trusted))
 
     def _load(self, wanted: PageWish, *, fresh: bool = False) -> None:
+        context = self._context
+
+        def show_article(page: Page) -> None:
+            if page.is_article:
+                self._present(page)
+                context.visit(wanted.url)
+
         async def load() -> None:
-            context = self._context
             page = await context.engine.reader.read(
                 wanted.url,
                 typed=wanted.typed,
                 allow_private=wanted.anyway,
                 private=lambda: context.private,
                 fresh=fresh,
+                report=show_article,
             )
-            if not page.is_article and (copy := await _saved_copy(context, wanted.url)):
+            if page.is_article:
+                return
+            if copy := await _saved_copy(context, wanted.url):
                 self._present(copy, f"This is the copy that you saved. {page.message}")
             else:
                 self._present(page)
-            if page.is_article:
-                context.visit(wanted.url)
 
         self.wanted, self.page = wanted, None
         self._turn_to(self.notice, "")

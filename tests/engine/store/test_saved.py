@@ -1,5 +1,8 @@
 """Saved pages and bookmarks."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,6 +68,12 @@ def test_a_wall_is_never_saved_as_the_text_and_never_replaces_it(cli, pages, ser
     services.serve("page", Reply(status=500))
     assert "saved before is kept" in cli("saved", "--add", f"{pages}/0").stderr
     assert len(cli("saved", "socket", "--format", "json").json["saved"]) == 1
+
+
+def test_asking_whether_a_page_is_saved_loads_no_parser():
+    command = [sys.executable, "-X", "importtime", "-c", "import engine.library"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert [each for each in ("html.parser", "w3lib") if each in imported] == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

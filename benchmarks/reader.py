@@ -1,6 +1,7 @@
 """The page reader: how well and how fast it extracts, and passages from five pages at once."""
 
 import asyncio
+import gc
 import itertools
 import os
 import subprocess
@@ -47,9 +48,11 @@ def extraction(rig):
 
 def _longest_wait(work):
     worker, longest = threading.Thread(target=work), 0
+    gc.disable()  # as in the window; a collection here would time what other benchmarks left
     worker.start()
     while worker.is_alive():
         longest = max(longest, milliseconds(lambda: time.sleep(0.001)))
+    gc.enable()
     return longest
 
 

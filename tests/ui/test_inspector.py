@@ -9,6 +9,7 @@ from tests.support.secrets import LEAK, echo, plant
 from tests.support.services import FIXTURES, Reply
 from ui.inspector.body import FOLD, BodyView
 from ui.inspector.details import TABS
+from ui.inspector.verdict import Quotation
 from ui.kit import theme
 
 
@@ -211,3 +212,11 @@ def test_a_failed_search_leads_to_its_evidence_and_the_keyboard_follows(user, se
     assert "DuckDuckGo: unreadable reply" in user.reads(details)
     user.click("Show in the reply")
     assert details.raw.words.hasFocus()
+
+
+def test_evidence_with_no_space_wraps_and_is_not_cut_at_the_edge(qtbot):
+    quotation = Quotation()
+    qtbot.addWidget(quotation)
+    quotation.quote("a" * 300)
+    assert quotation.heightForWidth(400) > 4 * quotation.fontMetrics().height()
+    assert quotation.text().count("a") == 300

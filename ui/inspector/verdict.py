@@ -1,5 +1,7 @@
 """The Verdict tab: what a reply was classed as, by which rule, and on what evidence."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
@@ -21,6 +23,10 @@ class Quotation(Label):
         theme.set_font(self, 0.92, fixed=True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def quote(self, text: str) -> None:
+        """A label wraps only between words, so long runs of markup get zero-width spaces."""
+        self.setText(re.sub(r"\S{24}(?=\S)", "\\g<0>\u200b", shorten(" ".join(text.split()), 400)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
@@ -59,7 +65,7 @@ class VerdictTab(Scroll):
         self.cause.say(for_the_window(" ".join(filter(None, said))))
         remedy = for_the_window(reply.remedy).replace("in the inspector", "under Raw")
         self.remedy.say(remedy and f"Next: {remedy}")
-        self.evidence.setText(shorten(" ".join(reply.evidence.split()), 400))
+        self.evidence.quote(reply.evidence)
         self._quoted.setVisible(bool(reply.evidence))
         self._compare.setVisible(bool(reply.backend))
         self._next.setVisible(bool(reply.exchange and reply.exchange.body))

@@ -41,6 +41,7 @@ class SearchPage(QFrame):
         )
         self._side = QStackedWidget()
         self._side.setObjectName("side")
+        self._side.setContentsMargins(1, 0, 0, 0)  # or its guest would paint over its border
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(pane, self._side, None, spacing=0)
         whole = column(box(status, "status"), self._across, spacing=0)

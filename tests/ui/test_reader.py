@@ -156,6 +156,19 @@ def test_private_mode_stores_nothing_of_a_page(user, reader, home):
     assert (cached, user.result_of(user.engine.history.visited(user.urls))) == ((1,), set())
 
 
+@pytest.mark.parametrize("before", ["", "Other words. " * 2000], ids=["short", "long"])
+def test_just_the_passage_is_highlighted_wherever_typesetting_pauses(qtbot, monkeypatch, before):
+    monkeypatch.setattr("ui.reader.article.STEP_SECONDS", -1)
+    texts = ["First."] * 5 + [f"{before}The passage.", "Later.", "Last."]
+    blocks = tuple(Block(BlockKind.PARAGRAPH, (Span(each),)) for each in texts)
+    article = Article()
+    qtbot.addWidget(article)
+    article.present(Page("https://example.org/", PageVerdict.ARTICLE, "", "", blocks=blocks))
+    article.show_block(5, "The passage.", offset=0)
+    qtbot.waitUntil(lambda: not article.loading)
+    assert [each.cursor.selectedText() for each in article.extraSelections()] == ["The passage."]
+
+
 def test_markup_in_a_page_stays_text_and_loads_no_file(qtbot):
     text = '<img src="file:///etc/passwd"> ![x](/etc/passwd) List<T> after'
     article = Article()

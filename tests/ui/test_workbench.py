@@ -40,6 +40,7 @@ def test_paste_a_broken_page_see_what_changed_and_find_the_rows_again(user, serv
     user.click("Try .r-text")
     user.wait(lambda: details.selector.count.text() == "6 matches")
     body = details.raw.body
+    user.wait(lambda: not body.loading)
     assert marked(body).endswith("Cheap tasks.</a>") and len(body.extraSelections()) == 7
     user.press("Return")
     assert "To <b>cancel</b> a task" in marked(body)

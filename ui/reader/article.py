@@ -87,7 +87,8 @@ class Article(QTextBrowser):
 
         def arrive() -> bool:
             starts = self._setter.starts if self._setter else []
-            if len(starts) <= number:
+            # The next block must have begun too, or the highlight would grow as text is added.
+            if len(starts) <= number + self.loading:
                 return False
             cursor = self._select(starts[number], passage)
             if offset is not None:

@@ -19,6 +19,8 @@ def main() -> int:
 
         typed = " ".join(arguments)
         return start.refuse(f"“{typed}” is not understood. Run commands with seekpane-cli.", 2)
+    if arguments[0] == "search":
+        gc.disable()  # it soon exits, and collecting would take a twentieth of its time
     from app import cli
 
     code = cli.run(arguments)

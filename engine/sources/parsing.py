@@ -18,6 +18,7 @@ MOST_TAGS = 10_000  # real pages have under 1,500, and parsing is quadratic in d
 END = "script[data-seekpane-end]"  # in a page that is never closed, stands where it ends
 _OPENED = re.compile(r"<(html|body)\b", re.IGNORECASE)
 _CLOSED = re.compile(r"</(html|body)\b", re.IGNORECASE)
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 
 def html_page(exchange: Exchange) -> LexborHTMLParser:
@@ -100,7 +101,7 @@ def absolute(link: object, base: str) -> str:
     """A link resolved against the address that it came from. No link stays ""."""
     text = link.strip() if isinstance(link, str) else ""
     try:
-        return urljoin(base, text) if text and "://" not in text[:12] else text
+        return urljoin(base, text) if text and not _HAS_SCHEME.match(text) else text
     except ValueError:
         return text
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 
-from app.arguments import WINDOW_COMMANDS, parse_intermixed
+from app.arguments import WINDOW_COMMANDS, Parser, parse_intermixed
 from app.cli.terminal import UNAVAILABLE, WRONG_USAGE, warn
 from engine import __version__
 from engine.base.errors import SeekpaneError, UsageError
@@ -96,7 +96,7 @@ def _parse(argv: list[str]) -> tuple[Command, argparse.Namespace]:
     parser.add_argument("command", choices=commands, metavar="COMMAND", help="one of those below")
     name = parser.parse_args(argv[:1]).command
     module = import_module(f"app.cli.{name}")  # only this one, for a quick start
-    parser = argparse.ArgumentParser(prog=f"seekpane {name}", description=COMMANDS[name])
+    parser = Parser(prog=f"seekpane {name}", description=COMMANDS[name])
     module.declare(parser)
     return module.run, parse_intermixed(parser, argv[1:])
 

@@ -1,16 +1,15 @@
 """The arguments of `seekpane window` and `seekpane toggle`."""
 
-import argparse
 from typing import NoReturn
 
-from app.arguments import WINDOW_COMMANDS, parse_intermixed
+from app.arguments import WINDOW_COMMANDS, Parser, parse_intermixed
 from app.desktop.instance import Wish
 from engine.base.errors import UsageError
 
 LONGEST_QUERY = 100_000  # characters, as in the query box
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
         # argparse would print this, and Windows' windowed program has nowhere to print.
         raise UsageError(f"{message}. See `{self.prog} --help`.")

@@ -7,6 +7,7 @@ from string import Template
 
 import icons
 
+from app.desktop import APP_ID
 from engine import __version__
 
 LINUX = Path(__file__).with_name("linux")
@@ -18,8 +19,8 @@ def build(bundle: Path, size: int, work: Path) -> Path:
     home = Path(shutil.copytree(bundle, tree / "usr/lib/seekpane", symlinks=True))
     share = tree / "usr/share"
     for source, place in (
-        (LINUX / "seekpane.desktop", "applications/seekpane.desktop"),
-        (LINUX / "seekpane.metainfo.xml", "metainfo/app.seekpane.Seekpane.metainfo.xml"),
+        (LINUX / f"{APP_ID}.desktop", f"applications/{APP_ID}.desktop"),
+        (LINUX / f"{APP_ID}.metainfo.xml", f"metainfo/{APP_ID}.metainfo.xml"),
         (icons.SVG, "icons/hicolor/scalable/apps/seekpane.svg"),
         (home / "_internal/licences/README.txt", "doc/seekpane/copyright"),
     ):

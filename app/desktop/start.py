@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from app.desktop import garbage
+from app.desktop import APP_ID, garbage
 from app.desktop.instance import Instance, Wish
 from engine.config.folders import Folders
 from ui.kit import theme
@@ -20,7 +20,7 @@ def run(instance: Instance, folders: Folders, wish: Wish, label: str) -> None:
     garbage.hold()
     app = QApplication(["seekpane", "-style", "fusion"])
     app.setApplicationName("Seekpane")
-    app.setDesktopFileName("seekpane")
+    app.setDesktopFileName(APP_ID)
     window = Window(folders.window, label)
     window.bar.private.setChecked(wish.private)
     if wish.query:  # the search starts once the engine has loaded, as after an early Enter

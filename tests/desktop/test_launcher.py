@@ -259,7 +259,7 @@ def test_the_portals_shortcut_toggles_and_its_end_is_reported(desktop, watch, wa
     app = watch(("shortcut", "Ctrl+Alt+Space"), **wayland)
     until(lambda: portal.wanted)
     assert portal.wanted[1]["preferred_trigger"] == ("s", "CTRL+ALT+space")
-    assert set(portal.app_ids.values()) == {"seekpane"}
+    assert set(portal.app_ids.values()) == {"app.seekpane.Seekpane"}
     desktop.enter("meanwhile")  # the desktop is still asking the user
     shows(desktop, "meanwhile – Seekpane")
     portal.answer(key="Super+K")

@@ -60,7 +60,7 @@ def test_toggle_starts_hides_and_shows_with_the_query_selected(desktop, program)
     shows(desktop, "first – Seekpane")
     desktop.enter("second")
     shows(desktop, "second – Seekpane")
-    assert [each["app_id"] for each in desktop.windows] == ["seekpane"]
+    assert [each["app_id"] for each in desktop.windows] == ["app.seekpane.Seekpane"]
     desktop.quit(app)
 
 

@@ -15,7 +15,7 @@ from tests.support.services import Services
 from tests.support.wayland import WaylandDesktop
 
 pytestmark = pytest.mark.minimal_root
-ENTRY = "/usr/share/applications/seekpane.desktop"
+ENTRY = "/usr/share/applications/app.seekpane.Seekpane.desktop"
 
 
 @pytest.fixture(scope="module")

@@ -39,7 +39,7 @@ def frozen(usr, desktop):
 def test_the_desktop_entrys_command_shows_results_and_pushes(usr, desktop, adb):
     phone = adb.attach()
     entry = configparser.ConfigParser()
-    entry.read(usr / "share/applications/seekpane.desktop")
+    entry.read(usr / "share/applications/app.seekpane.Seekpane.desktop")
     command = entry["Desktop Entry"]["Exec"].split()
     app = desktop.launch(*command, PATH=f"{usr}/bin:{desktop.env['PATH']}")
     url = desktop.search("asyncio")["results"][0]["url"]
@@ -136,7 +136,9 @@ async def test_the_configuration_in_settings_starts_the_bundles_mcp_server(
 
 def test_the_package_is_well_formed(deb, usr):
     need("desktop-file-validate", "appstreamcli")
-    assert not output("desktop-file-validate", usr / "share/applications/seekpane.desktop")
+    assert not output(
+        "desktop-file-validate", usr / "share/applications/app.seekpane.Seekpane.desktop"
+    )
     [metainfo] = (usr / "share/metainfo").iterdir()
     output("appstreamcli", "validate", "--no-net", metainfo)
     assert "Inst seekpane" in output("apt-get", "--simulate", "install", deb)

@@ -24,12 +24,12 @@ from jeepney import (
 from jeepney.io.asyncio import DBusConnection, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
+from app.desktop import APP_ID
 from app.desktop.shortcut.keys import Bound, Key, NoShortcut, Pressed
 
 PORTAL, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 SHORTCUTS = DBusAddress(PATH, PORTAL, "org.freedesktop.portal.GlobalShortcuts")
 REGISTRY = DBusAddress(PATH, PORTAL, "org.freedesktop.host.portal.Registry")
-APP_ID = "seekpane"  # the name of the .desktop file
 ANSWER_WITHIN = 25  # seconds, as is usual on D-Bus; the user's own answer has no limit
 NO_PORTAL = "This Wayland desktop offers programs no global shortcuts."
 ENDED = "The desktop has ended Seekpane's global shortcut."

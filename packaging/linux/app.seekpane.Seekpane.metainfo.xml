@@ -11,7 +11,7 @@
     </p>
     <p>It can open a search or a link on attached Android phones, and reports what happened on each.</p>
   </description>
-  <launchable type="desktop-id">seekpane.desktop</launchable>
+  <launchable type="desktop-id">app.seekpane.Seekpane.desktop</launchable>
   <provides>
     <binary>seekpane</binary>
   </provides>

@@ -29,7 +29,13 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def declare_phones(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--device", action="append", default=[], metavar="PHONE", help="id, serial or nickname")
+    add(
+        "--device",
+        action="append",
+        default=[],
+        metavar="PHONE",
+        help="an id or a name from `phones`",
+    )
     add("--all", action="store_true", help="every phone that is attached for debugging")
 
 

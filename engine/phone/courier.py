@@ -59,9 +59,10 @@ class Courier:
         """The phones that a command means. One that is named and absent comes back as GONE."""
         listed = await self._fleet.refresh()
         if not (names or everyone) and (serial := self._env.get("ANDROID_SERIAL", "").strip()):
-            phone = listed.named(serial)
+            phone = listed.identified(serial)
             return [phone if phone and phone.way is Way.ADB else described(serial, serial, GONE)]
-        if not all(map(listed.named, names)):
+        # A model's name may also be that of a phone without debugging.
+        if not all(map(listed.identified, names)):
             listed = await self._fleet.refresh_others()
         if names:
             found = (listed.named(name) or described(name, name, GONE) for name in names)

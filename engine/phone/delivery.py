@@ -61,7 +61,7 @@ def summary(deliveries: Sequence[Delivery]) -> str:
     """
     counts = Counter(each.outcome for each in deliveries)
     opened, sent = counts[DeliveryOutcome.OPENED], counts[DeliveryOutcome.SENT]
-    said = f"{opened} of {len(deliveries)} opened" + f", {sent} sent" * bool(sent)
+    said = f"{opened} of {len(deliveries)} opened" + (f", {sent} sent" if sent else "")
     if sent and not opened:
         said = f"{sent} of {len(deliveries)} sent"
     caveats = (f"{e.name}: {e.caveat}" for e in deliveries if e.succeeded and e.caveat)

@@ -1,7 +1,8 @@
 """Connections grouped into phones, with the names and advice that people see."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -94,10 +95,13 @@ class Phone:
         return _HINTS.get(state, f"It is in {state} mode. Start Android on it.")
 
     @property
+    def names(self) -> str:
+        return " / ".join(filter(None, (self.nickname, self.model)))
+
+    @property
     def summary(self) -> str:
-        names = " / ".join(filter(None, (self.nickname, self.model)))
         android = self.android and f"Android {self.android}"
-        return dotted(self.id, names, android, self.connection, self.device.state, self.hint)
+        return dotted(self.id, self.names, android, self.connection, self.device.state, self.hint)
 
     def as_data(self) -> dict[str, str | None]:
         return {
@@ -128,18 +132,29 @@ class PhoneList:
         return next((each for each in self.phones if each.id == phone), None)
 
     def named(self, name: str) -> Phone | None:
+        """By id, serial or nickname, or else by any name that is shown for it."""
+        return self.identified(name) or self._only(
+            name, lambda each: (each.name, each.model, each.names)
+        )
+
+    def identified(self, name: str) -> Phone | None:
         """By id, serial or nickname."""
-        wanted = name.strip().casefold()
-        found = [
-            phone
-            for phone in self.phones
-            if wanted
-            in map(str.casefold, (phone.id, phone.nickname, *(d.serial for d in phone.devices)))
-        ]
+        return self._only(
+            name, lambda each: (each.id, each.nickname, *(d.serial for d in each.devices))
+        )
+
+    def _only(self, name: str, names_of: Callable[[Phone], Iterable[str]]) -> Phone | None:
+        wanted = _comparable(name)
+        found = [e for e in self.phones if wanted and wanted in map(_comparable, names_of(e))]
         if len(found) > 1:
             ids = ", ".join(phone.id for phone in found)
             raise UsageError(f"“{name}” fits {len(found)} phones. Use one of their ids: {ids}.")
-        return found[0] if wanted and found else None
+        return found[0] if found else None
+
+
+def _comparable(name: str) -> str:
+    """adb writes "Pixel 8" as Pixel_8, and people type "…" as three dots."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
 def described(phone: str, name: str, state: str = "device", way: Way = Way.ADB) -> Phone:

@@ -23,6 +23,12 @@ ENGINES = {
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.[0-9]+){3}|::1|0\.0\.0\.0")
 # These would read the phone's files, run code, or start any part of any app.
 _NEVER_SENT = ("file", "content", "javascript", "data", "intent")
+_TYPED_APP_LINK = re.compile(
+    r"""[a-zA-Z][a-zA-Z0-9+.-]*://.*                   # shop://cart/1
+      | [a-z][a-z0-9+.-]+:[^\s:\\]\S*(\?\w+=.*)?      # spotify:track:1, geo:0,0?q=Main Street
+      | tel:[+0-9][0-9 ()-]*""",
+    re.VERBOSE,
+)
 
 
 class Target(NamedTuple):
@@ -59,7 +65,7 @@ def link_target(text: str) -> Target:
 def app_target(text: str) -> Target:
     """A link such as shop://cart/1, byte for byte."""
     link = text.strip()
-    scheme = re.match(r"([a-zA-Z][a-zA-Z0-9+.-]*):", link)
+    scheme = re.match(r"([a-zA-Z][a-zA-Z0-9+.-]*):(?!\s)", link)
     shown = shorten(clean(link), 60)
     if not scheme or UNSAFE.search(link) or re.search(r"[\t-\r]", link):
         raise UsageError(
@@ -73,14 +79,18 @@ def app_target(text: str) -> Target:
 
 
 def any_link_target(text: str) -> Target:
-    """For a field that takes a web link or an app link."""
-    link = with_scheme(text.strip())
-    if ":" not in link:
+    """For a field that takes a web link or an app link. Words with a colon in them are neither."""
+    link = text.strip()
+    if not link.startswith(("tel:", "sms:")):  # tel:112 is not a host and a port
+        link = with_scheme(link)
+    if link.lower().startswith(("http:", "https:")):
+        return link_target(link)
+    if not _TYPED_APP_LINK.fullmatch(link):
         raise UsageError(
             f"“{shorten(clean(link), 60)}” is not a link, so it was not sent. "
             "Write it like example.org/page, or for an app like shop://cart/1."
         )
-    return link_target(link) if link.lower().startswith(("http:", "https:")) else app_target(link)
+    return app_target(link)
 
 
 def typed_target(text: str, engine: str) -> Target:

@@ -67,7 +67,10 @@ class Browsing(QObject):
         self.place: object = None
         self.awaited: set[str] = set()  # the results whose passages are being looked for
         self._read: dict[str, Result] = {}  # those that have been, by their identity
+        self._asked: set[str] = set()  # both kinds, since passages were last asked for
         self._passages = Latest(context)
+        self._passages_wanted = False
+        self._passages_of_next = False  # they were asked for before the search had begun
         self.behind: deque[Stop] = deque(maxlen=MOST_STOPS)
         self.ahead: deque[Stop] = deque(maxlen=MOST_STOPS)
         self._context = context
@@ -87,26 +90,62 @@ class Browsing(QObject):
     def has_pages(self) -> bool:
         return bool(self.outcome and self.outcome.results and self.outcome.query.type != "images")
 
-    def find_passages(self) -> None:
-        """Reads the first results' pages. Each row gains its passage as its page arrives."""
+    @property
+    def expects_pages(self) -> bool:
+        is_running = self.state is State.RUNNING
+        return bool(is_running and self.search and self.search.query.type != "images")
 
-        async def find(outcome: Outcome) -> None:
+    def find_passages(self) -> None:
+        """Reads the first results' pages. During a search, it reads them as the results come."""
+        if self._resolving.busy:
+            self._passages_of_next = True
+        else:
+            self._want_passages()
+
+    def _want_passages(self) -> None:
+        if not self._passages.busy:
+            self._asked = set()
+        self._passages_wanted = True
+        if self.expects_pages and not self.has_pages:
+            self._context.tell("The passages will follow the results.", "muted")
+        self._follow_with_passages()
+
+    def _follow_with_passages(self) -> None:
+        if not self._passages_wanted or self._passages.busy:
+            return
+        if rows := self._take_unread():
+            self._passages.run(self._read_pages(rows))
+            self.changed.emit()
+        elif not (self.has_pages or self.expects_pages):
+            self._context.tell("There are no pages to take passages from.", "muted")
+
+    def _take_unread(self) -> list[Result]:
+        """Marks as awaited, and returns, those of the first results that are still to be read."""
+        outcome = self.outcome if self._passages_wanted and self.has_pages else None
+        first = outcome.results[:PAGES_READ] if outcome else ()
+        rows = [each for each in first if each.identity not in self._asked]
+        self.awaited = {each.identity for each in rows}
+        self._asked |= self.awaited
+        self._passages_wanted &= self.expects_pages  # only a running search brings other rows
+        return rows
+
+    async def _read_pages(self, rows: list[Result]) -> None:
+        """Each row gains its passage as its page arrives."""
+        while rows and self.outcome:
+            awaited = self.awaited
             found = self._engine.reader.passages(
-                outcome.query.text, outcome.results, private=lambda: self._context.private
+                self.outcome.query.text, rows, private=lambda: self._context.private
             )
             try:
                 async with contextlib.aclosing(found):
                     async for result in found:
                         self._read[result.identity] = result
-                        self.awaited.discard(result.identity)
+                        awaited.discard(result.identity)
                         self._show(self.outcome, self.state)
             finally:
-                self.awaited.clear()
-
-        if self.outcome and self.has_pages and not self._passages.busy:
-            self.awaited = {each.identity for each in self.outcome.results[:PAGES_READ]}
-            self._passages.run(find(self.outcome))
-            self.changed.emit()
+                awaited.clear()
+            if rows := self._take_unread():
+                self.changed.emit()
 
     def _with_passages(self, outcome: Outcome) -> Outcome:
         def gained(rows: tuple[Result, ...]) -> tuple[Result, ...]:
@@ -120,6 +159,7 @@ class Browsing(QObject):
 
     def start(self, query: Query, plan: str, *, fresh: bool = False) -> None:
         """A query that is refused cancels nothing, and leaves the open search as it is."""
+        self._passages_of_next = False
         self._resolving.run(self._resolve(query, plan, SearchOptions(fresh=fresh)))
 
     def repeat(self, *, fresh: bool = False, public: bool = False) -> None:
@@ -145,16 +185,17 @@ class Browsing(QObject):
         if not self._running.busy:
             return
         self._running.cancel()
+        self._passages_wanted = False
         if self._before_paging:  # the pages that had come are still a whole search
             self._show(self._before_paging, State.SHOWN)
         elif self.state is State.RUNNING:
             self._show(self.outcome and cancelled(self.outcome), State.STOPPED)
 
     def back(self) -> None:
-        self._travel(self.behind, self.ahead)
+        self._travel(self.behind, self.ahead, "There is no earlier search to go back to.")
 
     def forward(self) -> None:
-        self._travel(self.ahead, self.behind)
+        self._travel(self.ahead, self.behind, "There is no later search to go forward to.")
 
     def reopen(self, search: int, made_at: str) -> None:
         self.cancel()
@@ -205,6 +246,8 @@ class Browsing(QObject):
             if search != self.search:
                 self._move_on()
             self._begin(search, options, config)
+            if self._passages_of_next:
+                self._want_passages()
 
     def _begin(
         self,
@@ -253,13 +296,15 @@ class Browsing(QObject):
         self.behind.extend(self._here())
         self.ahead.clear()
 
-    def _travel(self, source: deque[Stop], other: deque[Stop]) -> None:
+    def _travel(self, source: deque[Stop], other: deque[Stop], at_end: str) -> None:
         if source:
             other.extend(self._here())
             self._resolving.cancel()
             self._running.cancel()
             self._return_to(source.pop())
             self.review_settings()  # a site may have been blocked since
+        else:
+            self._context.tell(at_end, "muted")
 
     def _return_to(self, stop: Stop) -> None:
         self._replace(stop.outcome.search, stop.options, stop.state)
@@ -280,7 +325,7 @@ class Browsing(QObject):
         self.outcome = self._before_paging = self.place = None
         self.problem = self.made_at = ""
         self._passages.cancel()
-        self._read, self.awaited = {}, set()
+        self._read, self.awaited, self._passages_wanted = {}, set(), False
 
     def _close(self, state: State, problem: str = "") -> None:
         self._running.cancel()
@@ -301,6 +346,7 @@ class Browsing(QObject):
             self._announce()
         else:
             self.changed.emit()
+        self._follow_with_passages()
 
     def _announce(self) -> None:
         self._head_start.stop()

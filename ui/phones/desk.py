@@ -60,11 +60,15 @@ class Desk(QObject):
     def forget(self) -> None:
         """What was last sent, which the cards and their screenshots show."""
         self.model.news = {phone: None for phone, news in self.model.news.items() if news is None}
-        self.sending.summary, self.sending.failed = ("", "muted"), {}
+        self.sending.forget()
         self.shots.clear()
 
     def look_again(self) -> None:
-        self._context.run(self._fleet.everything())
+        async def look() -> None:
+            if not (await self._fleet.everything()).phones:
+                self._context.tell("Looked again, and found no phone.", "muted")
+
+        self._context.run(look())
 
     def select(self, phone: Phone | None) -> None:
         async def tick_menus() -> None:
@@ -93,7 +97,7 @@ class Desk(QObject):
 
     def _make_actions(self) -> None:
         context, window = self._context, self._window
-        self.tick_all = command(self, "Tick &all phones", self.model.tick_all, "Ctrl+Shift+A")
+        self.tick_all = command(self, "Tick &all phones", self._tick_all, "Ctrl+Shift+A")
         self.screenshots = command(self, "&Take screenshots", self.shots.take, "Ctrl+Shift+S")
         self.unforward = command(
             self, "Stop &forwarding ports", lambda: self.list_ports(remove=True)
@@ -129,6 +133,11 @@ class Desk(QObject):
         self.model.show_phones(self._fleet.phone_list.phones)
         self.unforward.setEnabled(any(self.model.ports.values()))
         self.changed.emit()
+
+    def _tick_all(self) -> None:
+        if not (self._fleet.phone_list.by_default or self.model.ticked):
+            self._context.tell("No phone with debugging is attached, so none was ticked.", "muted")
+        self.model.tick_all()
 
     def _rename(self) -> None:
         if phone := self.selected:

@@ -111,7 +111,7 @@ class PhonesPage(QFrame):
         self.retry.setText(f"Retry {len(desk.sending.failed)} failed")
         self.retry.setVisible(bool(desk.sending.failed))
         self._unforward.setVisible(desk.unforward.isEnabled())
-        self._sheet.setVisible(bool(desk.shots.taken))
+        self._sheet.setVisible(bool(desk.shots.panels))
         problem = self._context.engine.fleet.phone_list.problem
         if not ids and problem != self._said:
             self._said = problem

@@ -1,13 +1,15 @@
-"""A link as a QR code."""
+"""Links as QR codes."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.base.text import shorten
 from engine.base.threads import in_thread
 from ui.kit.dialogs import Dialog
-from ui.kit.widgets import Label, Line, row
+from ui.kit.widgets import Label, Line, button, row
 
 
 class Code(QWidget):
@@ -37,10 +39,32 @@ async def qr_code(text: str) -> Code:
     return Code(await in_thread(encode))
 
 
-async def show_qr(parent: QWidget, url: str) -> None:
-    code = await qr_code(url)
+async def show_qr(parent: QWidget, urls: Sequence[str]) -> None:
+    """Shows one code at a time, because a camera would pick any of several."""
+    codes, link, advice = QStackedWidget(), Line(), Label()
+    for code in [await qr_code(each) for each in urls]:
+        codes.addWidget(code)
+
+    def turn(by: int) -> None:
+        at = (codes.currentIndex() + by) % len(urls)
+        codes.setCurrentIndex(at)
+        link.setText(shorten(urls[at], 200))
+        place = f"Link {at + 1} of {len(urls)}. " if len(urls) > 1 else ""
+        advice.setText(f"{place}Point the phone's camera at this.")
+
+    turn(0)
     dialog = Dialog(parent, "QR code")
-    close = row(Line(shorten(url, 200)), dialog.main_button("Close", dialog.accept))
-    close.setStretch(0, 1)
-    dialog.lay_out(Label("Point the phone's camera at this."), code, close, width=400)
+    if len(urls) > 1:
+        buttons = row(
+            button("Previous", lambda: turn(-1)),
+            forward := dialog.main_button("Next", lambda: turn(1)),
+            None,
+            button("Close", dialog.accept),
+        )
+        dialog.lay_out(advice, codes, link, buttons, width=400)
+        forward.setFocus()
+    else:
+        close = row(link, dialog.main_button("Close", dialog.accept))
+        close.setStretch(0, 1)
+        dialog.lay_out(advice, codes, close, width=400)
     dialog.open()

@@ -14,15 +14,17 @@ from engine.base.remedies import for_the_window
 from engine.base.typed_links import typed_link
 from engine.config.link_bangs import filled, is_link
 from engine.phone.courier import PushOptions
-from engine.phone.delivery import Delivery, summary
+from engine.phone.delivery import Delivery
 from engine.phone.phones import NO_PHONES, Phone, Way
 from engine.phone.targets import Target, any_link_target, link_target, typed_target
 from engine.search.bangs import split_bang
 from ui.context import Context
 from ui.kit.theme import Tone
-from ui.phones.model import PhonesModel, tone_of_delivery
+from ui.kit.widgets import Choice
+from ui.phones.model import PhonesModel
 from ui.phones.qr import show_qr
 from ui.phones.questions import ask_to_forward, ask_which
+from ui.phones.summary import Progress, sum_up
 
 
 class Sender(QObject):
@@ -36,12 +38,15 @@ class Sender(QObject):
         self.failed: dict[Phone, Sequence[Target]] = {}  # what each phone has still to get
         self._reverse = False
         self._turns: dict[str, object] = {}
+        self._latest = object()  # stands for the send that was last asked for
+        self._news = self.summary  # of that send alone
+        self._late_failures: dict[object, str] = {}  # of sends that it overtook
 
     def send(self, *targets: Target, to: Sequence[Phone] = ()) -> None:
-        self._context.run(self._send(targets, to))
+        self._context.run(self._send(targets, to), self._refuse)
 
     def send_typed(self, text: str) -> None:
-        self._context.run(self._with_typed(text, self.send))
+        self._context.run(self._with_typed(text, self.send), self._refuse)
 
     def send_link(self, text: str) -> None:
         """Only an http or https link, because someone else may have written it."""
@@ -53,20 +58,39 @@ class Sender(QObject):
         try:
             self.send(*map(target_for, links))
         except UsageError as error:
-            self._context.complain(str(error))
+            self._refuse(str(error))
 
     def retry(self) -> None:
         """An unknown outcome is among the failures.
 
         It is sent again only now, at the user's word.
         """
-        self._context.run(self._deliver(dict(self.failed), reverse=self._reverse))
+        if self.failed:
+            self._context.run(self._deliver(dict(self.failed), reverse=self._reverse), self._refuse)
+        else:
+            self._context.tell("There is nothing left to retry.", "muted")
 
-    def show_qr(self, url: str) -> None:
-        self._context.run(show_qr(self._window, url))
+    def forget(self) -> None:
+        self.failed = {}
+        self._begin()
+
+    def show_qr(self, urls: Sequence[str]) -> None:
+        self._context.run(show_qr(self._window, urls))
 
     def show_typed_qr(self, text: str) -> None:
-        self._context.run(self._with_typed(text, lambda target: self.show_qr(target.url)))
+        self._context.run(self._with_typed(text, lambda target: self.show_qr([target.url])))
+
+    def _begin(self, text: str = "") -> object:
+        """Takes down the last send's summary, which would be read as the new one's."""
+        self._latest, self._late_failures = object(), {}
+        self.summary = self._news = (text, "muted")
+        self.changed.emit()
+        return self._latest
+
+    def _refuse(self, why: str, choice: Choice | None = None) -> None:
+        self._begin()
+        self._news = (why, "bad")
+        self._announce(choice)
 
     async def _with_typed(self, text: str, use: Callable[[Target], None]) -> None:
         config = await self._context.engine.config.load()
@@ -80,6 +104,7 @@ class Sender(QObject):
         )
 
     async def _send(self, targets: Sequence[Target], to: Sequence[Phone]) -> None:
+        self._begin()
         fleet = self._context.engine.fleet
         listed = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
         only = listed.by_default if len(listed.by_default) == 1 else []
@@ -88,8 +113,8 @@ class Sender(QObject):
         elif listed.phones:
             ask_which(self._window, listed.phones, partial(self._send_and_tick, targets=targets))
         else:
-            qr = ("QR code", lambda: self.show_qr(targets[0].url))
-            self._context.tell(f"Nothing was sent. {listed.problem or NO_PHONES}", "bad", qr)
+            qr = ("QR code", lambda: self.show_qr([each.url for each in targets]))
+            self._refuse(f"Nothing was sent. {listed.problem or NO_PHONES}", qr)
 
     def _send_and_tick(
         self, phones: Sequence[Phone], keep: bool, targets: Sequence[Target]
@@ -100,7 +125,8 @@ class Sender(QObject):
 
     def _forward_and_deliver(self, phones: Sequence[Phone], targets: Sequence[Target]) -> None:
         def deliver(reverse: bool) -> None:
-            self._context.run(self._deliver(dict.fromkeys(phones, targets), reverse=reverse))
+            wanted = dict.fromkeys(phones, targets)
+            self._context.run(self._deliver(wanted, reverse=reverse), self._refuse)
 
         able = [each.id for each in phones if each.ready and each.way is Way.ADB]
         ports = (port for each in targets if (port := each.local_port))
@@ -114,12 +140,13 @@ class Sender(QObject):
 
     async def _deliver(self, wanted: Mapping[Phone, Sequence[Target]], *, reverse: bool) -> None:
         self.failed, self._reverse = {}, reverse
-        latest: dict[Phone, Delivery] = {}
+        send = self._begin("Sending…")
+        latest: dict[Phone, Progress] = {}
 
-        def note(phone: Phone, delivery: Delivery) -> None:
-            latest[phone] = delivery
+        def note(phone: Phone, progress: Progress) -> None:
+            latest[phone] = progress
             if len(latest) == len(wanted):
-                self._sum_up([latest[each] for each in wanted], max(map(len, wanted.values())))
+                self._sum_up(send, [latest[each] for each in wanted])
 
         await asyncio.gather(*(self._push_each(*each, reverse, note) for each in wanted.items()))
         self.ended.emit()
@@ -129,7 +156,7 @@ class Sender(QObject):
         phone: Phone,
         targets: Sequence[Target],
         reverse: bool,
-        note: Callable[[Phone, Delivery], None],
+        note: Callable[[Phone, Progress], None],
     ) -> None:
         """A failure stops that phone's other links, so that a later success cannot hide it."""
         options = PushOptions(
@@ -137,14 +164,17 @@ class Sender(QObject):
         )
         for number, target in enumerate(targets, 1):
             is_last = number == len(targets)
-            early = partial(note, phone) if is_last else lambda _: None
+
+            def tell(delivery: Delivery, number: int = number) -> None:
+                note(phone, Progress(delivery, number, len(targets)))
+
             delivery = await self._push(
-                phone, target, options if is_last else replace(options, check=False), early
+                phone, target, replace(options, check=is_last), tell if is_last else lambda _: None
             )
             if not delivery.succeeded:
-                self.failed[phone] = targets[number - 1 :]
+                self.failed[phone] = (*self.failed.get(phone, ()), *targets[number - 1 :])
                 break
-        note(phone, delivery)
+        tell(delivery)
 
     async def _push(
         self,
@@ -176,19 +206,20 @@ class Sender(QObject):
         show(delivery)
         return delivery
 
-    def _sum_up(self, deliveries: Sequence[Delivery], links: int) -> None:
-        failed = [each for each in deliveries if not each.succeeded]
-        text = deliveries[0].message if len(deliveries) == 1 else summary(deliveries)
-        if links > 1 and not failed:
-            text = f"{links} links, the last of them: {text}"
-        tones = set(map(tone_of_delivery, deliveries))
-        order: tuple[Tone, ...] = ("bad", "warn", "link", "good")
-        summed = (for_the_window(text), next(each for each in order if each in tones))
-        choice = (
-            ("Retry" if len(deliveries) == 1 else f"Retry {len(failed)}", self.retry)
-            if failed
-            else None
-        )
-        self.summary = summed
-        self._context.tell(*summed, choice)
+    def _sum_up(self, send: object, phones: Sequence[Progress]) -> None:
+        """An overtaken send is told only if it failed, and then beside the newer one."""
+        if send is self._latest:
+            self._news = sum_up(phones)
+        elif all(each.delivery.succeeded for each in phones):
+            return
+        else:
+            self._late_failures[send] = f"An earlier send failed: {sum_up(phones)[0]}"
+        words = "Retry" if len(phones) == len(self.failed) == 1 else f"Retry {len(self.failed)}"
+        self._announce((words, self.retry) if self.failed else None)
+
+    def _announce(self, choice: Choice | None) -> None:
+        text, tone = self._news
+        text = "\n".join(filter(None, (*self._late_failures.values(), text)))
+        self.summary = (for_the_window(text), "bad" if self._late_failures else tone)
+        self._context.tell(*self.summary, choice)
         self.changed.emit()

@@ -25,7 +25,7 @@ class ResultActions(QObject):
     explained = Signal(object)
     read_wanted = Signal(object)
     sent = Signal(list)  # of links
-    qr_wanted = Signal(str)
+    qr_wanted = Signal(list)  # of links
     site_wanted = Signal(str)
 
     def __init__(self, context: Context, view: ResultsView) -> None:
@@ -34,7 +34,7 @@ class ResultActions(QObject):
         self._view = view
         self.rules = SiteRuling(context)
         self._all: list[QAction] = []
-        self.read = self._add("Read &here\tSpace", "", lambda some: self.read_wanted.emit(some[0]))
+        self.read = self._add_for_one("Read &here\tSpace", "", self.read_wanted.emit)
         self.open = self._add("&Open in the browser\tEnter", "", self._open)
         self.save = self._add("Sa&ve to read offline", "Ctrl+D", self._save)
         self.copy = self._add("&Copy link", QKeySequence.StandardKey.Copy, self._copy)
@@ -45,17 +45,17 @@ class ResultActions(QObject):
             lambda some: self.sent.emit(list(map(link_to, some))),
         )
         self.qr = self._add(
-            "&QR code of result", "Ctrl+G", lambda some: self.qr_wanted.emit(link_to(some[0]))
+            "&QR code of result",
+            "Ctrl+G",
+            lambda some: self.qr_wanted.emit(list(map(link_to, some))),
         )
         view.addAction(separator(view))
-        self.only = self._add(
-            "Only this s&ite", "Ctrl+I", lambda some: self.site_wanted.emit(site_of(some[0].url))
+        self.only = self._add_for_one(
+            "Only this s&ite", "Ctrl+I", lambda one: self.site_wanted.emit(site_of(one.url))
         )
-        self.raise_site = self._add(
-            "&Raise this site", "Ctrl+U", lambda some: self.rules.toggle_raised(some[0])
-        )
-        self.block = self._add("&Block this site", "Ctrl+B", lambda some: self.rules.block(some[0]))
-        self.why = self._add("&Why this rank?", "Ctrl+Y", lambda some: self.explained.emit(some[0]))
+        self.raise_site = self._add_for_one("&Raise this site", "Ctrl+U", self.rules.toggle_raised)
+        self.block = self._add_for_one("&Block this site", "Ctrl+B", self.rules.block)
+        self.why = self._add_for_one("&Why this rank?", "Ctrl+Y", self.explained.emit)
         verbs = {
             "Open": self.open,
             "Copy": self.copy,
@@ -81,6 +81,8 @@ class ResultActions(QObject):
     def open_number(self, number: int) -> None:
         if number <= len(results := self._view.rows.results):
             self._context.browse(link_to(results[number - 1]))
+        else:
+            self._context.tell(f"There is no result {number} to open.", "muted")
 
     def _add(self, text: str, keys: Keys, act: Act) -> QAction:
         action = command(self._view, text, lambda: self.targets and act(self.targets), keys)
@@ -88,6 +90,18 @@ class ResultActions(QObject):
         self._view.addAction(action)
         self._all.append(action)
         return action
+
+    def _add_for_one(self, text: str, keys: Keys, act: Callable[[Result], object]) -> QAction:
+        """It stays enabled when several are selected, so that its key can say what is wrong."""
+
+        def act_on_one(results: list[Result]) -> None:
+            if len(results) == 1:
+                act(results[0])
+            else:
+                said = f"That is for one result, and {len(results)} are selected. Select just one."
+                self._context.tell(said, "muted")
+
+        return self._add(text, keys, act_on_one)
 
     def _open(self, results: list[Result]) -> None:
         def open_each() -> None:
@@ -119,8 +133,6 @@ class ResultActions(QObject):
         first = next(iter(self.targets), None)
         for action in self._all:
             action.setEnabled(first is not None)
-        for action in (self.read, self.qr, self.only, self.raise_site, self.block, self.why):
-            action.setEnabled(len(self.targets) == 1)
         site = site_of(first.url).replace("&", "&&") if first else "this site"
         raised = first and first.raised
         self.raise_site.setText(f"Stop &raising {site}" if raised else f"&Raise {site} to the top")

@@ -78,16 +78,20 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
 def _search(space: Workspace, navigation: Navigation) -> list[Item]:
     window, browsing, pickers = space.frame, space.browsing, space.pickers
     window.bar.private.setShortcut("Ctrl+Shift+P")
-    more = command(space, "&More results", browsing.more, "Ctrl+Shift+M")
-    more.setEnabled(False)
-    browsing.changed.connect(
-        lambda: more.setEnabled(bool(browsing.outcome and browsing.outcome.has_more))
-    )
+
+    def more() -> None:
+        if browsing.busy:
+            space.context.tell("Results are still coming. Ask for more once they have.", "muted")
+        elif browsing.outcome and browsing.outcome.has_more:
+            browsing.more()
+        else:
+            space.context.tell("There are no more results to fetch.", "muted")
+
     return [
         command(space, "&New search", window.focus_query, "Ctrl+L", Key.New),
         command(space, "Pick a ser&vice", pickers.backend.showPopup, "Alt+B"),
         command(space, "Search &again, past the cache", space.refresh, "F5", "Ctrl+R", Key.Refresh),
-        more,
+        command(space, "&More results", more, "Ctrl+Shift+M"),
         command(space, "&Stop or close", navigation.escape, "Esc"),
         None,
         command(space, "&Back", navigation.back, "Alt+Left", "Back"),
@@ -118,7 +122,7 @@ def _result(space: Workspace) -> list[Item]:
     return [
         result.read,
         result.save,
-        command(space, "Show the best &passages", space.browsing.find_passages, "Ctrl+E"),
+        command(space, "Show the best &passages", space.find_passages, "Ctrl+E"),
         result.open,
         by_number,
         result.copy,

@@ -57,7 +57,7 @@ class SendButton(Tool):
         else:
             words, hint = (
                 "Send search",
-                f"Search for “{shorten(text, 80)}” on the phone" * bool(text),
+                f"Search for “{shorten(text, 80)}” on the phone" if text else "",
             )
         self.present("smartphone", words, hint=hint or "Type something, or select a result")
         self.setEnabled(bool(selected or text))

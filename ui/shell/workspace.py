@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
 from engine.core import Engine
-from ui.browsing import Browsing, State
+from ui.browsing import Browsing
 from ui.context import Context
 from ui.history.forgetting import Forgetting
 from ui.inspector.page import Inspector
@@ -119,6 +119,11 @@ class Workspace(QObject):
         self.completion.stop()
         self.context.run(open_in_browser(self.context, self.frame.bar.query.text()))
 
+    def find_passages(self) -> None:
+        if self.browsing.search:
+            self.pages.turn_to("Search")
+        self.browsing.find_passages()
+
     def refresh(self) -> None:
         if self.browsing.search:
             self.browsing.repeat(fresh=True)
@@ -145,10 +150,7 @@ class Workspace(QObject):
         self._back.setEnabled(bool(self.browsing.behind))
         self._forward.setEnabled(bool(self.browsing.ahead))
         # It stays during a search, because showing it again would hold up the first rows.
-        search = self.browsing.search if self.browsing.state is State.RUNNING else None
-        awaited = bool(search and search.query.type != "images")
-        self._passages.setVisible(self.browsing.has_pages or awaited)
-        self._passages.setEnabled(self.browsing.has_pages)
+        self._passages.setVisible(self.browsing.has_pages or self.browsing.expects_pages)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query

@@ -1,14 +1,12 @@
 """From the exchanges of one read to a Page. It does no I/O, and blocks."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from urllib.parse import unquote, urlsplit
 
 from engine.base.text import clean
 from engine.model.page import Block, BlockKind, Page, PageVerdict
-from engine.net.exchange import Exchange
-from engine.reader import replies, text_files, tree
+from engine.net.exchange import Exchange, header
+from engine.reader import endings, replies, text_files, tree
 from engine.reader.article import article_blocks
 from engine.reader.blocks import note, to_blocks
 from engine.reader.limits import OverLimit
@@ -42,13 +40,10 @@ def _judge(url: str, last: Exchange, hops: int) -> Page:
         return ruling.page(url)
     if ruling := replies.by_content(last):
         return (replies.by_status(last) or ruling).page(url)
-    text = last.text
-    kind = text_files.kind_of(last, text, last.request.url or url)
+    kind = text_files.kind_of(last, text_files.file_name(last, url))
+    text = last.text if kind == "html" else text_files.text_of_file(last)
     page = _judge_html(url, last, text) if kind == "html" else _judge_text(url, last, text, kind)
-    # With no length announced, a dropped connection looks like the end of the page.
-    ends_early = kind == "html" and bool(last.request.url) and not last.is_framed
-    ends_early = ends_early and "<body" in text and not re.search(r"(?i)</(body|html)", text)
-    if page.is_article and (broken or ends_early):
+    if page.is_article and (broken or _ends_early(last, text, kind)):
         page = replace(page, blocks=(*page.blocks, note(_CUT_OFF)))
     elif broken:
         return (replies.by_status(last) or broken).page(url)
@@ -59,9 +54,25 @@ def _judge(url: str, last: Exchange, hops: int) -> Page:
     return page
 
 
+def _ends_early(last: Exchange, text: str, kind: str) -> bool:
+    """Where no length was announced, a dropped connection looks like the end of the page."""
+    is_file = not last.request.url
+    # A file holds a body as curl decoded it, so only a plain length says that it is whole.
+    is_measured = not header(last.headers, "content-encoding") and bool(
+        header(last.headers, "content-length")
+    )
+    if is_measured if is_file else last.is_framed:
+        return False
+    if kind == "html":
+        return endings.html_ends_early(text, is_file=is_file)
+    is_in_code = kind == "markdown" and endings.markdown_ends_early(text)
+    return is_in_code or endings.ends_inside_character(last.body)
+
+
 def _judge_html(url: str, last: Exchange, text: str) -> Page:
     root, final = tree.parse(text), last.request.url
-    about, found = read_metadata(root, final), find_signs(root)
+    base = final or header(last.headers, "content-location")  # MHTML records its address
+    about, found = read_metadata(root, base), find_signs(root)
     if banner := tree.prune(root):
         found[CONSENT_BANNER] = banner
     page_text = clean(root.text_content()[:100_000])
@@ -84,9 +95,11 @@ def _judge_html(url: str, last: Exchange, text: str) -> Page:
 def _judge_text(url: str, last: Exchange, text: str, kind: str) -> Page:
     if ruling := replies.by_status(last):
         return ruling.page(url)
-    title = clean(unquote(urlsplit(last.request.url or url).path.rpartition("/")[2]))
+    title = text_files.file_name(last, url)
     if kind == "markdown":
-        root = tree.parse(text_files.markdown_as_html(text))
+        from engine.reader.markdown_files import markdown_as_html  # its parser is slow to load
+
+        root = tree.parse(markdown_as_html(text))
         tree.prune(root)
         blocks = to_blocks(root, last.request.url)
         title = next((clean(each.text) for each in blocks[:3] if each.level == 1), title)

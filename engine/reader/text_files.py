@@ -1,40 +1,52 @@
 """Replies that are not HTML: Markdown, source code and plain text."""
 
 import re
-from urllib.parse import urlsplit
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
 
-from engine.base.text import UNSAFE
+from w3lib.encoding import html_encoding, to_unicode
+
+from engine.base.text import UNSAFE, clean
 from engine.model.page import Block, BlockKind, Span
-from engine.net.exchange import Exchange
+from engine.net.exchange import Exchange, header
 from engine.reader.replies import media_type
 
 _HTML_START = re.compile(
     r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|(html|head|body|title|meta|script|div|p|h1"
     r"|main|article)[\s>])"
 )
+_HTML_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
+_MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 _LAID_OUT = re.compile(r"(?m)^[ \t]|\S {3}|\t")
 
 
-def kind_of(exchange: Exchange, text: str, name: str) -> str:
-    """html, markdown, code or plain. `name` is the link, or the name of a file."""
-    stated, path = media_type(exchange), urlsplit(name).path.lower()
+def file_name(exchange: Exchange, asked: str) -> str:
+    """The last part of the link, or of the path if the reply is from a file."""
+    if url := exchange.request.url:
+        return clean(unquote(urlsplit(url).path.rpartition("/")[2]))
+    return clean(PurePath(asked).name)
+
+
+def kind_of(exchange: Exchange, name: str) -> str:
+    """html, markdown, code or plain."""
+    stated, name = media_type(exchange), name.lower()
     if "html" in stated:
         return "html"
-    if "markdown" in stated or path.endswith((".md", ".markdown")):
+    if "markdown" in stated or name.endswith(_MARKDOWN_ENDINGS):
         return "markdown"
-    if stated == "text/plain" or (not stated and path.endswith(".txt")):
+    if stated == "text/plain" or (not stated and name.endswith(".txt")):
         return "plain"
-    if _HTML_START.match(text[:2000]) or (not stated and path.endswith((".html", ".htm"))):
+    if _HTML_START.match(exchange.text[:2000]) or (not stated and name.endswith(_HTML_ENDINGS)):
         return "html"
     return "code" if stated else "plain"
 
 
-def markdown_as_html(text: str) -> str:
-    from markdown_it import MarkdownIt
-
-    # Past maxNesting it drops text in silence, so the tree's limit on depth must come first.
-    renderer = MarkdownIt("commonmark", {"maxNesting": 260}).enable(["table", "strikethrough"])
-    return f"<body>{renderer.render(text)}"
+def text_of_file(exchange: Exchange) -> str:
+    """Decodes it without obeying a `<meta charset>`, which such a file only quotes."""
+    stated = header(exchange.headers, "content-type")
+    stated = f"charset={exchange.charset}" if exchange.charset else stated
+    encoding = html_encoding(stated, exchange.body.replace(b"<", b" "))
+    return to_unicode(exchange.body, encoding).removeprefix("\ufeff")
 
 
 def text_blocks(text: str, *, is_code: bool) -> list[Block]:

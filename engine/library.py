@@ -1,52 +1,101 @@
 """The user's saved pages: saving one with its text, and importing and exporting bookmarks."""
 
+import contextlib
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.base.errors import UsageError
+from engine.base.errors import DamagedRecord, SeekpaneError, UsageError
 from engine.base.files import write_file
 from engine.base.links import identity, is_web_link
 from engine.base.text import counted
 from engine.base.threads import in_thread
 from engine.model.page import Page
 from engine.model.saved import SavedPage
+from engine.store.replacing import reason_to_keep
 from engine.store.saved import SavedStore
+
+_KEPT = "The text that was saved before is kept."
+
+
+class Saving(NamedTuple):
+    saved: SavedPage
+    message: str  # what to tell the user
+    has_new_text: bool
 
 
 class Library(SavedStore):
-    async def save(self, page: Page, title: str = "") -> tuple[SavedPage, str]:
-        """Also gives what to tell the user. A wall's text is never saved, only the link."""
+    async def save(self, page: Page, title: str = "", *, replace: bool = False) -> Saving:
+        """A wall's text is never saved, only the link.
+
+        Saved text gives way only to the same page, whole, unless the user asks to `replace` it.
+        """
         if not is_web_link(page.url):
             raise UsageError("Only an http or https link can be saved.")
-        name = (page.title if page.is_article else "") or title or page.url
-        saved = await self.add(
-            SavedPage(page.url, name, time=time.time()), page if page.is_article else None
-        )
-        if page.is_article:
-            return saved, f"Saved to read offline. {page.message * page.partial}".strip()
-        kept = (
-            "The text that was saved before is kept."
-            if saved.offline
-            else "Only the link is saved."
-        )
-        return saved, f"{kept} {page.message}"
+        link = SavedPage(page.url, title or page.url, time=time.time())
+        old = await self.readable_copy(page.url)
+        if not page.is_article:
+            kept = _KEPT if old else "Only the link is saved."
+            return Saving(await self.add(link), f"{kept} {page.message}", has_new_text=False)
+        if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):
+            return Saving(await self.add(link), f"{_KEPT} {reason}", has_new_text=False)
+        saved = await self.add(link._replace(title=page.title or link.title), page)
+        caution = f" {page.message}" if page.partial else ""
+        return Saving(saved, f"Saved to read offline.{caution}", has_new_text=True)
+
+    async def readable_copy(self, url: str) -> Page | None:
+        """None if the link has no saved text, or if its record is damaged."""
+        if saved := await self.by_link(url):
+            with contextlib.suppress(DamagedRecord):
+                return await self.page(saved.id)
+        return None
 
     async def import_file(self, path: Path) -> str:
         """Fetches nothing. Returns what to tell the user."""
         from engine.formats import bookmarks  # its parsers are slow to load, and rarely needed
 
-        entries, skipped = await in_thread(bookmarks.read_bookmarks, path)
+        entries, skipped, is_cut = await in_thread(bookmarks.read_bookmarks, path)
         before = await self.count()
         await self.add_links(entries)
         count = len({identity(each.url) for each in entries})
         known = max(0, count - (await self.count() - before))
-        left = f" {known:,} of them had been saved already." * bool(known)
-        left += f" Skipped {skipped:,} without an http or https link." * bool(skipped)
-        return f"Imported {counted(count, 'bookmark')}, as links without their text.{left}"
+        said = [f"Imported {counted(count, 'bookmark')}, as links without their text."]
+        if known:
+            said.append(f"{known:,} of them had been saved already.")
+        if skipped:
+            said.append(f"Skipped {skipped:,} without an http or https link.")
+        if is_cut:
+            said.append("The file is cut short, so some may be missing. Export it again.")
+        return " ".join(said)
 
     async def export_file(self, path: Path) -> str:
         from engine.formats import bookmarks
 
         entries = await self.find()
+        await in_thread(_check_replaceable, path, entries, await self.last_loss())
         await in_thread(lambda: write_file(path, bookmarks.write_bookmarks(entries)))
         return f"Exported {counted(len(entries), 'bookmark')} to {path.name}."
+
+
+def _check_replaceable(path: Path, entries: Sequence[SavedPage], last_loss: float | None) -> None:
+    """Refuses to export over a file that may be the only copy of some bookmarks. Blocks."""
+    from engine.formats import bookmarks
+
+    try:
+        old = path.stat()
+    except OSError:  # there is none, or writing will say what is wrong
+        return
+    if not path.is_file() or not old.st_size:
+        return
+    if not entries:
+        raise SeekpaneError(f"Nothing is saved, so {path.name} is left as it is.")
+    if last_loss is not None and old.st_mtime <= last_loss:
+        with contextlib.suppress(UsageError):  # it holds no bookmarks
+            links = {identity(each.url) for each in bookmarks.read_bookmarks(path).entries}
+            if lacking := links - {identity(each.url) for each in entries}:
+                raise SeekpaneError(
+                    f"{path.name} is left as it is: it has {counted(len(lacking), 'bookmark')} "
+                    "that Seekpane lacks since its database was damaged. Import it first, or "
+                    "export to another file."
+                )

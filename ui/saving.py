@@ -28,15 +28,27 @@ def save(
     pick_file(parent, "Save", lambda path: context.run(write(path)), name)
 
 
-async def save_page(context: Context, url: str, title: str, page: Page | None = None) -> None:
+async def save_page(
+    context: Context, url: str, title: str, page: Page | None = None, *, replace: bool = False
+) -> None:
     """Fetches the page, unless it is given."""
+    library = context.engine.library
     if page is None:
         context.tell(f"Fetching {site_of(url)} to save it…", "muted")
-        page = await context.engine.reader.read(url, private=lambda: context.private)
-    saved, said = await context.engine.library.save(page, title)
+        is_saved = is_web_link(url) and await library.by_link(url) is not None
+        page = await context.engine.reader.read(
+            url, private=lambda: context.private, fresh=is_saved
+        )
+    saved, said, has_new_text = await library.save(page, title, replace=replace)
     said = f"“{shorten(saved.title, 40)}”: {said}"  # the news may outlast the page on the screen
-    said += " It is kept although private mode is on." * context.private
-    context.tell(said, "good" if page.is_article and not page.partial else "warn")
+    if context.private:
+        said += " It is kept although private mode is on."
+    anyway = ("Replace it", lambda: context.run(save_page(context, url, title, page, replace=True)))
+    context.tell(
+        said,
+        "good" if has_new_text and not page.partial else "warn",
+        anyway if page.is_article and not has_new_text else None,
+    )
     context.saved_changed.emit()
 
 

@@ -19,10 +19,11 @@ from engine.model.saved import SavedPage
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", metavar="WORDS", help="looked for in the text, title, tags and note")
-    add("--add", metavar="URL", help="save a page; exits with 3 if only its link could be saved")
+    add("--add", metavar="URL", help="save a page; exits with 3 if its text was not saved")
+    add("--replace", action="store_true", help="with --add: even if the saved text seems better")
     add("--open", type=listed_id, metavar="ID", help="print its saved text, offline")
     add("--delete", type=listed_id, metavar="ID")
-    add("--import", dest="source", type=Path, metavar="FILE", help="a browser's bookmarks, as HTML")
+    add("--import", dest="source", type=Path, metavar="FILE", help="bookmarks, as HTML or CSV")
     add("--export", dest="target", type=Path, metavar="FILE")
     add("--format", choices=("text", "json"), default="text")
 
@@ -32,15 +33,19 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     wishes = (arguments.add, arguments.open, arguments.delete, arguments.source, arguments.target)
     if sum(each is not None for each in wishes) + bool(arguments.words) > 1:
         raise UsageError("Give only one of WORDS, --add, --open, --delete, --import and --export.")
+    if arguments.replace and arguments.add is None:
+        raise UsageError("--replace goes with --add.")
     if arguments.open:
         return await _open(library, arguments.open)
     if arguments.add is not None:
         if not is_web_link(link := with_scheme(arguments.add.strip())):
             raise UsageError("--add takes an http or https link.")
-        page = await engine.reader.read(link, typed=True)
-        saved, said = await library.save(page)
-        found, code = [saved], 0 if page.is_article else UNAVAILABLE
-        warn(said)
+        is_saved = await library.by_link(link) is not None
+        page = await engine.reader.read(link, typed=True, fresh=is_saved)
+        saved, said, has_new_text = await library.save(page, replace=arguments.replace)
+        found, code = [saved], 0 if has_new_text else UNAVAILABLE
+        can_replace = page.is_article and not has_new_text
+        warn(f"{said} To take the new copy anyway, add --replace." if can_replace else said)
     elif arguments.delete:
         await library.delete(arguments.delete)
         warn("The page is deleted.")
@@ -60,6 +65,8 @@ async def _open(library: Library, saved: int) -> int:
             "Only its link is saved. Use `seekpane saved --add URL` to keep its text."
         )
     print(page_format.markdown(page), end="")
+    if page.partial:
+        warn(page.message)
     return 0
 
 

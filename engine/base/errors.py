@@ -23,3 +23,11 @@ class NoKeyring(KeyringError):
 
 class StoreError(SeekpaneError):
     """The database cannot be used."""
+
+
+class DamagedRecord(StoreError):
+    """One stored page or search cannot be read. The rest of the database can."""
+
+
+class TracesRemain(StoreError):
+    """Something is deleted, but its words may still be in the database's files."""

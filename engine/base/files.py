@@ -26,8 +26,10 @@ def make_private(folder: Path) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """A file that the user named, such as an export."""
+    """A file that the user named, such as an export. An empty one never replaces a full one."""
     try:
+        if not content and path.is_file() and path.stat().st_size:
+            raise SeekpaneError(f"There is nothing to write, so {path} is left as it is.")
         replace_file(path, content)
     except OSError as error:
         problem = f"Cannot write {path}: {error.strerror}."

@@ -12,9 +12,13 @@ _OPTIONAL = (
     "\u06d6-\u06ed\u200c\u200d\ufe00-\ufe0f]"
 )
 _LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ٱ": "ا"})
-# Thai, Chinese and Japanese have no spaces, so each character is indexed as a word.
+# Thai, Lao, Burmese, Khmer, Chinese and Japanese have no spaces, and Korean has none inside a
+# compound, so each character is indexed as a word. Adding a script needs a step in the schema.
 # Neither pattern is compiled here: that takes 3 ms, and ASCII text does not need them.
-_UNSPACED = r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
+_UNSPACED = (
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+    r"\U00020000-\U000323af]"
+)
 # For FTS5. Without M*, it would take each Indic vowel sign for a space.
 TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 

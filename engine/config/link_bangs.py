@@ -70,4 +70,5 @@ def filled(template: str, words: str) -> str:
     """
     if not words:
         return re.sub(r"%[sS]\.?", "", "/".join(template.split("/")[:3]).partition("?")[0]) + "/"
-    return re.sub("%[sS]", lambda found: quote(words, safe="/:?=&@" * (found[0] == "%S")), template)
+    escaped = {"%s": quote(words, safe=""), "%S": quote(words, safe="/:?=&@")}
+    return re.sub("%[sS]", lambda found: escaped[found[0]], template)

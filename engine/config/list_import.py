@@ -30,6 +30,8 @@ class ListReport(NamedTuple):
     name: str  # under which it is kept
     taken: int
     skipped: int
+    replaced: int  # the entries of the list that it took the place of
+    namesake: str  # another list, which has the name that this one would have had
 
     @property
     def message(self) -> str:
@@ -40,11 +42,17 @@ class ListReport(NamedTuple):
             if bangs
             else "not a block or a boost of a whole site"
         )
-        return f"{said} Skipped {self.skipped:,}: {why}." if self.skipped else said
+        if self.skipped:
+            said += f" Skipped {self.skipped:,}: {why}."
+        if self.replaced:
+            said += f" It replaces the earlier import, which had {self.replaced:,}."
+        elif self.namesake:
+            said += f" {self.namesake} is kept too. Remove it if this list takes its place."
+        return said
 
 
 def import_list(path: Path, folder: ListFolder, bangs_in_use: Collection[str]) -> ListReport:
-    """A list of the same name is replaced. Blocks."""
+    """A list that was imported from the same path is replaced. Blocks."""
     text = decode(read_file(path, LARGEST_LIST, "Split it into several lists."))
     is_bangs = bool(re.match(r"\s*[\[{]\s*[{\"\]]", text))
     found = list(_bangs(path.name, text, bangs_in_use) if is_bangs else _sites(text))
@@ -54,11 +62,11 @@ def import_list(path: Path, folder: ListFolder, bangs_in_use: Collection[str]) -
             f"{clean(path.name)} holds no bang and no rule for a whole site, so nothing was "
             "imported. Give Kagi's bangs.json, a uBlacklist list or a Goggle."
         )
-    name = (re.sub(r"[^\w-]+", "-", path.stem).strip("-")[:60] or "list") + (
-        BANGS if is_bangs else SITES
-    )
-    folder.write(name, lines)
-    return ListReport(name, len(lines), found.count(None))
+    stem = re.sub(r"[^\w-]+", "-", path.stem).strip("-")[:60] or "list"
+    ending = BANGS if is_bangs else SITES
+    name, replaced = folder.write(stem, ending, lines, path)
+    namesake = stem + ending if name != stem + ending else ""
+    return ListReport(name, len(lines), found.count(None), replaced, namesake)
 
 
 def _bangs(file: str, text: str, in_use: Collection[str]) -> Iterator[tuple[str, ...] | None]:

@@ -5,13 +5,15 @@ bytes, so 100,000 rules cost one read and no parsing.
 """
 
 import contextlib
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.base.errors import SettingsError, UsageError
-from engine.base.files import Stamps, file_stamps, make_private, write_file
+from engine.base.files import Stamps, file_stamps, make_private, unused_name, write_file
 from engine.base.links import ascii_host, host_of
 from engine.config.link_bangs import LinkBang
 
@@ -69,8 +71,9 @@ class ListFolder:
     def load(self) -> ImportedLists:
         stamps, loaded = file_stamps(self._folder, BANGS, SITES), self._loaded
         if stamps != loaded[0]:
+            files = sorted(stamps, key=lambda each: each.stem)  # so that `a` overrules `a-2`
             bangs, sites = (
-                tuple(SortedLines(self._bytes(each)) for each in stamps if each.suffix == ending)
+                tuple(SortedLines(self._bytes(each)) for each in files if each.suffix == ending)
                 for ending in (BANGS, SITES)
             )
             loaded = self._loaded = (stamps, ImportedLists(bangs, sites))
@@ -81,19 +84,44 @@ class ListFolder:
         files = file_stamps(self._folder, BANGS, SITES)
         return {each.name: self._bytes(each).count(b"\n") for each in files}
 
-    def write(self, name: str, lines: Iterable[Sequence[str]]) -> None:
+    def write(
+        self, stem: str, ending: str, lines: Iterable[Sequence[str]], source: Path
+    ) -> tuple[str, int]:
+        """Replaces only a list that came from the same `source`. Another gets a number.
+
+        Returns the name under which it is kept, and how many entries the replaced list had.
+        """
         with contextlib.suppress(OSError):  # writing then says why
             make_private(self._folder)
         encoded = sorted("\t".join(each).encode(errors="replace") + b"\n" for each in lines)
-        write_file(self._folder / name, b"".join(encoded))
+        content, origin, sizes = b"".join(encoded), os.fsencode(source.resolve()), self.sizes()
+        numbered = re.compile(rf"{re.escape(stem)}(-[0-9]+)?{re.escape(ending)}")
+        namesakes = list(filter(numbered.fullmatch, sizes))
+        own = [each for each in namesakes if self._origin(each) == origin]
+        twins = [each for each in namesakes if self._bytes(self._folder / each) == content]
+        if twins and not own and self._origin(twins[0]):
+            return twins[0], 0
+        name = (own or twins or [unused_name(self._folder, stem, ending).name])[0]
+        write_file(self._folder / name, content)
+        write_file(self._origin_file(name), origin)
+        return name, sizes.get(name, 0)
 
     def remove(self, name: str) -> None:
         if name not in (names := self.sizes()):
             raise UsageError(f"There is no list “{name}”. There is: {', '.join(names) or 'none'}.")
         try:
             (self._folder / name).unlink()
+            self._origin_file(name).unlink(missing_ok=True)
         except OSError as error:
             raise SettingsError(f"Cannot remove the list {name}: {error.strerror}.") from None
+
+    def _origin_file(self, name: str) -> Path:
+        """It holds the path from which the list was imported."""
+        return self._folder / f".{name}.origin"
+
+    def _origin(self, name: str) -> bytes:
+        file = self._origin_file(name)
+        return self._bytes(file) if file.exists() else b""
 
     def _bytes(self, file: Path) -> bytes:
         try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sqlite3
 import threading
 import time
@@ -11,10 +12,9 @@ from typing import TypeVar
 
 from engine.base.errors import StoreError
 from engine.base.files import make_private
-from engine.base.text import counted
 from engine.base.threads import in_thread
-from engine.store import disks, schema
-from engine.store.salvage import open_read_only, salvage
+from engine.store import disks, facts, schema
+from engine.store.salvage import salvage
 
 T = TypeVar("T")
 
@@ -22,7 +22,18 @@ BUSY_SECONDS = 3
 # After one wait in vain, writes give up quickly for this long. Otherwise each of a search's
 # several writes would wait again.
 IMPATIENT_SECONDS = 30
+SIDE_FILES = ("-wal", "-shm", "-journal")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# Damage to the header, the schema or a text has no error code of its own.
+_DAMAGE_WORDS = re.compile(
+    r"unsupported file format|invalid fts5 file format|Could not decode to UTF-8"
+    r"|no such (table|column)|table \w+ (already exists|has no column)|duplicate column"
+)
+_HIGHEST_VERSION = 1000  # a higher one is damage, and not a newer Seekpane
+
+
+class Damaged(sqlite3.DatabaseError):
+    """For damage that SQLite does not notice, such as a row that has become all zeros."""
 
 
 class Database:
@@ -56,6 +67,13 @@ class Database:
         notices, self._notices = self._notices, {}
         return tuple(notices)
 
+    def set_aside_files(self) -> list[Path]:
+        """The damaged databases that are kept beside this one."""
+        if self.path is None:
+            return []
+        named = re.compile(rf"{re.escape(self.path.name)}\.damaged-[0-9]+")
+        return [each for each in self.path.parent.iterdir() if named.fullmatch(each.name)]
+
     def close(self) -> None:
         with self._lock:
             self._drop()
@@ -66,8 +84,8 @@ class Database:
             try:
                 try:
                     return work(self._connection())
-                except sqlite3.DatabaseError as error:
-                    if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                    if not _is_damage(error):
                         raise
                 self._set_aside()
                 return work(self._connection())
@@ -100,7 +118,7 @@ class Database:
         )
         try:
             if self._read_only and self.path:  # a copy in memory can be migrated, and then read
-                with contextlib.closing(open_read_only(self.path)) as stored:
+                with contextlib.closing(_open_read_only(self.path)) as stored:
                     stored.backup(db)
             self._prepare(db)
             db.execute(f"PRAGMA query_only = {self._read_only}")
@@ -112,6 +130,8 @@ class Database:
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         found = schema.version(db)
+        if not 0 <= found <= _HIGHEST_VERSION:
+            raise Damaged("its version is unreadable")
         if found > schema.VERSION:
             raise self._error(
                 f"was written by a newer Seekpane (format {found}), and is left untouched. "
@@ -144,16 +164,19 @@ class Database:
         if self.path is None or self._replaced():
             return
         kept = f"{self.path}.damaged-{time.time_ns() // 10**6}"
-        for ending in ("-wal", "-shm", "-journal", ""):
+        for ending in (*SIDE_FILES, ""):
             if (part := Path(f"{self.path}{ending}")).exists():
                 part.rename(kept + ending)
-        saved = 0
-        with contextlib.suppress(sqlite3.Error):
-            saved = salvage(Path(kept), self._connection())
-        carried = f" with the {counted(saved, 'past search', 'past searches')} that could be read"
-        self._error(
-            f"was damaged. It is kept as {kept}, and a new one was started{carried * bool(saved)}."
-        )
+        try:
+            outcome = salvage(Path(kept), self._connection()).message
+        except (sqlite3.Error, OSError) as error:
+            outcome = (
+                f"Nothing could be carried over ({error}). To try again, free some disk space, "
+                f"close Seekpane and rename that file to {self.path.name}."
+            )
+            with contextlib.suppress(sqlite3.Error, OSError):
+                facts.remember(self._connection(), facts.SAVED_LOST, time.time())
+        self._error(f"was damaged. It is kept as {kept}. {outcome}")
 
     def _drop(self) -> None:
         if self._db:
@@ -164,6 +187,21 @@ class Database:
         message = f"The database {self.path} {problem}"
         self._notices[message] = None
         return StoreError(message)
+
+
+def _is_damage(error: Exception) -> bool:
+    # Python fails to decode SQLite's message when that quotes a damaged schema.
+    return (
+        isinstance(error, Damaged | UnicodeDecodeError)
+        or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+        or bool(_DAMAGE_WORDS.match(str(error)))
+    )
+
+
+def _open_read_only(path: Path) -> sqlite3.Connection:
+    """With its write-ahead log if it has one. Without, SQLite would try to make one."""
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)
 
 
 def _is_writable(path: Path) -> bool:

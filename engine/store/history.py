@@ -13,13 +13,11 @@ from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
 from engine.model.reading import Verdict
 from engine.store import facts, visits
-from engine.store.database import Database
+from engine.store.database import Damaged, Database
+from engine.store.erasing import empty_write_ahead_log, erase_traces, purge_index
 from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
 
 WITH_REPLIES = 200  # only this many of the latest searches keep their raw replies
-
-# FTS only marks a word as deleted; merging its segments takes the word out.
-_PURGE_INDEX = "INSERT INTO words (words) VALUES ('optimize')"
 
 
 class PastSearch(NamedTuple):
@@ -113,11 +111,12 @@ class History:
             db.execute("DELETE FROM cache WHERE query = ?", row[:1])
             with contextlib.suppress(StoreError):  # a damaged search must still be deletable
                 visits.forget(db, (each.url for each in unpack_outcome(row[1]).results))
-            db.execute(_PURGE_INDEX)
+            purge_index(db, "words")
             return str(row[0])
 
         query = await self._database.write(remove)
-        await self._database.read(_empty_write_ahead_log)
+        again = "DELETE FROM searches WHERE id = ? AND query = ?"
+        await erase_traces(self._database, lambda db: db.execute(again, (search, query)))
         return query
 
     async def drop_cached(self, query: str) -> None:
@@ -125,20 +124,16 @@ class History:
             lambda db: db.execute("DELETE FROM cache WHERE query = ?", (query,)).rowcount
         )
         if gone:
-            await self._database.read(_empty_write_ahead_log)
+            await self._database.read(empty_write_ahead_log)
 
     async def clear(self) -> None:
         def remove(db: sqlite3.Connection) -> None:
-            db.execute("DELETE FROM searches")
-            db.execute("DELETE FROM cache")
-            db.execute("DELETE FROM visits")
-            db.execute("DELETE FROM sends")
+            _delete_all(db)
             db.execute("INSERT INTO words (words) VALUES ('rebuild')")
             facts.remember(db, facts.CLEARED, self._clock())
 
         await self._database.write(remove)
-        await self._database.read(lambda db: db.execute("VACUUM").close())
-        await self._database.read(_empty_write_ahead_log)
+        await erase_traces(self._database, _delete_all, is_large=True)
 
     async def _find(self, text: str, columns: str, limit: int) -> list[PastSearch]:
         if phrases := prefix_phrases(text):
@@ -184,6 +179,11 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
     return search
 
 
+def _delete_all(db: sqlite3.Connection) -> None:
+    for table in ("searches", "cache", "visits", "sends"):
+        db.execute(f"DELETE FROM {table}")
+
+
 def _backends(outcome: Outcome) -> tuple[str, ...]:
     found_by = dict.fromkeys(source for each in outcome.results for source in each.sources)
     kind = () if outcome.query.type == "web" else (f"type:{outcome.query.type}",)
@@ -194,6 +194,8 @@ def _listed(
     search: int, query: str, at: float, status: str, count: int, backends: str | bytes
 ) -> PastSearch:
     """0.1.0 did not note the backends, so for its searches the whole record is given instead."""
+    if not isinstance(query, str) or status not in list(Status) or backends is None:
+        raise Damaged("a past search is unreadable")
     try:
         ids = (
             _backends(unpack_outcome(backends)) if isinstance(backends, bytes) else backends.split()
@@ -211,11 +213,3 @@ def _exists(db: sqlite3.Connection, search: int) -> bool:
 
 def _missing(search: int) -> UsageError:
     return UsageError(f"History has no search {search}. `seekpane history` lists them.")
-
-
-def _empty_write_ahead_log(db: sqlite3.Connection) -> None:
-    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-        raise StoreError(
-            "It is deleted, but another program is reading the database, so traces remain in its "
-            "write-ahead log. Close that program and clear history again."
-        )

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from engine.base.errors import DamagedRecord
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Span, Spans
-from engine.store.records import BlockRecord, PageRecord, SpanRecord, pack, unpack
+from engine.store.records import DAMAGED, BlockRecord, PageRecord, SpanRecord, pack, unpack
 
 
 def pack_page(page: Page) -> bytes:
@@ -22,6 +23,10 @@ def pack_page(page: Page) -> bytes:
 
 def unpack_page(url: str, blob: bytes) -> Page:
     record = unpack(PageRecord, blob)
+    try:
+        blocks = tuple(map(_block, record.blocks))
+    except ValueError:  # an unknown kind of block
+        raise DamagedRecord(DAMAGED) from None
     return Page(
         url=url,
         verdict=PageVerdict.ARTICLE,
@@ -31,7 +36,7 @@ def unpack_page(url: str, blob: bytes) -> Page:
         title=record.title,
         byline=record.byline,
         published=record.published,
-        blocks=tuple(map(_block, record.blocks)),
+        blocks=blocks,
         partial=record.partial,
         cached=True,
     )

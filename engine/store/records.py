@@ -12,12 +12,13 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from engine.base.errors import StoreError
+from engine.base.errors import DamagedRecord, StoreError
 from engine.net.exchange import Pairs
 
 T = TypeVar("T")
 
 VERSION = 1
+DAMAGED = "What was stored is damaged. Fetch it again, or delete it."
 
 
 class RequestRecord(Struct):
@@ -165,7 +166,7 @@ def unpack(kind: type[T], blob: bytes) -> T:
     try:
         record = msgspec.convert(json.loads(zlib.decompress(blob)), kind)
     except (zlib.error, ValueError, TypeError):
-        raise StoreError("What was stored is damaged. Fetch it again, or delete it.") from None
+        raise DamagedRecord(DAMAGED) from None
     if isinstance(record, OutcomeRecord | PageRecord) and record.version > VERSION:
         raise StoreError("That was stored by a newer Seekpane. Upgrade to open it.")
     return record

@@ -11,7 +11,9 @@ from engine.base.text import clean
 from engine.base.threads import in_thread
 from engine.model.page import Page
 from engine.model.saved import SavedPage
-from engine.store.database import Database
+from engine.store import facts
+from engine.store.database import Damaged, Database
+from engine.store.erasing import erase_traces, purge_index
 from engine.store.page_packing import pack_page, unpack_page
 from engine.store.saved_index import index_saved, no_such_page
 
@@ -57,13 +59,14 @@ class SavedStore:
         """None if only its link was saved."""
 
         def load(db: sqlite3.Connection) -> tuple[str, bytes | None]:
-            row = db.execute("SELECT url, page FROM saved WHERE id = ?", (saved,)).fetchone()
+            sql = "SELECT url, CAST(page AS BLOB) FROM saved WHERE id = ?"
+            row = db.execute(sql, (saved,)).fetchone()
             if row is None:
                 raise no_such_page(saved)
             return row[0], row[1]
 
         url, blob = await self._database.read(load)
-        return await in_thread(unpack_page, url, blob) if blob else None
+        return await in_thread(unpack_page, url, blob) if blob is not None else None
 
     async def label(self, saved: int, tags: Iterable[str] | None, note: str | None) -> None:
         """What is None stays as it is."""
@@ -78,9 +81,24 @@ class SavedStore:
         await self._database.write(store)
 
     async def delete(self, saved: int) -> None:
-        sql = "DELETE FROM saved WHERE id = ?"
-        if not await self._database.write(lambda db: db.execute(sql, (saved,)).rowcount):
-            raise no_such_page(saved)
+        """Leaves none of its words in the database's files."""
+
+        def remove(db: sqlite3.Connection) -> str:
+            row = db.execute("SELECT link FROM saved WHERE id = ?", (saved,)).fetchone()
+            if row is None:
+                raise no_such_page(saved)
+            db.execute("DELETE FROM saved WHERE id = ?", (saved,))
+            db.execute("DELETE FROM cache")  # it may hold the page under any link that led there
+            purge_index(db, "saved_words")
+            return str(row[0])
+
+        link = await self._database.write(remove)
+        again = "DELETE FROM saved WHERE link = ?"
+        await erase_traces(self._database, lambda db: db.execute(again, (link,)))
+
+    async def last_loss(self) -> float | None:
+        """When saved pages were last lost to damage, if ever."""
+        return await self._database.read(lambda db: facts.recall(db, facts.SAVED_LOST))
 
 
 def _add_each(db: sqlite3.Connection, entries: Iterable[SavedPage]) -> None:
@@ -91,7 +109,8 @@ def _add_each(db: sqlite3.Connection, entries: Iterable[SavedPage]) -> None:
 def _add(db: sqlite3.Connection, entry: SavedPage, packed: tuple[bytes, str] | None) -> SavedPage:
     if old := _by_link(db, entry.url):
         title = entry.title if packed or old.title == old.url else old.title
-        entry = old._replace(title=title, tags=old.tags + entry.tags, note=old.note or entry.note)
+        note = _both_notes(old.note, entry.note)
+        entry = old._replace(title=title, tags=old.tags + entry.tags, note=note)
     # A page whose deletion is undone gets its place back, if that is still free.
     is_free = not db.execute("SELECT 1 FROM saved WHERE id = ?", (entry.id,)).fetchone()
     db.execute(
@@ -115,6 +134,13 @@ def _add(db: sqlite3.Connection, entry: SavedPage, packed: tuple[bytes, str] | N
     return stored
 
 
+def _both_notes(old: str, new: str) -> str:
+    """A note that the other holds already is not repeated, so importing twice changes nothing."""
+    if not new or f"\n{new}\n" in f"\n{old}\n":
+        return old
+    return new if not old or f"\n{old}\n" in f"\n{new}\n" else f"{old}\n{new}"
+
+
 def _by_link(db: sqlite3.Connection, url: str) -> SavedPage | None:
     row = db.execute(f"SELECT {_COLUMNS} FROM saved WHERE link = ?", (identity(url),)).fetchone()
     return _entry(row) if row else None
@@ -122,6 +148,12 @@ def _by_link(db: sqlite3.Connection, url: str) -> SavedPage | None:
 
 def _entry(row: Sequence[Any]) -> SavedPage:
     url, title, tags, note, at, offline, saved = row
+    if (
+        not all(isinstance(each, str) for each in (url, title, tags, note))
+        or not url
+        or "\0" in url
+    ):
+        raise Damaged("a saved page is unreadable")
     return SavedPage(
         url, title, tuple(filter(None, tags.split("\n"))), note, at, bool(offline), saved
     )

@@ -4,6 +4,9 @@ import sqlite3
 
 from engine.base.folding import TOKENIZER, fold
 
+# Lao, Burmese, Khmer, Korean and rare Chinese characters, which step 4 indexes one by one.
+_NEWLY_SPLIT = "'*[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3\U00020000-\U000323af]*'"
+
 STEPS = (
     """
     CREATE TABLE turns (provider TEXT PRIMARY KEY, taken REAL NOT NULL);
@@ -63,6 +66,13 @@ STEPS = (
     );
     CREATE TRIGGER unindex_saved AFTER DELETE ON saved
         BEGIN DELETE FROM saved_words WHERE rowid = old.id; END
+    """,
+    f"""
+    UPDATE words SET query = fold(query), titles = fold(coalesce(titles, ''))
+        WHERE query GLOB {_NEWLY_SPLIT} OR titles GLOB {_NEWLY_SPLIT};
+    UPDATE saved_words SET labels = fold(labels), text = fold(text)
+        WHERE labels GLOB {_NEWLY_SPLIT} OR text GLOB {_NEWLY_SPLIT};
+    INSERT INTO saved_words (saved_words) VALUES ('optimize')
     """,
 )
 VERSION = len(STEPS)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.base.errors import StoreError
 from engine.store import facts
 from engine.store.database import Database
+from engine.store.erasing import erase_traces
 
 _COLUMNS = "phone, name, url, label, for_app, outcome, time, pinned, id"
 
@@ -52,7 +53,9 @@ class SendsStore:
         await self._write("UPDATE sends SET pinned = ? WHERE id = ?", pinned, send)
 
     async def delete(self, send: int) -> None:
-        await self._write("DELETE FROM sends WHERE id = ?", send)
+        sql = "DELETE FROM sends WHERE id = ?"
+        await self._write(sql, send)
+        await erase_traces(self._database, lambda db: db.execute(sql, (send,)))
 
     async def mappings(self, phone: str) -> set[int]:
         sql = "SELECT port FROM mappings WHERE phone = ?"

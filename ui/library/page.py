@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from engine.base.errors import TracesRemain
 from engine.base.text import shorten
 from engine.model.page import Page
 from engine.model.saved import SavedPage
@@ -77,7 +78,9 @@ class SavedList(QFrame):
         async def restore() -> None:
             async with self._writing:
                 if self._deleted:
-                    saved = await self._library.add(*self._deleted[-1])
+                    saved, page = self._deleted[-1]
+                    is_saved_anew = await self._library.readable_copy(saved.url) is not None
+                    saved = await self._library.add(saved, None if is_saved_anew else page)
                     self._deleted.pop()  # only now, so that a failed write loses nothing
                     self._context.saved_changed.emit()
                     self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
@@ -111,8 +114,12 @@ class SavedList(QFrame):
         for each in (self.tags, self.note):
             each.editingFinished.connect(self._store_labels)
         self._context.saved_changed.connect(self._refresh)
-        self._context.left_private.connect(lambda: self.words.setText(""))
+        self._context.left_private.connect(self._forget_private)
         self._context.closing.connect(self._store_labels)
+
+    def _forget_private(self) -> None:
+        self.view.selectionModel().clear()
+        self.words.setText("")
 
     def _refresh(self) -> None:
         if self.isVisible():
@@ -128,10 +135,9 @@ class SavedList(QFrame):
         else:
             self.view.selectionModel().clear()
             self._chosen()
-        self.hint.say(
-            f"Only the latest {SHOWN} are listed. Type to find others." * (len(found) > SHOWN),
-            "muted",
-        )
+        more = f"Only the latest {SHOWN} are listed. Type to find others."
+        self.hint.say(more if len(found) > SHOWN else "", "muted")
+        self._tell_of_damage()
         had_keyboard = self.view.hasFocus()
         self.view.setVisible(bool(found))
         self.notice.setVisible(not found)
@@ -149,6 +155,10 @@ class SavedList(QFrame):
             )
         if had_keyboard and not found:
             self.setFocus()
+
+    def _tell_of_damage(self) -> None:
+        if notices := self._context.engine.database.take_notices():
+            self._context.complain(" ".join(notices))
 
     def _chosen(self) -> None:
         self._store_labels()
@@ -188,11 +198,16 @@ class SavedList(QFrame):
         async def delete(saved: SavedPage) -> None:
             async with self._writing:  # so that Undo brings back what was typed just now
                 saved = await self._library.by_link(saved.url) or saved
-                page = await self._library.page(saved.id)
-                await self._library.delete(saved.id)
+                page = await self._library.readable_copy(saved.url)
+                traces = ""
+                try:
+                    await self._library.delete(saved.id)
+                except TracesRemain as error:
+                    traces = str(error)
             self._deleted.append((saved, page))
             self._context.saved_changed.emit()
-            self._context.tell("The page is deleted.", choice=("Undo", self.undo))
+            said = traces or "The page is deleted."
+            self._context.tell(said, "warn" if traces else "text", ("Undo", self.undo))
 
         self._store_labels()
         self.view.setFocus()  # a text box would keep Ctrl+Z for itself

@@ -25,7 +25,7 @@ class PrivateMode(QObject):
             self._leave()
 
     def _leave(self) -> None:
-        """Or one click on a filter would repeat a private search, and store it."""
+        """Forgets the open search. Otherwise a click on a filter would repeat and store it."""
         space, query = self._space, self._space.frame.bar.query
         had_search = space.browsing.search is not None
         space.browsing.leave_private()

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from engine.base.errors import DamagedRecord
 from engine.model.saved import SavedPage
 from ui.context import Context, Latest
 from ui.kit.widgets import row
@@ -25,7 +26,8 @@ class SavedSplit(QFrame):
         self.list.read_wanted.connect(
             lambda saved, pressed: self._opening.run(self._open(saved, pressed))
         )
-        self.list.emptied.connect(lambda: self._share(reading=False))
+        self.list.emptied.connect(self._empty_reader)
+        context.left_private.connect(self._forget_private)
         self.reader.closed.connect(self.close_reader)
         self.reader.left.connect(self._back_to_list)
         window.resized.connect(lambda: self._share(reading=not self.reader.isHidden()))
@@ -43,7 +45,11 @@ class SavedSplit(QFrame):
 
     async def _open(self, saved: SavedPage, pressed: bool) -> None:
         """Moving in the list shows saved text. Only a press fetches a page that has none."""
-        page = await self._context.engine.library.page(saved.id)
+        try:
+            page = await self._context.engine.library.page(saved.id)
+        except DamagedRecord as error:
+            self._context.complain(str(error))
+            page = None
         if page:
             self.reader.show_saved(page, self.list.words.text())
         elif pressed:
@@ -51,6 +57,15 @@ class SavedSplit(QFrame):
         self._share(reading=pressed or (bool(page) and is_wide(self._window)))
         if pressed:
             self.reader.take_keyboard()
+
+    def _forget_private(self) -> None:
+        self.reader.finder.words.setText("")
+        self._empty_reader()
+
+    def _empty_reader(self) -> None:
+        self._opening.cancel()
+        self.reader.drop()
+        self._share(reading=False)
 
     def _back_to_list(self) -> None:
         self._share(reading=is_wide(self._window))

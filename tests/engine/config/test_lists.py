@@ -67,7 +67,7 @@ async def test_rules_for_whole_sites_are_imported_and_never_widened(
     search, engine, services, searxng, tmp_path
 ):
     (tmp_path / "mixed.txt").write_text(SITES)
-    assert (await engine.import_list(tmp_path / "mixed.txt"))[1:] == (6, 5)
+    assert (await engine.import_list(tmp_path / "mixed.txt"))[1:3] == (6, 5)
     hidden = "a.spam.example spam.example exact.example goggle.example".split()
     kept = "good.spam.example sub.exact.example part.example down.example path.example".split()
     raised = "www.best.example boost.example".split()
@@ -80,3 +80,18 @@ async def test_rules_for_whole_sites_are_imported_and_never_widened(
 def test_a_look_up_finds_exactly_the_lines_with_its_prefix(keys, wanted):
     lines = SortedLines(b"".join(sorted(f"{key}\tx\n".encode() for key in keys)))
     assert {each[0] for each in lines.starting(wanted)} == {k for k in keys if k.startswith(wanted)}
+
+
+async def test_a_list_replaces_only_the_one_from_its_own_path(engine, tmp_path):
+    async def take(folder, *sites):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "blocklist.txt").write_text("\n".join(sites))
+        return (await engine.import_list(tmp_path / folder / "blocklist.txt")).message
+
+    await take("work", "a.example")
+    assert "blocklist.sites is kept too" in await take("home", "b.example")
+    assert "It replaces" in await take("home", "c.example", "d.example")
+    await take("copy", "a.example")
+    assert engine.lists.sizes() == {"blocklist.sites": 1, "blocklist-2.sites": 2}
+    actions = [engine.lists.load().action_for(f"https://{each}.example/") for each in "abc"]
+    assert actions == ["block", "", "block"]

@@ -143,6 +143,9 @@ def test_no_statement_needs_a_sqlite_newer_than_3_34():
         ("Straße Łódź", "strasse lodz", True),
         ("किताब", "किताब", True),
         ("कुतुब", "किताब", False),
+        ("대한민국의 역사", "민국", True),
+        ("대한민국", "국민", False),
+        ("ພາສາລາວ", "ລາວ", True),
         ("мой", "мои", False),
         ("がっこう", "かっこう", False),
     ],
@@ -159,6 +162,23 @@ async def test_the_migration_indexes_old_words_anew(engine, home):
         db.execute("INSERT INTO searches VALUES (1, 'Αθήνα', ?, 'ok', 0, '')", (time.time(),))
         db.execute("INSERT INTO words (rowid, query, titles) VALUES (1, 'Αθήνα', '')")
     assert queries(await engine.history.find("αθηνα")) == ["Αθήνα"]
+
+
+async def test_korean_that_an_earlier_release_indexed_is_found_inside_a_word(engine, home):
+    home.mkdir()
+    with contextlib.closing(sqlite3.connect(home / "seekpane.db", isolation_level=None)) as db:
+        db.create_function("fold", 1, str)
+        db.executescript(";".join(schema.STEPS[:3]) + "; PRAGMA user_version = 3")
+        db.execute(
+            "INSERT INTO searches VALUES (1, '대한민국', ?, 'ok', 0, '', '')", (time.time(),)
+        )
+        db.execute("INSERT INTO words (rowid, query) VALUES (1, '대한민국')")
+        db.execute("INSERT INTO saved VALUES (1, 'a', 'https://a.example/', 'A', '', '', 1, NULL)")
+        db.execute(
+            "INSERT INTO saved_words (rowid, labels, text) VALUES (1, 'a', '대한민국  日  本')"
+        )
+    assert queries(await engine.history.find("민국")) == ["대한민국"]
+    assert [each.title for each in await engine.library.find("민국 日本")] == ["A"]
 
 
 def test_a_list_that_is_cut_says_so(cli):

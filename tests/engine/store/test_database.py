@@ -33,6 +33,7 @@ def writer(count):
 @pytest.mark.parametrize("version", range(1, schema.VERSION))
 async def test_an_older_version_is_migrated_with_its_rows(search, engine, home, version):
     with connect(home) as db:
+        db.create_function("fold", 1, str)
         db.executescript(";".join(schema.STEPS[:version]) + f"; PRAGMA user_version = {version}")
         db.execute("INSERT INTO turns VALUES ('kept', 1)")
     assert (await search()).history_id == 1

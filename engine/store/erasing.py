@@ -1,0 +1,70 @@
+"""Deleting without a trace. A plain DELETE leaves words in the index, the log and old copies."""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.base.errors import StoreError, TracesRemain
+from engine.base.threads import in_thread
+from engine.store import schema
+from engine.store.database import SIDE_FILES, Database
+from engine.store.salvage import copy_rows
+
+LARGEST_REWRITTEN = 100_000_000  # bytes; rewriting more would hold up searches for seconds
+
+Deletion = Callable[[sqlite3.Connection], object]
+
+
+def purge_index(db: sqlite3.Connection, index: str) -> None:
+    """FTS only marks a word as deleted. Merging its segments takes the word out."""
+    db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+
+
+async def erase_traces(database: Database, again: Deletion, *, is_large: bool = False) -> None:
+    """Follows a deletion. `again` makes the same one in a damaged database that was set aside."""
+
+    def rewrite(db: sqlite3.Connection) -> None:
+        # When SQLite moves a row to another page, a copy can stay in the first one's free space.
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        if is_large or db.execute(size).fetchone()[0] <= LARGEST_REWRITTEN:
+            db.execute("VACUUM")
+
+    try:
+        for file in await in_thread(database.set_aside_files):
+            await in_thread(_delete_from, file, again)
+        await database.read(rewrite)
+    except (StoreError, sqlite3.Error, OSError) as error:
+        raise TracesRemain(f"It is deleted, but traces of it may remain. {error}") from None
+    finally:
+        await database.read(empty_write_ahead_log)
+
+
+def empty_write_ahead_log(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise TracesRemain(
+            "It is deleted, but another program is reading the database, so traces remain in its "
+            "write-ahead log. They go when that program and Seekpane are closed."
+        )
+
+
+def _delete_from(damaged: Path, delete: Deletion) -> None:
+    """SQLite cannot edit a damaged file, so it is replaced by all its other readable rows."""
+    with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.execute("PRAGMA temp_store = MEMORY")
+        schema.migrate(db)
+        with db:
+            db.execute("BEGIN")
+            copy_rows(damaged, db)
+            delete(db)
+            db.execute("DELETE FROM replies WHERE search NOT IN (SELECT id FROM searches)")
+        draft = damaged.with_name(f".seekpane-{os.urandom(6).hex()}")
+        try:
+            draft.touch(0o600)
+            db.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(draft),))
+            draft.replace(damaged)
+        finally:
+            draft.unlink(missing_ok=True)
+    for ending in SIDE_FILES:
+        Path(f"{damaged}{ending}").unlink(missing_ok=True)

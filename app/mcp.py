@@ -5,13 +5,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal, ParamSpec
 
-from mcp.server.mcpserver import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import Tool as ListedTool
 from pydantic import Field
 
 from engine import __version__
 from engine.asking.backends import SearchOptions
 from engine.base.errors import SeekpaneError, UsageError
+from engine.base.text import clean, shorten
 from engine.core import Engine
 from engine.formats import page as page_formats
 from engine.formats import plain, structured
@@ -27,8 +29,29 @@ P = ParamSpec("P")
 Tool = Callable[P, Awaitable[CallToolResult]]
 
 
+class StrictServer(MCPServer):
+    """Refuses an unknown argument. The SDK drops it, so a misnamed filter would seem to apply."""
+
+    async def list_tools(self) -> list[ListedTool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema = {**tool.input_schema, "additionalProperties": False}
+        return tools
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        known = {each.name: each.input_schema["properties"] for each in await self.list_tools()}
+        if name in known and (unknown := [each for each in arguments if each not in known[name]]):
+            named = ", ".join(f"“{shorten(clean(each), 40)}”" for each in unknown)
+            takes = ", ".join(known[name]) or "none"
+            problem = f"{name} has no argument {named}, so nothing was done. It takes: {takes}."
+            return _result(problem, None, failed=True)
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(seekpane: Engine) -> MCPServer:
-    server = MCPServer("seekpane", version=__version__, log_level="WARNING")  # INFO has the URLs
+    server = StrictServer("seekpane", version=__version__, log_level="WARNING")  # INFO has URLs
     fleet, backends = seekpane.fleet, ", ".join(seekpane.catalog)
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True))

@@ -19,6 +19,10 @@ from engine.sources.parsing import json_or_none
 
 LARGEST_FILE = 50_000_000
 SAVE_LESS = "Save only the search's own reply."
+_USUAL_WORDS = {
+    429: r"(?i)too many requests|rate.?limit|limit exceeded",
+    401: r"(?i)invalid api key|unauthorized:",
+}
 
 
 class UnknownBackend(UsageError):
@@ -57,9 +61,23 @@ def classify_bytes(
     attempt = _attempt(catalog[backend], [exchange])
     unsure = attempt.verdict in (Verdict.UNREADABLE, Verdict.HTTP_ERROR)
     if unsure and not (status or exchange.headers):
-        note = "The file holds no HTTP status, so 200 was assumed: give --status, or use `curl -i`."
+        if stated := _stated_status(exchange.text):
+            attempt = _attempt(catalog[backend], [replace(exchange, status=stated)])
+        note = (
+            f"The file holds no HTTP status, so {stated or 200} was assumed: give --status, or use "
+            "`curl -i`."
+        )
         attempt = replace(attempt, reading=replace(attempt.reading, warning=note))
     return Imported([attempt])
+
+
+def _stated_status(text: str) -> int | None:
+    """The status that a short error message names, by its number or in the usual words."""
+    if len(text) > 3000:
+        return None
+    if titled := re.search(r"(?i)<title>\s*([345][0-9]{2}) [a-z]", text):
+        return int(titled[1])
+    return next((status for status, words in _USUAL_WORDS.items() if re.search(words, text)), None)
 
 
 def _whose(name: str, exchange: Exchange, catalog: Catalog) -> str:

@@ -44,7 +44,7 @@ def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
             lines += [f"{attempt.name}: {each}" for each in said]
     if filters and outcome.correction:
         lines.append(f"Did you mean “{outcome.correction}”?")
-    if filters and outcome.hidden and not lead(outcome):
+    if filters and outcome.hidden and (outcome.reference_only or not lead(outcome)):
         lines.append(f"{outcome.hidden} hidden by your site rules.")
     return [clean(line) for line in (*lines, *outcome.warnings)]
 
@@ -127,7 +127,7 @@ def numbered(outcome: Outcome) -> str:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
         lines += [f"{number}. {result.title}", result.url, result.snippet, _passage(result)]
-        lines += [_picture(result), dotted(result.publisher, result.published) * is_news]
+        lines += [_picture(result), dotted(result.publisher, result.published) if is_news else ""]
     failed = [each for each in outcome.latest if each.fell_short]
     if failed and not lead(outcome):
         lines.append("Failed: " + "; ".join(f"{a.backend} ({a.words})" for a in failed))

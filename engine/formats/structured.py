@@ -24,11 +24,13 @@ def as_json(outcome: Outcome) -> str:
 
 
 def outcome_data(outcome: Outcome) -> dict[str, Any]:
+    partial = (each for each in outcome.latest if each.reading.cut_off)
     return {
         "schema": SCHEMA,
         "query": outcome.query.text,
         "status": outcome.status,
         "web_searched": outcome.web_searched,
+        "web_empty": outcome.web_empty,
         "message": outcome.message,
         "answer": _answer(outcome.answer),
         "results": list(map(_result, outcome.results)),
@@ -36,7 +38,7 @@ def outcome_data(outcome: Outcome) -> dict[str, Any]:
         "type": outcome.query.type,
         "did_you_mean": outcome.correction or None,
         "hidden": outcome.hidden,
-        "warnings": outcome.warnings,
+        "warnings": (*(f"{a.name}: {a.reading.warning}" for a in partial), *outcome.warnings),
     }
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.model.query import Query, Search
-from engine.model.reading import Reading, Verdict
+from engine.model.reading import INCOMPLETE, PARTLY_READ, Reading, Verdict
 from engine.model.result import Answer, Result
 from engine.net.exchange import Exchange
 
@@ -48,7 +48,10 @@ class Attempt:
     @property
     def words(self) -> str:
         """The verdict, as it is shown."""
-        return "cut off" if self.reading.cut_off else self.verdict.words
+        if not self.reading.cut_off:
+            return self.verdict.words
+        rule = self.reading.rule
+        return rule.replace("-", " ") if rule in (PARTLY_READ, INCOMPLETE) else "cut off"
 
     @property
     def http_status(self) -> int | None:
@@ -75,7 +78,7 @@ class Outcome:
     status: Status = Status.UNAVAILABLE
     message: str = ""
     web_searched: bool = False
-    reference_only: bool = False  # the message must lead: the web was wanted and not reached
+    reference_only: bool = False  # the message must lead: the web was not reached, or had nothing
     hidden: int = 0  # results on blocked sites
     has_more: bool = False
     pages: int = 1
@@ -90,6 +93,11 @@ class Outcome:
     @property
     def search(self) -> Search:
         return Search(self.query, self.plan, self.bang)
+
+    @property
+    def web_empty(self) -> bool:
+        """Whether the web said that nothing matched, even if an encyclopedia had something."""
+        return self.web_searched and (self.reference_only or self.status is Status.EMPTY)
 
     @property
     def latest(self) -> list[Attempt]:

@@ -1,11 +1,15 @@
 """What one reply means: its verdict, the evidence for that, and its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from engine.model.result import Answer, Result
 from engine.net.exchange import Pairs, Request
+
+# The rules of a reading that has only some of what it should.
+PARTLY_READ = "partly-read"  # we could not make out the rest
+INCOMPLETE = "incomplete"  # the service says so
 
 
 class Verdict(StrEnum):
@@ -75,12 +79,16 @@ class Reading:
     next_page: Pairs = ()
     retry_after: float | None = None  # seconds that the service asks us to wait
     quirk: str = ""  # something about this server that later requests should allow for
-    cut_off: bool = False  # the reply ends early, so rows may be missing
+    cut_off: bool = False  # rows or parts of them are missing: it ends early, or see `rule`
     correction: str = ""  # the service's guess at what was meant
 
     @property
     def message(self) -> str:
         return " ".join(filter(None, (self.cause, self.remedy, self.warning)))
+
+    def partial(self, rule: str, warning: str) -> "Reading":
+        """The same rows, marked as less than a whole answer."""
+        return replace(self, rule=rule, cut_off=True, warning=f"{self.warning} {warning}".strip())
 
 
 def skipped(rule: str, cause: str, remedy: str = "") -> Reading:

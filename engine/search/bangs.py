@@ -1,11 +1,14 @@
 """Turns what was typed into a Search. Bangs are resolved here, once, and no service sees them."""
 
 import itertools
+import re
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from engine.base.errors import UsageError
 from engine.base.links import site_of
+from engine.base.text import clean, shorten
 from engine.config.bangs import bangs_in_force
 from engine.config.link_bangs import LINK, LINK_BANGS, filled, is_link
 from engine.config.settings import BANG_PLANS, PHONE
@@ -36,6 +39,9 @@ def resolve(
                 f"{word} leads to “{target}”, which is not a backend. Change the bang."
             )
         query, plan = replace(query, text=rest), catalog.check_id(target, *BANG_PLANS)
+    # A faulty file may have a built-in backend's id, and the user may mean their own by it.
+    if plan in catalog.faulty and (not word or word[1:].lower() in config.settings.bangs):
+        raise UsageError(catalog.faulty[plan].problem)
     if (backend := catalog.get(plan)) and query.type not in backend.types:
         if query.type != "web" and not word:
             others = ", ".join(each.id for each in catalog.values() if query.type in each.types)
@@ -49,12 +55,27 @@ def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> B
     words = text.split()
     if "!" in text:
         bangs = bangs_in_force(catalog.bangs, config.settings)
+        _refuse_bangs_of_faulty_sources(words, bangs, catalog)
         for index, word in enumerate(words):
             name = word[1:].lower()
             target = word[0] == "!" and (bangs.get(name) or (links and config.lists.bang(name)))
             if target and (links or not is_link(target)):
                 return Bang(word, target, " ".join(words[:index] + words[index + 1 :]))
     return Bang(rest=text)
+
+
+def _refuse_bangs_of_faulty_sources(
+    words: list[str], in_force: Collection[str], catalog: Catalog
+) -> None:
+    """Words that are meant for a private source must not go to a public one in its place."""
+    for word in (each for each in words if re.match(r"!\S*\w", each)):
+        name = word[1:].lower()
+        owners = (e for e in catalog.faulty.values() if e.may_own(name, in_use=name in in_force))
+        if problems := " ".join(each.problem for each in owners):
+            raise UsageError(
+                f"Nothing was sent, because {shorten(clean(word), 40)} may be the bang of a faulty "
+                f"source. {problems}"
+            )
 
 
 def bangs_starting(prefix: str, catalog: Catalog, config: Config, most: int) -> dict[str, str]:

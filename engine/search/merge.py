@@ -25,9 +25,9 @@ def web_links(attempts: Iterable[Attempt], catalog: Catalog) -> int:
 
 
 def listed(plan: str, attempts: Sequence[Attempt], catalog: Catalog) -> list[Attempt]:
-    """The attempts whose rows are shown, in the catalog's order."""
+    """The attempts whose rows are shown, whole replies first, then in the catalog's order."""
     found = [each for each in attempts if each.reading.results]
-    found.sort(key=lambda each: _place(catalog.lookup(each.backend)))
+    found.sort(key=lambda each: _place(each, catalog.lookup(each.backend)))
     if plan == "auto" and web_links(attempts, catalog) >= ENOUGH:
         return [each for each in found if not catalog.lookup(each.backend).is_reference]
     return found
@@ -50,15 +50,14 @@ def merge(plan: str, attempts: Sequence[Attempt], catalog: Catalog, pages: int) 
         rounds[attempt.page - 1].append((backend, rows))
     merged: dict[str, Result] = {}
     for rankings in rounds[:pages]:
-        rankings.sort(key=lambda ranking: _place(ranking[0]))
         rows_in_order = (row for _, ranking in rankings for row in ranking)
         for row in _fuse(rankings) if plan == "all" else rows_in_order:
             _join(merged, row)
     return _without_a_flood(list(merged.values())) if plan == "all" else list(merged.values())
 
 
-def _place(backend: Backend) -> tuple[bool, int]:
-    return backend.is_reference, backend.order
+def _place(attempt: Attempt, backend: Backend) -> tuple[bool, bool, int]:
+    return backend.is_reference, attempt.fell_short, backend.order
 
 
 def _without_a_flood(rows: list[Result]) -> list[Result]:

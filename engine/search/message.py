@@ -13,7 +13,7 @@ from engine.sources.backend import Kind
 from engine.sources.catalog import Catalog
 
 REFERENCE_ONLY = "Web search unavailable; reference results only."
-
+WEB_EMPTY = "Nothing matched on the web; reference results only."
 
 _WITHHELD = "Public services were not asked, because `public-fallback` is off."
 # These faults show that something on the way answered, or that the settings are wrong.
@@ -43,7 +43,9 @@ def failures(outcome: Outcome, catalog: Catalog) -> list[Attempt]:
 def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
     """A headline, then a line for each cause, then the remedy."""
     failed = _causes(failures(outcome, catalog))
-    if outcome.reference_only:
+    if outcome.reference_only and outcome.web_searched:
+        lines = [WEB_EMPTY, *failed]
+    elif outcome.reference_only:
         web = [each for each in outcome.attempts if catalog.lookup(each.backend).kind is Kind.WEB]
         lines = [REFERENCE_ONLY, *(_causes(web) or ["No web backend is on."])]
         lines += _remedy(outcome, catalog, config)

@@ -38,13 +38,14 @@ def conclude(outcome: Outcome, catalog: Catalog, config: Config) -> Outcome:
     else:
         status = Status.UNAVAILABLE
     web_searched = any(each.verdict.answered for each in web)
+    web_found = any(each.verdict is Verdict.RESULTS for each in web)
     outcome = replace(
         outcome,
         ranked=rows,
         answer=answer,
         status=status,
         web_searched=web_searched,
-        reference_only=bool(outcome.done and (rows or answer) and not (web_searched or picked)),
+        reference_only=bool(outcome.done and (rows or answer) and not (web_found or picked)),
         has_more=bool(cursors(outcome, catalog)) or _holds_rows(outcome, catalog),
     )
     outcome = with_site_rules(outcome, config)

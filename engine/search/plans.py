@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from engine.model.outcome import Attempt, Phase
-from engine.model.reading import Verdict
+from engine.model.reading import PARTLY_READ, Verdict
 from engine.sources.backend import Backend, Kind
 
 ENOUGH = 3  # with fewer results from the web, Auto tops up from the reference backends
@@ -95,7 +95,11 @@ def _advance(run: Run, web: Sequence[Backend], timeouts: Timeouts) -> float | No
     asked = {each: attempt for each in web if (attempt := run.attempt(each))}
     running = [each for each, attempt in asked.items() if attempt.phase is not Phase.DONE]
     ended = {each: attempt for each, attempt in asked.items() if each not in running}
-    linked = any(attempt.reading.results for attempt in ended.values())
+    # After part of a reply, the next is asked. But what a company's wiki has answered stays there.
+    linked = any(
+        attempt.reading.results and (not attempt.fell_short or each.kind is Kind.SPECIALIST)
+        for each, attempt in ended.items()
+    )
     empty = [
         web.index(each)
         for each, attempt in ended.items()
@@ -129,5 +133,6 @@ def _is_due(backend: Backend, web: Sequence[Backend], run: Run) -> bool:
     """A stand-in shares any block with its original, so it helps only if that was unreadable."""
     if not (original := _stood_in_for(backend, web)):
         return True
-    attempt = run.attempt(original)
-    return attempt is not None and attempt.verdict is Verdict.UNREADABLE
+    if not (attempt := run.attempt(original)):
+        return False
+    return attempt.verdict is Verdict.UNREADABLE or attempt.reading.rule == PARTLY_READ

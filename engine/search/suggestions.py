@@ -22,6 +22,8 @@ class Suggester:
         self._sent: deque[float] = deque(maxlen=200)
 
     async def suggest(self, query: Query) -> list[str]:
+        if "!" in query.text:  # a bang names who may see the query
+            return []
         config = await self._loader.load()
         service = next((each for each in self._catalog.values() if each.suggestions), None)
         if not (service and (offer := service.suggestions) and config.settings.suggestions):

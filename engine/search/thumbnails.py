@@ -29,7 +29,8 @@ class Thumbnails:
             if each.exchanges and each.backend in result.sources
         }
         wanted = Wanted(
-            accept="image/jpeg,image/png,image/webp,image/gif",
+            # Openverse answers 406 to a request that accepts only pictures.
+            accept="image/jpeg,image/png,image/webp,image/gif,*/*;q=0.5",
             largest=LARGEST_THUMBNAIL,
             deadline=10,
             may_be_private=lambda url: _origin(url) in servers,

@@ -14,6 +14,7 @@ from engine.model.query import LONGEST_QUERY, Query
 from engine.model.reading import Reading
 from engine.model.regions import REGIONS
 from engine.net.exchange import Exchange, Request
+from engine.sources.admissions import is_first_page, with_admissions
 from engine.sources.failures import Unreadable, read_fault
 
 _MARKER = "seekpanekeymarker"
@@ -58,6 +59,8 @@ class Backend:
     signs: Signs = Signs()
     about: str = ""  # its limits and terms, for Settings and the manual
     file: Path | None = None  # where the user declared it
+    # Whether a total above zero means that this reply must have rows.
+    total_applies: Callable[[Exchange], bool] = is_first_page
 
     # What it can be asked.
     types: tuple[str, ...] = ("web",)  # of TYPES
@@ -110,6 +113,7 @@ class Backend:
             reading = self.read_reply(exchange)
         except Unreadable as error:
             return error.reading
+        reading = with_admissions(reading, exchange, total_applies=self.total_applies(exchange))
         return replace(
             reading,
             results=tuple(result.found_by(self.id) for result in reading.results),

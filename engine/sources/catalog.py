@@ -47,7 +47,8 @@ class Catalog(Mapping[str, Backend]):
 
     def refresh(self) -> None:
         """Takes in any change to the user's own sources. Blocks."""
-        if self._own and (stamps := self._own.stamps()) != self._stamps:
+        # A faulty file is tried each time, because mending its permissions changes no stamp.
+        if self._own and ((stamps := self._own.stamps()) != self._stamps or self.faulty):
             own, self.faulty = self._own.load(self.reserved_ids)
             self._backends = self._built_in | {each.id: each for each in own}
             self._stamps = stamps
@@ -71,7 +72,6 @@ class Catalog(Mapping[str, Backend]):
     def bangs(self) -> dict[str, str]:
         """The bangs that need no setting, and where each leads: an id, a plan or a link."""
         own = {each.bang: each.id for each in self.values() if each.bang}
-        own |= {each.bang: source for source, each in self.faulty.items() if each.bang}
         own |= {"all": "all", PHONE: PHONE}
         return own | {name: each.link for name, each in LINK_BANGS.items() if name not in own}
 

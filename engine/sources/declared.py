@@ -43,6 +43,7 @@ def declared_backend(source: str, declared: Declaration, file: Path | None = Non
         address=host_of(declared.url),
         make_request=service.request,
         read_reply=service.read,
+        total_applies=service.total_applies,
         order=ours.order if ours else USERS_ORDER,
         bang=declared.bang.strip().removeprefix("!").lower(),
         signs=Signs(
@@ -89,6 +90,12 @@ class _Service:
                 return replace(said, rule="declared-error", evidence=words)
         return reading
 
+    def total_applies(self, exchange: Exchange) -> bool:
+        """Not on a later page, nor where `rows.list` filters the rows that the total counts."""
+        first_page = replace(exchange, request=replace(exchange.request, url=""))
+        filtered = self.declared.rows and "[?" in self.declared.rows.list
+        return not filtered and self._next(exchange) == self._next(first_page)
+
     def _refusal(self, exchange: Exchange) -> Reading | None:
         if self.key and exchange.status == 401:
             return failure(exchange, Verdict.AUTH, "It did not accept the key.", self.key.check_it)
@@ -97,8 +104,9 @@ class _Service:
         return followed(exchange) or read_status(exchange, said)
 
     def _read_rows(self, exchange: Exchange) -> Reading:
-        rows, base = Rows(), exchange.request.url or self.declared.url.partition("?")[0]
+        base = exchange.request.url or self.declared.url.partition("?")[0]
         if self.declared.format == "feed" or not (paths := self.declared.rows):
+            rows = Rows()
             for item in feeds.items(exchange):
                 rows.add(item.title, absolute(item.link, base), item.summary, item.published)
             return rows.reading("item-list", feeds.evidence(exchange), None, self._next(exchange))
@@ -112,6 +120,7 @@ class _Service:
             and compile_path(projected[1])(data)
         ):
             raise unknown_json(exchange, data, f"rows that fit `{shorten(paths.list, 60)}`")
+        rows = Rows(miss_snippets=_is_gone(paths.snippet, found, exchange))
         as_text = without_tags if paths.html else clean
         for row in found[: MOST_ROWS + 1]:
             title, link, snippet, published = (
@@ -134,6 +143,13 @@ class _Service:
             first, step = steps[name]
             cursor.append((name, str((int(sent[-1]) if sent else first) + step)))
         return tuple(cursor)
+
+
+def _is_gone(path: str, rows: list[object], exchange: Exchange) -> bool:
+    """Whether a field that the path names is missing from the reply, and not merely null."""
+    if all(f'"{name}"' in exchange.text for name in re.findall(r"\w[\w-]*", path)):
+        return False
+    return all(compile_path(path)(row) is None for row in rows[:MOST_ROWS])
 
 
 def _words(value: object) -> object:

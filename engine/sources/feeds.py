@@ -23,6 +23,24 @@ class Item(NamedTuple):
 
 def items(exchange: Exchange) -> list[Item]:
     """Raises Unreadable unless the reply is a feed, so an empty list means that nothing matched."""
+    if (root := _parsed(exchange)) is None:
+        cause = "The reply is not an RSS or Atom feed, or it is cut short."
+        raise Unreadable(exchange, "not-a-feed", cause)
+    return [_item(each) for each in root.iter() if _name(each) in ("item", "entry")]
+
+
+def head(exchange: Exchange) -> dict[str, str]:
+    """What a feed says of itself, such as its title and its total. Empty for any other reply."""
+    if (root := _parsed(exchange)) is None:
+        return {}
+    children = (child for each in root for child in (each if _name(each) == "channel" else [each]))
+    return {
+        _name(each): clean("".join(each.itertext())) or " ".join(each.attrib.values())
+        for each in children
+    }
+
+
+def _parsed(exchange: Exchange) -> "Element | None":
     from xml.etree import ElementTree
 
     text = exchange.text.lstrip()
@@ -34,9 +52,8 @@ def items(exchange: Exchange) -> list[Item]:
     if root is None or not (
         _name(root) == "feed" or any(_name(each) == "channel" for each in root)
     ):
-        cause = "The reply is not an RSS or Atom feed, or it is cut short."
-        raise Unreadable(exchange, "not-a-feed", cause)
-    return [_item(each) for each in root.iter() if _name(each) in ("item", "entry")]
+        return None
+    return root
 
 
 def evidence(exchange: Exchange) -> str:

@@ -21,11 +21,18 @@ from engine.sources.declaration import (
 )
 from engine.sources.declared import declared_backend
 
+_NAME = re.compile(r"[^.].*\.toml(\.txt)?", re.IGNORECASE)
+
 
 class FaultySource(NamedTuple):
     file: Path
     problem: str  # a whole message, which names the file
-    bang: str = ""  # so that a query with it is refused, and not sent to someone else
+    bangs: frozenset[str] | None = None  # the words that may be its bang; None if it was not read
+    is_bang_known: bool = False
+
+    def may_own(self, bang: str, *, in_use: bool) -> bool:
+        """Whether a query with this bang may be meant for it. `in_use` bangs lead elsewhere."""
+        return self.bangs is None or bang in self.bangs or not (self.is_bang_known or in_use)
 
 
 class OwnSources:
@@ -33,20 +40,26 @@ class OwnSources:
         self.folder = folder
 
     def stamps(self) -> Stamps:
-        return file_stamps(self.folder, ".toml")
+        """Also of what is meant as a source and cannot be one, such as a link to nowhere."""
+        try:
+            files = sorted(self.folder.iterdir())
+        except PermissionError:
+            return {self.folder: (0, 0, 0)}
+        except OSError:
+            return {}
+        stamps = file_stamps(self.folder, ".toml", ".txt")
+        return {each: stamps.get(each, (0, 0, 0)) for each in files if _NAME.fullmatch(each.name)}
 
     def load(self, taken: Collection[str]) -> tuple[list[Backend], dict[str, FaultySource]]:
         backends, faulty = [], {}
         for file in self.stamps():
-            source, text = file.stem.lower(), ""
+            source = file.stem.lower()
             try:
-                text = self._text(file)
-                declared = parse_declaration(text)
-                backends.append(self.checked(source, declared, taken, file))
+                if file.suffix.lower() == ".txt":  # Notepad adds it
+                    raise UsageError(f"Its name ends in .txt. Rename it to {file.stem}.")
+                backends.append(self.checked(source, self.declaration(file), taken, file))
             except UsageError as error:
-                bang = re.search(r"""(?m)^\s*bang\s*=\s*["']?!?([^\s"']+)""", text)
-                problem = f"The source {file} cannot be used. {error}"
-                faulty[source] = FaultySource(file, problem, bang[1].lower() if bang else "")
+                faulty[source] = _faulty(file, f"The source {file} cannot be used. {error}")
         return backends, faulty
 
     def checked(
@@ -83,3 +96,19 @@ class OwnSources:
             return decode(read_file(file, LARGEST_FILE, "A source takes a few lines."), "strict")
         except UnicodeError:
             raise UsageError("It is not UTF-8. Save it as UTF-8.") from None
+
+
+def _faulty(file: Path, problem: str) -> FaultySource:
+    """Finds out as much of a faulty file's bang as can be known."""
+    try:
+        text = decode(read_file(file, LARGEST_FILE, ""))
+    except UsageError:
+        return FaultySource(file, problem)
+    with contextlib.suppress(UsageError):
+        bang = parse_declaration(text).bang.strip().removeprefix("!").lower()
+        if re.fullmatch(r"[\w-]+", bang):
+            return FaultySource(file, problem, frozenset([bang]), is_bang_known=True)
+    # Any word after `bang`, and any value of one word, in case the key is misspelt.
+    values = re.findall(r"(?im)bang\b(.*)|[=:][^\w\n]*([\w-]+)[^\w\n]*$", text)
+    words = re.findall(r"[\w+#.-]+", " ".join(map("".join, values)).lower())
+    return FaultySource(file, problem, frozenset(words))

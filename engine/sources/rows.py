@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
 from engine.base.text import clean, counted, shorten
-from engine.model.reading import Reading, Row, Verdict
+from engine.model.reading import PARTLY_READ, Reading, Row, Verdict
 from engine.model.result import Answer, Image, Result
 from engine.net.exchange import Pairs
 from engine.sources.dates import read_date
@@ -16,6 +17,8 @@ MOST_ROWS = 1000
 LONGEST_TITLE = 300
 LONGEST_SNIPPET = 600
 LONGEST_ANSWER = 4000
+NO_LINK, NOT_A_WEB_LINK = "no link", "not an http or https link"
+FEWEST_TO_JUDGE = 3  # one or two rows may well lack a title or a snippet
 
 
 def answer(text: str, url: object = None) -> Answer | None:
@@ -51,10 +54,17 @@ def image_of(
     )
 
 
+def none_has(rows: Iterable[object], *keys: str) -> bool:
+    """Whether these fields are gone from all JSON rows. One that is merely blank is not gone."""
+    return not any(isinstance(row, dict) and key in row for row in rows for key in keys)
+
+
 class Rows:
     """Keeps or drops each row of a reply, and remembers why."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, miss_snippets: bool = False, miss_pictures: bool = False) -> None:
+        """The flags say which parts, if most rows lack them, show that the layout has changed."""
+        self._miss_snippets, self._miss_pictures = miss_snippets, miss_pictures
         self.rows: list[Row] = []
         self.results: list[Result] = []
         self._seen: set[str] = set()
@@ -100,11 +110,11 @@ class Rows:
 
     def _fault_of(self, link: str, image: Image | None) -> str:
         if not link:
-            return "no link"
+            return NO_LINK
         if len(link) > LONGEST_LINK:
             return "link too long"
         if not is_web_link(link):
-            return "not an http or https link"
+            return NOT_A_WEB_LINK
         if (key := identity(image.url if image else link)) in self._seen:
             return "duplicate"
         self._seen.add(key)
@@ -119,14 +129,38 @@ class Rows:
         if (results := tuple(self.results)) or found:
             parts = [counted(len(results), "result")] if results else []
             cause = " and ".join(parts + ["an answer"] * bool(found)).capitalize() + "."
-            return made(
+            reading = made(
                 Verdict.RESULTS, rule, cause, results=results, answer=found, next_page=next_page
             )
+            return partly_read(reading, loss) if (loss := self._loss()) else reading
         if self.rows:
             reasons = ", ".join(Counter(row.dropped for row in self.rows))
             cause = f"The reply has rows, but none with a usable link ({reasons})."
             return made(Verdict.UNREADABLE, "no-usable-row", cause, INSPECT)
         return made(Verdict.EMPTY, rule, "Nothing matched.", "Try fewer or other words.")
+
+    def _loss(self) -> str:
+        """What so many rows lack that the reply cannot have been read properly, or ""."""
+        kept = len(self.results)
+        lost = sum(row.dropped in (NO_LINK, NOT_A_WEB_LINK) for row in self.rows)
+        if lost > 1 and lost * 2 >= kept:
+            return f"{lost} of {lost + kept} rows have no usable link"
+        texts = [each for each in self.results if not each.image]
+        untitled = sum(not (row.title or row.dropped) for row in self.rows)
+        lacking = {
+            "title": min(untitled, len(texts)),  # a picture needs none
+            "snippet": sum(not each.snippet for each in texts) if self._miss_snippets else 0,
+            "picture": len(texts) if self._miss_pictures else 0,
+        }
+        for part, count in lacking.items():
+            if count >= FEWEST_TO_JUDGE and count > kept * 0.7:
+                return f"{count} of {kept} rows have no {part}"
+        return ""
+
+
+def partly_read(reading: Reading, loss: str) -> Reading:
+    warning = f"The reply could be read only in part: {loss}. Its layout may have changed."
+    return reading.partial(PARTLY_READ, warning)
 
 
 def _escaped(character: str) -> str:

@@ -130,8 +130,7 @@ class Completion(QFrame):
         ] * bool(link)
         past = await engine.history.complete(text)
         self._show(offers := offers + [Offer("history", each, value=each) for each in past])
-        # A bang names who may see the query, and an address may be a private one.
-        if not (self._context.private or "!" in text or link):
+        if not (self._context.private or link):  # an address may be a private one
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
                 self._show(

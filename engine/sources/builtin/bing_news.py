@@ -23,7 +23,7 @@ def request(query: Query, config: Config) -> Request:
 def read(exchange: Exchange) -> Reading:
     if refusal := followed(exchange) or read_status(exchange):
         return refusal
-    rows = Rows()
+    rows = Rows(miss_snippets=True)
     for item in feeds.items(exchange):
         # The link goes through Bing's click counter, which has the real one in `url`.
         counted = "bing.com/news/apiclick" in item.link

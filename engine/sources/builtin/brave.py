@@ -27,7 +27,7 @@ from engine.sources.parsing import (
     unknown_json,
 )
 from engine.sources.requests import build, locale_for
-from engine.sources.rows import Rows, image_of
+from engine.sources.rows import Rows, image_of, none_has
 
 URL = "https://api.search.brave.com/res/v1/{type}/search"
 KEY = Secret("brave-api-key", "BRAVE_API_KEY", "Brave key", "From the Brave Search API.")
@@ -97,7 +97,7 @@ def read(exchange: Exchange) -> Reading:
     hits = dig(data, "web", "results")
     if not isinstance(hits, list) and (dig(data, "type") != "search" or dig(data, "web")):
         raise unknown_json(exchange, data, "`web.results` list")
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(listed(hits), "description"))
     for row in listed(hits):
         title, snippet = clean(dig(row, "title")), without_tags(dig(row, "description"))
         rows.add(title, dig(row, "url"), snippet, dig(row, "page_age"))
@@ -112,7 +112,8 @@ def read(exchange: Exchange) -> Reading:
 def _read_news_or_images(exchange: Exchange, data: Any) -> Reading:
     if not isinstance(data.get("results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows, is_news = Rows(), data["type"] == "news"
+    is_news = data["type"] == "news"
+    rows = Rows(miss_snippets=none_has(data["results"], "description"), miss_pictures=not is_news)
     for row in data["results"]:
         size = number(row, "properties", "width"), number(row, "properties", "height")
         picture = image_of(dig(row, "properties", "url"), dig(row, "thumbnail", "src"), size)

@@ -32,7 +32,7 @@ def request(query: Query, config: Config) -> Request:
 def read(exchange: Exchange) -> Reading:
     if refusal := wikimedia.refusal(exchange):
         return refusal
-    data, rows = json_or_none(exchange), Rows()
+    data, rows = json_or_none(exchange), Rows(miss_pictures=True)
     pages = dig(data, "query", "pages")
     if isinstance(data, dict) and "batchcomplete" in data and "query" not in data:
         return rows.reading("no-pages", quote_key(exchange, "batchcomplete"))

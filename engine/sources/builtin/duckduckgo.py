@@ -17,12 +17,16 @@ from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.failures import Unreadable, failure, read_status
 from engine.sources.parsing import END, cut_off, ends_early, href, html_page, quote_tag, words
 from engine.sources.requests import build, encoded, locale_for, region_for
-from engine.sources.rows import Rows, answer
+from engine.sources.rows import NO_LINK, Rows, answer, partly_read
 
 _OWN_HOST = r"(?:https?:)?//(?:(?:www|html|lite)\.)?duckduckgo\.com"
 # //duckduckgo.com/l/?uddg=…&rut=…, and in 2020 /l/?kh=-1&uddg=…
 _WRAPPED = re.compile(rf"(?:{_OWN_HOST})?/l/?\?(?:[^&]*&)*?uddg=([^&#]*)", re.IGNORECASE)
 _OWN_LINK = re.compile(rf"{_OWN_HOST}(?:[/?#]|$)|/(?!/)", re.IGNORECASE)
+# A link through DuckDuckGo that could not be unwrapped. A result may also be one of its own pages.
+_STILL_WRAPPED = re.compile(rf"(?:{_OWN_HOST})?/(?:l/?\?|[^?]*\?.*=https?(?::|%3A))", re.IGNORECASE)
+_UNKNOWN_REDIRECT = "unknown redirect"
+_BLOCK_PAGE = re.compile(r"If this (?:error )?persists\b.{0,200}?error-lite[+@]", re.DOTALL)
 _EITHER_PAGE = r"(?i)anomaly\.js\?sv=|error-lite[+@]|at DuckDuckGo\s*</title>"
 _PREVIOUS = "form.prev_form, input[type=submit][value*=Previous]"
 _BLOCKS_AND_PARTS = ", ".join(
@@ -103,9 +107,12 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
     if rows.results:
         form, evidence = _next_form(page), _first_result(exchange, page, rows, rule)
         reading = rows.reading(rule, evidence, _zero_click(exchange, page), form)
-        if (missed := _missed_rows(form, rows)) and not _is_later_page(exchange, page):
-            return replace(reading, warning=reading.warning or missed)
-        return reading
+        loss = _lost_links(rows) or (
+            not _is_later_page(exchange, page) and _missed_rows(form, rows)
+        )
+        return partly_read(reading, loss) if loss and not reading.cut_off else reading
+    if _lost_links(rows):  # even beside a notice, which also ends the last page of results
+        return rows.reading(rule, quote_tag(exchange, "result"))
     if page.css_first(".no-results__message, .result--no-result, #links .no-results"):
         rule, marker = "no-results-notice", "no-results"
     elif _is_bare(page.css_first("#links")):
@@ -117,8 +124,8 @@ def _read_page(exchange: Exchange, page: LexborHTMLParser) -> Reading:
     elif page.css_first("#links"):
         cause = "The result list has a layout that Seekpane does not know."
         raise Unreadable(exchange, "unknown-layout", cause, quote_tag(exchange, "web-result"))
-    elif page.css_first("a[href^='mailto:error-lite']"):  # a block page, saved without its 403
-        evidence = quote_tag(exchange, "error-lite")
+    elif page.css_first("a[href^='mailto:error-lite']") or _BLOCK_PAGE.search(exchange.text[:2000]):
+        evidence = quote_tag(exchange, "error-lite")  # a block page, saved without its 403
         return Reading(Verdict.BLOCKED, "block-page", "DuckDuckGo refused.", _UNBLOCK, evidence)
     else:
         cause = "The reply is not a result page. A Wi-Fi sign-in page may have answered."
@@ -167,7 +174,7 @@ def _rows(page: LexborHTMLParser) -> tuple[Rows, str]:
         ("rendered-results", _rendered),
         ("loose-result-links", _loose_links),
     ):
-        rows = Rows()
+        rows = Rows(miss_snippets=True)
         collect(page, rows)
         if rows.results or (rows.rows and collect is _rendered):
             return rows, rule
@@ -187,6 +194,8 @@ def _blocks(page: LexborHTMLParser, rows: Rows) -> None:
     for is_ad, parts in blocks:
         if link := parts.get("link"):
             _add(rows, link, parts.get("snippet"), parts.get("date"), ad=is_ad)
+        elif "snippet" in parts and not is_ad:
+            rows.add("", None)
 
 
 def _table(page: LexborHTMLParser, rows: Rows) -> None:
@@ -195,10 +204,15 @@ def _table(page: LexborHTMLParser, rows: Rows) -> None:
     for node in page.css("tr a.result-link, td.result-snippet, td > span.timestamp"):
         if node.tag == "a":
             found.append({"a": node})
+        elif node.tag == "td" and (not found or "td" in found[-1]):  # its link was not found
+            found.append({"td": node})
         elif found:
             found[-1].setdefault(node.tag or "", node)
     for each in found:
-        _add(rows, each["a"], each.get("td"), each.get("span"), ad=_in_ad(each["a"]))
+        if link := each.get("a"):
+            _add(rows, link, each.get("td"), each.get("span"), ad=_in_ad(link))
+        elif not _in_ad(each["td"]):
+            rows.add("", None)
 
 
 def _rendered(page: LexborHTMLParser, rows: Rows) -> None:
@@ -228,8 +242,10 @@ def _add(
     if _OWN_LINK.match(url):
         if "/duckduckgo-help-pages/company/ads" in url:
             drop = "more info"
+        elif ad or "/y.js" in url:
+            drop = "ad"
         else:
-            drop = drop or ("ad" if "/y.js" in url else "DuckDuckGo's own link")
+            drop = _UNKNOWN_REDIRECT if _STILL_WRAPPED.match(url) else "DuckDuckGo's own link"
     written = date.text() if date else None
     rows.add(words(link), url, words(snippet), written, raw_url=raw, drop=drop)
 
@@ -289,6 +305,11 @@ def _is_later_page(exchange: Exchange, page: LexborHTMLParser) -> bool:
     return b"&s=" in exchange.request.body or page.css_first(_PREVIOUS) is not None
 
 
+def _lost_links(rows: Rows) -> str:
+    lost = sum(row.dropped in (NO_LINK, _UNKNOWN_REDIRECT) for row in rows.rows)
+    return f"the link of {counted(lost, 'row')} was not understood" if lost else ""
+
+
 def _missed_rows(form: Pairs, rows: Rows) -> str:
     """On the first page, `dc` is the number of results and ads, plus one."""
     count = dict(form).get("dc", "")
@@ -298,7 +319,7 @@ def _missed_rows(form: Pairs, rows: Rows) -> str:
     missed = int(count) - 1 - seen
     if missed <= 0:
         return ""
-    return f"The page's own count (dc={count}) says that {counted(missed, 'row')} went unread."
+    return f"its own count (dc={count}) says that {counted(missed, 'row')} went unread"
 
 
 HTML = Backend(

@@ -73,7 +73,7 @@ def read_keyless(exchange: Exchange) -> Reading:
     limited = bool(dig(data, "result", "_meta", "ai.exa/rateLimited"))
     if refusal := mcp_tools.refusal(exchange, data, limited=limited):
         return refusal
-    text, rows = mcp_tools.text_of(data).strip(), Rows()
+    text, rows = mcp_tools.text_of(data).strip(), Rows(miss_snippets=True)
     before, *fields = _HEAD.split(text)
     if before.startswith(_NOTHING):
         return rows.reading("no-results-notice", _NOTHING)

@@ -10,7 +10,7 @@ from engine.sources.failures import read_status
 from engine.sources.markdown import markdown_snippet
 from engine.sources.parsing import dig, json_or_none, quote_key, unknown_json
 from engine.sources.requests import first_day, post_json
-from engine.sources.rows import Rows
+from engine.sources.rows import Rows, none_has
 
 URL = "https://api.keenable.ai/v1/search/public"
 
@@ -26,7 +26,7 @@ def read(exchange: Exchange) -> Reading:
         return refusal
     if not isinstance(dig(data, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(data["results"], "snippet", "description"))
     for row in data["results"]:
         snippet = markdown_snippet(dig(row, "snippet")) or clean(dig(row, "description"))
         rows.add(clean(dig(row, "title")), dig(row, "url"), snippet, dig(row, "published_at"))

@@ -30,7 +30,7 @@ def read(exchange: Exchange) -> Reading:
         return refusal
     if not isinstance(dig(data, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows = Rows()
+    rows = Rows(miss_pictures=True)
     for row in data["results"]:
         size, credit = (number(row, "width"), number(row, "height")), clean(dig(row, "attribution"))
         picture = image_of(dig(row, "url"), dig(row, "thumbnail"), size, _licence(row), credit)

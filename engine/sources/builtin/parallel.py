@@ -10,10 +10,11 @@ from engine.model.query import Query
 from engine.model.reading import Reading
 from engine.net.exchange import Exchange, Request
 from engine.sources import mcp_tools
+from engine.sources.admissions import with_admissions
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.markdown import prose_snippet
 from engine.sources.parsing import dig, listed, quote_key, unknown_json
-from engine.sources.rows import Rows
+from engine.sources.rows import Rows, none_has
 
 
 def request(query: Query, config: Config) -> Request:
@@ -32,11 +33,12 @@ def read(exchange: Exchange) -> Reading:
             found = json.loads(mcp_tools.text_of(data))
     if not isinstance(dig(found, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(found["results"], "excerpts"))
     for row in listed(found, "results"):
         snippet = prose_snippet("\n".join(e for e in listed(row, "excerpts") if isinstance(e, str)))
         rows.add(clean(dig(row, "title")), dig(row, "url"), snippet, dig(row, "publish_date"))
-    return rows.reading("result-list", quote_key(exchange, "results"))
+    reading = rows.reading("result-list", quote_key(exchange, "results"))
+    return with_admissions(reading, exchange, found)
 
 
 BACKENDS = (

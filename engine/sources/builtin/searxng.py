@@ -42,7 +42,7 @@ from engine.sources.parsing import (
     words,
 )
 from engine.sources.requests import basic_login, build, locale_for
-from engine.sources.rows import Rows, answer, image_of
+from engine.sources.rows import Rows, answer, image_of, none_has
 
 ADDRESS = Secret(
     "searxng-url",
@@ -136,7 +136,7 @@ def _is_home(target: str, asked: str) -> bool:
 def _read_json(exchange: Exchange, data: object) -> Reading:
     if not isinstance(dig(data, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(listed(data, "results"), "content"))
     # Two engines answer every image search with hundreds of unrelated icons, so those go last.
     for row in sorted(listed(data, "results"), key=lambda row: dig(row, "engine") in _ICON_ENGINES):
         _add_json_row(rows, row, exchange)
@@ -146,7 +146,7 @@ def _read_json(exchange: Exchange, data: object) -> Reading:
     ]
     more = page_after(exchange, "pageno", 1) if rows.results else ()
     reading = rows.reading("result-list", quote_key(exchange, "results"), _json_answer(data), more)
-    reading = _with_failures(exchange, reading, failed, quote_key(exchange, "unresponsive_engines"))
+    reading = _with_failures(reading, failed, quote_key(exchange, "unresponsive_engines"))
     corrections = listed(data, "corrections")
     reading = replace(reading, correction=clean(corrections[0]) if corrections else "")
     return _with_dropped_words(exchange, reading, dig(data, "query"))
@@ -205,7 +205,8 @@ def _read_html(exchange: Exchange) -> Reading:
     if not page.css_first("#urls"):
         cause = "The reply is not a SearXNG result page. Is the address right?"
         raise Unreadable(exchange, "no-result-list", cause)
-    rows = Rows()
+    # A row with no snippet has this element all the same, and marks it as empty.
+    rows = Rows(miss_snippets=not page.css_first("#urls p.content"))
     for article in page.css(f"#urls article.result:not(:has({END}))"):
         _add_html_row(rows, article, exchange)
     if ends_early(exchange, page):
@@ -232,7 +233,7 @@ def _read_html(exchange: Exchange) -> Reading:
     if guess := page.css_first("#corrections input[name=q]"):
         reading = replace(reading, correction=clean(guess.attrs.get("value")))
     marker = "response-error" if page.css_first("td.response-error") else "dialog-error"
-    return _with_failures(exchange, reading, failed, quote_tag(exchange, marker))
+    return _with_failures(reading, failed, quote_tag(exchange, marker))
 
 
 def _add_html_row(rows: Rows, article: LexborNode, exchange: Exchange) -> None:
@@ -247,16 +248,14 @@ def _add_html_row(rows: Rows, article: LexborNode, exchange: Exchange) -> None:
     rows.add(words(link), href(link), snippet, date.attrs.get("datetime") if date else None)
 
 
-def _with_failures(
-    exchange: Exchange, reading: Reading, failed: list[str], evidence: str
-) -> Reading:
+def _with_failures(reading: Reading, failed: list[str], evidence: str) -> Reading:
     """When its engines fail, SearXNG still says 200, often with Wikipedia's infobox."""
     names = shorten(", ".join(failed), 300)
     if not failed:
         return reading
-    past_the_end = "pageno" in sent_fields(exchange)  # a later page may simply have no more
-    if reading.results or past_the_end or not reading.verdict.answered:
-        return replace(reading, warning=f"Some of its engines failed: {names}.")
+    if reading.results or not reading.verdict.answered:
+        warning = f"{reading.warning} Some of its engines failed: {names}."
+        return replace(reading, warning=warning.strip())
     remedy = "Try again later, or look at its /stats page."
     cause = f"SearXNG's engines failed: {names}."
     outage = Reading(Verdict.OUTAGE, "unresponsive-engines", cause, remedy, evidence)

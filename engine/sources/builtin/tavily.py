@@ -15,7 +15,7 @@ from engine.sources.failures import failure, read_status
 from engine.sources.markdown import markdown_snippet
 from engine.sources.parsing import dig, json_or_none, listed, number, quote_key, unknown_json
 from engine.sources.requests import post_json
-from engine.sources.rows import Rows, answer
+from engine.sources.rows import Rows, answer, none_has
 
 URL = "https://api.tavily.com/search"
 KEY = Secret(
@@ -64,7 +64,7 @@ def read(exchange: Exchange) -> Reading:
         return refusal
     if not isinstance(dig(data, "results"), list):
         raise unknown_json(exchange, data, "`results` list")
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(data["results"], "content"))
     for row in data["results"]:
         snippet = markdown_snippet(dig(row, "content"))
         rows.add(clean(dig(row, "title")), dig(row, "url"), snippet, dig(row, "published_date"))
@@ -103,7 +103,7 @@ def read_refusal(exchange: Exchange, data: object) -> Reading | None:
     )
     if exchange.status == 401:
         return failure(exchange, Verdict.AUTH, "Tavily did not accept the key.", KEY.check_it)
-    if exchange.status in (432, 433):
+    if exchange.status in (432, 433) or "set usage limit" in said:
         remedy = "Raise the limit in your Tavily account, or use another backend."
         return failure(exchange, Verdict.QUOTA, "Your Tavily credits are used up.", remedy)
     if said and exchange.status == 200:

@@ -15,7 +15,7 @@ from engine.sources import wikimedia
 from engine.sources.backend import Backend, Kind, Signs, Suggestions
 from engine.sources.parsing import dig, json_or_none, number, quote_key, unknown_json
 from engine.sources.requests import Fields
-from engine.sources.rows import Rows
+from engine.sources.rows import Rows, none_has
 
 
 def _request(query: Query, config: Config, fields: Fields) -> Request:
@@ -38,7 +38,7 @@ def read(exchange: Exchange) -> Reading:
         raise unknown_json(exchange, data, "`query.search` list")
     host = host_of(exchange.request.url)
     host = host if re.fullmatch(r"[a-z-]+\.wikipedia\.org", host) else "en.wikipedia.org"
-    rows = Rows()
+    rows = Rows(miss_snippets=none_has(hits, "snippet"))
     for hit in hits:
         title = clean(dig(hit, "title"))
         path = quote(title.replace(" ", "_"), safe="/:(),!*@$;")  # as MediaWiki writes it

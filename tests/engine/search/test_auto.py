@@ -135,15 +135,16 @@ async def test_a_backend_that_always_hangs_is_named_and_rests_by_the_third_searc
 
 
 async def test_a_later_empty_does_not_cancel_an_earlier_backend(services, tavily, make_engine):
-    gate = threading.Event()
+    gate, engine = threading.Event(), make_engine(hedge=0)
+    # No third backend is on, so none can come between these two, however slow either is.
+    others = [each for each in engine.catalog if each not in ("tavily", "ddg-html")]
+    engine.settings_file.change({"backends-off": others})
     services.serve("tavily", THREE.but(gate=gate))
     services.serve("ddg-html", "empty")
-    async for outcome in stream(make_engine(hedge=0.05), "a"):
+    async for outcome in stream(engine, "a"):
         if verdicts(outcome).get("ddg-html") == "empty":
             gate.set()
-    # On a slow machine the next backend may have been started, and then not needed.
-    heard = {name: verdict for name, verdict in verdicts(outcome).items() if verdict != "skipped"}
-    assert heard == {"tavily": "results", "ddg-html": "empty"}
+    assert verdicts(outcome) == {"tavily": "results", "ddg-html": "empty"}
 
 
 async def test_the_whole_search_has_a_deadline_and_still_tops_up(search, services, make_engine):

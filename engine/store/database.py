@@ -28,6 +28,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGE_WORDS = re.compile(
     r"unsupported file format|invalid fts5 file format|Could not decode to UTF-8"
     r"|no such (table|column)|table \w+ (already exists|has no column)|duplicate column"
+    r"|vtable constructor failed"
 )
 _HIGHEST_VERSION = 1000  # a higher one is damage, and not a newer Seekpane
 
@@ -85,7 +86,7 @@ class Database:
                 try:
                     return work(self._connection())
                 except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-                    if not _is_damage(error):
+                    if not (_is_damage(error) or self._header_forbids_writing(error)):
                         raise
                 self._set_aside()
                 return work(self._connection())
@@ -159,6 +160,15 @@ class Database:
             return False
         return not self.path.exists() or self.path.stat().st_ino != self._inode
 
+    def _header_forbids_writing(self, error: Exception) -> bool:
+        """SQLite takes a file for read-only if the header's write version is damaged."""
+        is_refused = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY
+        if not is_refused or self._read_only or self.path is None:
+            return False
+        self._drop()  # first, as closing the file below would drop the connection's locks
+        with self.path.open("rb") as file:
+            return file.read(19)[18:] > b"\2"
+
     def _set_aside(self) -> None:
         self._drop()
         if self.path is None or self._replaced():
@@ -190,11 +200,11 @@ class Database:
 
 
 def _is_damage(error: Exception) -> bool:
-    # Python fails to decode SQLite's message when that quotes a damaged schema.
-    return (
-        isinstance(error, Damaged | UnicodeDecodeError)
-        or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-        or bool(_DAMAGE_WORDS.match(str(error)))
+    if isinstance(error, Damaged | UnicodeDecodeError):  # SQLite's message may quote a bad schema
+        return True
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    return code in _DAMAGE or (
+        code == sqlite3.SQLITE_ERROR and bool(_DAMAGE_WORDS.match(str(error)))
     )
 
 

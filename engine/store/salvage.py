@@ -48,8 +48,8 @@ _FULL_TEXT = {"saved": "saved_words_docsize", "searches": "words_docsize"}  # a 
 class Loss(NamedTuple):
     """The rows of one table that could not be read."""
 
-    count: int | None  # None if nothing tells
-    is_exact: bool = True  # or else the count is the most that it can be
+    rows: int | None  # None if nothing tells
+    is_exact: bool = True  # or else `rows` is the most that it can be
 
 
 class Salvaged(NamedTuple):
@@ -60,7 +60,7 @@ class Salvaged(NamedTuple):
     @property
     def message(self) -> str:
         carried = [counted(n, *_NOUNS[table]) for table, n in self.carried.items() if n]
-        lost = [_loss_words(table, loss) for table, loss in self.lost.items() if loss.count != 0]
+        lost = [_loss_words(table, loss) for table, loss in self.lost.items() if loss.rows != 0]
         for table, part in (("saved", "text"), ("searches", "results")):
             if self.emptied[table]:
                 lost.append(f"the {part} of {counted(self.emptied[table], *_NOUNS[table])}")
@@ -81,7 +81,7 @@ def salvage(damaged: Path, db: sqlite3.Connection) -> Salvaged:
             salvaged = copy_rows(damaged, db)
             _reindex_searches(db)
             reindex_saved(db)
-            if salvaged.lost["saved"].count != 0:
+            if salvaged.lost["saved"].rows != 0:
                 facts.remember(db, facts.SAVED_LOST, time.time())
     finally:
         db.execute("PRAGMA foreign_keys = ON")
@@ -176,9 +176,9 @@ def _loss(carried: set[int], trees: list[Tree], last_id: int | None) -> Loss:
 
 
 def _loss_words(table: str, loss: Loss) -> str:
-    if loss.count is None:
+    if loss.rows is None:
         return f"an unknown number of {_NOUNS[table][1]}"
-    words = counted(loss.count, *_NOUNS[table])
+    words = counted(loss.rows, *_NOUNS[table])
     return words if loss.is_exact else f"up to {words}"
 
 

@@ -84,6 +84,7 @@ class ReaderPane(QFrame):
         self.article.opened.connect(context.browse)
         self.article.copied.connect(lambda code: context.copy(code, "Copied the code."))
         self.article.left.connect(self.left)
+        context.left_private.connect(lambda: self.finder.words.setText(""))
 
     @property
     def link(self) -> str:

@@ -27,7 +27,7 @@ class SavedSplit(QFrame):
             lambda saved, pressed: self._opening.run(self._open(saved, pressed))
         )
         self.list.emptied.connect(self._empty_reader)
-        context.left_private.connect(self._forget_private)
+        context.left_private.connect(self._empty_reader)
         self.reader.closed.connect(self.close_reader)
         self.reader.left.connect(self._back_to_list)
         window.resized.connect(lambda: self._share(reading=not self.reader.isHidden()))
@@ -57,10 +57,6 @@ class SavedSplit(QFrame):
         self._share(reading=pressed or (bool(page) and is_wide(self._window)))
         if pressed:
             self.reader.take_keyboard()
-
-    def _forget_private(self) -> None:
-        self.reader.finder.words.setText("")
-        self._empty_reader()
 
     def _empty_reader(self) -> None:
         self._opening.cancel()

@@ -75,6 +75,12 @@ async def test_a_damaged_header_or_schema_loses_nothing(engine, file, at, data):
     assert "500 saved pages" in notice and "No saved page or past search was lost" in notice
 
 
+async def test_a_header_that_forbids_writing_is_damage(engine, file):
+    overwrite(file, 18, b"\xa5")
+    await engine.library.add(SavedPage("https://new.example/", "New"))
+    assert await engine.library.count() == 501
+
+
 async def test_rows_between_two_zeroed_pages_are_kept_and_the_lost_are_counted(engine, file):
     data = file.read_bytes()
     for number in (100, 400):
@@ -156,7 +162,7 @@ async def test_whichever_page_is_damaged_the_count_is_true(filled, engine, home,
         (tmp_path / "copy").write_bytes(data[:start] + damage + data[start + PAGE :])
         report, rows = salvaged(tmp_path / "copy")
         for table in ("saved", "searches", "sends"):
-            assert report.lost[table].count == len(filled[table]) - len(rows[table])
+            assert report.lost[table].rows == len(filled[table]) - len(rows[table])
             assert report.emptied[table] == len(rows[table] - filled[table])
 
 

@@ -138,3 +138,16 @@ def test_leaving_private_mode_leaves_no_link_or_screenshot_on_the_page(adb, user
     user.press("Ctrl+Shift+P")
     assert LINKS[0] not in user.reads()
     assert "Copy the contact sheet" not in user.buttons()
+
+
+@pytest.mark.parametrize("way", ["dropped", "copied"])
+def test_an_app_link_that_someone_else_may_have_written_is_not_sent(adb, user, way):
+    phone = adb.attach()
+    attached(user, 1)
+    if way == "dropped":
+        user.drop(text="shop://pay/1")
+    else:
+        QApplication.clipboard().setText("shop://pay/1")
+        user.press("Ctrl+Shift+V")
+    assert "not an http or https link" in user.told()
+    assert not phone.opened

@@ -39,7 +39,7 @@ class Sender(QObject):
         self._reverse = False
         self._turns: dict[str, object] = {}
         self._latest = object()  # stands for the send that was last asked for
-        self._news = self.summary  # of that send alone
+        self._news: tuple[str, Tone] = self.summary  # of that send alone
         self._late_failures: dict[object, str] = {}  # of sends that it overtook
 
     def send(self, *targets: Target, to: Sequence[Phone] = ()) -> None:

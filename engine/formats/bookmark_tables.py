@@ -21,7 +21,9 @@ def table_entries(name: str, text: str) -> list[SavedPage] | None:
     lines = io.StringIO(text, newline="").readlines()
     for number, line in enumerate(lines[:10]):
         for delimiter in ",;\t":
-            columns = [each.strip().strip('"').lower() for each in line.split(delimiter)]
+            columns = [
+                each.strip('" \r\n').lower().replace(" ", "_") for each in line.split(delimiter)
+            ]
             if {"url", "title"} <= set(columns):
                 rows = csv.reader(lines[number + 1 :], delimiter=delimiter, strict=True)
                 try:

@@ -50,7 +50,8 @@ def read_bookmarks(path: Path) -> Bookmarks:
     if (found := table_entries(name, text)) is None:
         if not (_BROWSERS.search(start) or _READING_LISTS.search(start)):
             raise UsageError(
-                f"{name} is not a bookmarks file. In your browser, export the bookmarks as HTML."
+                f"{name} is not a bookmarks file. In your browser, export the bookmarks as HTML. "
+                "A CSV file needs the columns url and title."
             )
         parser = _Parser()
         parser.feed(_escaped(text))

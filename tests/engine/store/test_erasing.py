@@ -1,6 +1,5 @@
 """What is deleted leaves no word in any of the database's files."""
 
-import random
 import time
 
 import pytest
@@ -37,13 +36,20 @@ async def test_a_deleted_page_leaves_no_word_of_any_of_its_copies(engine, home, 
     assert [b"Unrelated" in each for each in kept] == ([True] if was_damaged else [])
 
 
-async def test_no_copy_stays_of_a_row_that_was_moved_between_pages(engine, home):
-    pick = random.Random(1)
-    links = [SavedPage(f"https://a.example/mark{pick.random()}/", "A") for _ in range(300)]
-    await engine.library.add_links(links)
-    for each in pick.sample(await engine.library.find(), 120):
-        await engine.library.delete(each.id)
-        assert each.url[10:-1].encode() not in stored(home)
+async def test_no_copy_of_a_deleted_row_stays_in_the_files_free_space(engine, home):
+    saved = await engine.library.add(SavedPage("https://a.example/", "A", note="zqxjkvbw " * 2000))
+    await engine.database.read(lambda db: db.execute("PRAGMA secure_delete = OFF").close())
+    await engine.library.delete(saved.id)
+    assert b"zqxjkvbw" not in stored(home)
+
+
+@pytest.mark.parametrize("which", [1, None], ids=["one", "all"])
+async def test_deleting_a_search_forgets_which_of_its_results_were_opened(engine, search, which):
+    url = (await search()).results[0].url
+    await engine.history.note_visit(url)
+    assert await engine.history.visited([url]) == {url}
+    await engine.history.forget(which)
+    assert await engine.history.visited([url]) == set()
 
 
 async def test_a_deleted_page_leaves_the_cache(engine, services):
@@ -64,6 +70,7 @@ async def test_a_deleted_search_leaves_the_file_that_was_set_aside(engine, searc
     assert b"zqxjkvbw" not in stored(home)
     [kept] = engine.database.set_aside_files()
     assert b"Unrelated" in kept.read_bytes()
+    assert kept.stat().st_mode == (home / "seekpane.db").stat().st_mode
 
 
 async def test_a_deleted_send_leaves_no_link(engine, home):

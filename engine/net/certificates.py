@@ -39,6 +39,8 @@ def _context(ca_file: str, _changed: float, file: str, folder: str) -> ssl.SSLCo
             context = ssl.create_default_context(cafile=file or None, capath=folder or None)
     else:
         context = _system_context()
+    # Python 3.13 sets this flag, which refuses authorities that curl and browsers accept.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if ca_file:
         context.load_verify_locations(expanded(ca_file))
     return context

@@ -12,8 +12,9 @@ import httpcore
 import httpx
 
 from engine.base.addresses import Address
-from engine.net.exchange import Request
-from engine.net.private import is_private_address
+from engine.net.exchange import Exchange, Request
+from engine.net.private import is_private_answer
+from engine.net.surplus import WatchedStream
 
 # An HTTP method that never leaves this process. It is random, so that no real request can hold it.
 _REHEARSAL = b"REHEARSE-" + os.urandom(8).hex().encode()
@@ -48,6 +49,7 @@ class Connection:
     def __init__(self, line: Line) -> None:
         self.line = line
         self.has_sent = False  # whether the last request got past the proxy and the handshake
+        self.last: Exchange | None = None  # the last that it carried
         self._dialer = _Dialer(public_only=line.public_only)
         self._pool = httpcore.AsyncConnectionPool(
             ssl_context=line.trust,
@@ -75,8 +77,10 @@ class Connection:
         outgoing, dialled = _outgoing(request), self._dialer.calls
         outgoing.extensions = {"trace": self._trace}
         self.has_sent = False
-        if self._dialer.stream:
-            _expect_receipt(self._dialer.stream)
+        if stream := self._dialer.stream:
+            _expect_receipt(stream)
+            if await stream.has_surplus():
+                await self.close()
         try:
             response = await self._pool.handle_async_request(outgoing)
             # Some servers say 408 as they hang up on a connection that was not used.
@@ -91,21 +95,25 @@ class Connection:
         return await self._pool.handle_async_request(outgoing)
 
     async def close(self) -> None:
+        self.last = None
         await self._pool.aclose()
         # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
         if self._dialer.stream:
             await self._dialer.stream.aclose()
+            self._dialer.stream = None
 
     async def _trace(self, event: str, info: dict[str, Any]) -> None:
         if event.endswith("send_request_headers.started"):
             self.has_sent = info["request"].method != b"CONNECT"
+            if self._dialer.stream:
+                self._dialer.stream.is_watching = self.has_sent
 
 
 class _Dialer(httpcore.AsyncNetworkBackend):
     def __init__(self, *, public_only: bool) -> None:
         self._public_only = public_only
         self.calls = 0
-        self.stream: httpcore.AsyncNetworkStream | None = None
+        self.stream: WatchedStream | None = None
 
     async def connect_tcp(
         self,
@@ -116,9 +124,9 @@ class _Dialer(httpcore.AsyncNetworkBackend):
         socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
     ) -> httpcore.AsyncNetworkStream:
         self.calls += 1
-        self.stream = stream = await httpcore.AnyIOBackend().connect_tcp(host, port)
+        self.stream = stream = WatchedStream(await httpcore.AnyIOBackend().connect_tcp(host, port))
         # A name may have been given another address since it was checked.
-        if self._public_only and is_private_address(stream.get_extra_info("server_addr")[0]):
+        if self._public_only and is_private_answer(stream.get_extra_info("server_addr")[0]):
             raise PrivateAddress
         return _Stream(stream)
 

@@ -10,10 +10,20 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 LARGEST_REPLY = 5_000_000
+_COMPRESSIONS = (
+    "gzip deflate br brotli zstd compress dcb dcz sdch bzip2 xz lzma lz4 exi pack200-gzip aes128gcm"
+).split()
 
 
 def header(headers: Pairs, name: str) -> str:
     return next((value for key, value in headers if key.lower() == name), "")
+
+
+def compressions(headers: Pairs) -> list[str]:
+    """The compressions that Content-Encoding names. Some servers write `none` or `UTF-8` there."""
+    named = ",".join(value for key, value in headers if key.lower() == "content-encoding")
+    names = (each.strip().removeprefix("x-") for each in named.lower().split(","))
+    return [each for each in names if each in _COMPRESSIONS]
 
 
 @dataclass(frozen=True, repr=False)  # no repr: the headers may hold a key
@@ -63,5 +73,5 @@ class Exchange:
     @property
     def is_framed(self) -> bool:
         """Whether HTTP itself showed where the body ends. If not, a dropped link looks the same."""
-        marks = ("content-length", "transfer-encoding", "content-encoding")
-        return any(header(self.headers, each) for each in marks)
+        marks = ("content-length", "transfer-encoding")
+        return any(header(self.headers, each) for each in marks) or bool(compressions(self.headers))

@@ -3,13 +3,16 @@
 import zlib
 
 _GZIP_OR_ZLIB = 47  # zlib's `wbits` for "read either header"
+_NO_HEADER = -15
 _GZIP_START = b"\x1f"
 
 
 class Inflater:
     """A gzip body may be several members in a row, and zlib stops after the first."""
 
-    def __init__(self) -> None:
+    def __init__(self, compression: str = "gzip") -> None:
+        # Some servers leave zlib's header off `deflate`. The first two bytes tell.
+        self._start = b"" if compression == "deflate" else None
         self._member = zlib.decompressobj(_GZIP_OR_ZLIB)
         self._begun = self._ended = False
 
@@ -19,6 +22,14 @@ class Inflater:
 
     def inflate(self, data: bytes, most: int) -> bytes:
         """Stops once it has made `most` bytes."""
+        if self._start is not None:
+            data = self._start = self._start + data
+            self._begun = bool(data)
+            if len(data) < 2:
+                return b""
+            self._start = None
+            if not _has_header(data):
+                self._member = zlib.decompressobj(_NO_HEADER)
         made = bytearray()
         while data and len(made) < most and not self._ended:
             if self._member.eof:
@@ -31,3 +42,11 @@ class Inflater:
             made += self._member.decompress(data, most - len(made))
             data = self._member.unused_data
         return bytes(made)
+
+
+def _has_header(data: bytes) -> bool:
+    try:
+        zlib.decompressobj(_GZIP_OR_ZLIB).decompress(data[:2])
+    except zlib.error:
+        return False
+    return True

@@ -13,6 +13,7 @@ from engine.base.links import ascii_host, host_of
 _LOCAL_NAMES = re.compile(r"(.*\.)?(localhost|local|lan|internal|home\.arpa)|[^.]+")
 # An IPv6 address in these holds an IPv4 address in its last 32 bits.
 _HOLDING_IPV4 = tuple(map(ipaddress.IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
+_FAKE_IPS = ipaddress.IPv4Network("198.18.0.0/15")
 
 
 def is_private_address(text: str) -> bool:
@@ -23,6 +24,15 @@ def is_private_address(text: str) -> bool:
         elif address.sixtofour or address.is_site_local:
             return not address.sixtofour or is_private_address(str(address.sixtofour))
     return not address.is_global or address.is_multicast
+
+
+def is_private_answer(text: str) -> bool:
+    """Whether the address that a name resolved to is private.
+
+    VPNs such as Clash and Surge answer every name with a fake IP, and tunnel the connection.
+    """
+    address = ipaddress.ip_address(text.partition("%")[0])
+    return address not in _FAKE_IPS and is_private_address(text)
 
 
 def is_private_link(url: str) -> bool:

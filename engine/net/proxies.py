@@ -3,13 +3,13 @@
 import contextlib
 import ipaddress
 import re
-import sys
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from engine.base.addresses import Address, parse_proxy
 from engine.base.errors import UsageError
 from engine.base.links import host_of
+from engine.net.system_proxy import system_proxy
 
 _VARIABLES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "all_proxy", "http_proxy", "https_proxy")
 
@@ -17,9 +17,11 @@ _VARIABLES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "all_proxy", "http_proxy
 def proxy_for(url: str, env: Mapping[str, str]) -> Address | None:
     """The proxy that applies to `url`. If its variable cannot be used, a UsageError names it."""
     name, value = _lookup(env, f"{url.partition(':')[0].lower()}_proxy", "all_proxy")
+    if (no_proxy := _lookup(env, "no_proxy")[1]) and _is_exempt(url, no_proxy):
+        return None
     if not value:
-        name, value = "The system's proxy", _system_proxy(url)
-    if not value or _is_exempt(url, _lookup(env, "no_proxy")[1]):
+        name, value = "The system's proxy", system_proxy(url, env)
+    if not value:
         return None
     try:
         return parse_proxy(value)
@@ -37,18 +39,6 @@ def proxies_in(env: Mapping[str, str]) -> list[Address]:
     return found
 
 
-def _system_proxy(url: str) -> str:
-    """Windows and macOS keep the proxy in their own settings, and export no variable."""
-    if sys.platform == "linux":
-        return ""
-    import urllib.request
-
-    if urllib.request.getproxies_environment():  # those belong to this process, not to `env`
-        return ""
-    proxy = urllib.request.getproxies().get(url.partition(":")[0].lower(), "")
-    return "" if not proxy or urllib.request.proxy_bypass(host_of(url)) else proxy
-
-
 def _lookup(env: Mapping[str, str], *names: str) -> tuple[str, str]:
     """The first of these variables that is set, and its value. Lower case wins over upper."""
     spellings = (spelling for name in names for spelling in (name, name.upper()))
@@ -57,8 +47,11 @@ def _lookup(env: Mapping[str, str], *names: str) -> tuple[str, str]:
 
 def _is_exempt(url: str, no_proxy: str) -> bool:
     """NO_PROXY lists names, addresses and networks. Any other entry matches nothing."""
-    parts = urlsplit(url)
-    host, port = host_of(url), parts.port or (443 if parts.scheme == "https" else 80)
+    try:
+        parts = urlsplit(url)
+        host, port = host_of(url), parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:  # a bad port, which sending will report
+        return False
     entries = no_proxy.lower().replace(",", " ").split()
     return any(entry == "*" or _matches(host, port, entry) for entry in entries)
 

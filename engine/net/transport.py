@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import ssl
+import sys
 import time
 import zlib
 from collections.abc import Callable, Mapping
@@ -19,11 +20,13 @@ from engine.base.links import host_of
 from engine.base.threads import in_thread
 from engine.net.certificates import CERTIFICATE_VARIABLES, BadCertificates, trusted
 from engine.net.connection import Line, PrivateAddress, origin_of
-from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request
+from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request, compressions
 from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
-from engine.net.private import is_private_address, is_private_link
+from engine.net.private import is_private_answer, is_private_link
 from engine.net.proxies import proxy_for
+from engine.net.surplus import repeats
+from engine.net.system_proxy import ProxyScript
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Transport:
         body, began = bytearray(), time.perf_counter()
         connection, is_sound = None, False
         try:
-            proxy = self._proxy(request.url, route)
+            proxy = await self._proxy(request.url, route)
             exchange = replace(exchange, proxied=proxy is not None)
             async with asyncio.timeout(deadline):
                 if route.public_only:
@@ -83,8 +86,10 @@ class Transport:
                         wait_ms=(time.perf_counter() - began) * 1000,
                     )
                     if route.wants_body(exchange):
-                        await _read_body(response, body, route.largest)
-            is_sound = True
+                        await _read_body(response, exchange, body, route.largest)
+            exchange = replace(exchange, body=bytes(body))
+            is_sound = not (connection.last and repeats(connection.last, exchange))
+            connection.last = exchange
         except TimeoutError:
             exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
         except Exception as error:  # httpcore lets ssl, idna, h11 and socksio errors through
@@ -94,17 +99,25 @@ class Transport:
         finally:
             if connection:
                 await self.kept.give_back(connection, is_sound=is_sound)
-        total_ms = (time.perf_counter() - began) * 1000
-        return replace(exchange, body=bytes(body[: route.largest]), total_ms=total_ms)
+        seconds = time.perf_counter() - began
+        if exchange.fault:
+            exchange = replace(exchange, body=bytes(body[: route.largest]))
+        elif not is_sound:  # it was the reply to the request before, so ask on a new connection
+            return await self.send(request, replace(route, purpose=""), deadline - seconds)
+        return replace(exchange, total_ms=seconds * 1000)
 
     async def connect_early(self, url: str, route: Route) -> None:
         """Begins to open the connection that a request to `url` would use."""
         with contextlib.suppress(_Refusal, httpx.InvalidURL):  # the request will report these
-            self.kept.open_early(await self._line(url, route, self._proxy(url, route)))
+            self.kept.open_early(await self._line(url, route, await self._proxy(url, route)))
 
-    def _proxy(self, url: str, route: Route) -> Address | None:
+    async def _proxy(self, url: str, route: Route) -> Address | None:
         try:
+            if sys.platform == "darwin":  # where it may have to run a program
+                return route.proxy or await in_thread(proxy_for, url, self._env)
             return route.proxy or proxy_for(url, self._env)
+        except ProxyScript as error:
+            raise _Refusal("proxy", str(error)) from None
         except UsageError as error:
             raise _Refusal("proxy-variable", str(error)) from None
 
@@ -134,17 +147,19 @@ async def _refuse_private(url: str, *, resolve: bool) -> None:
     private = is_private_link(url)
     if resolve and not private:
         found = await asyncio.get_running_loop().getaddrinfo(host_of(url), None)
-        private = any(is_private_address(str(each[4][0])) for each in found)
+        private = any(is_private_answer(str(each[4][0])) for each in found)
     if private:
         raise _Refusal("private-address")
 
 
-async def _read_body(response: httpcore.Response, body: bytearray, largest: int) -> None:
+async def _read_body(
+    response: httpcore.Response, exchange: Exchange, body: bytearray, largest: int
+) -> None:
     # httpx inflates a whole chunk before anyone can count it, and 64 KB can become 64 MB.
-    encoding = httpx.Headers(response.headers).get("content-encoding", "").lower()
-    if encoding not in ("", "identity", "gzip", "deflate"):
-        raise _Refusal("encoding", encoding)
-    inflater = Inflater() if encoding in ("gzip", "deflate") else None
+    named = compressions(exchange.headers)
+    if named not in ([], ["gzip"], ["deflate"]):
+        raise _Refusal("encoding", ", ".join(named))
+    inflater = Inflater(named[0]) if named else None
     async for chunk in response.aiter_stream():
         body += inflater.inflate(chunk, largest + 1 - len(body)) if inflater else chunk
         if len(body) > largest:

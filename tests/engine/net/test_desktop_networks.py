@@ -3,6 +3,7 @@
 import gzip
 import ssl
 import sys
+import zlib
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from engine.model.query import Query
 from engine.net import certificates
+from engine.net.exchange import Exchange, Request
 from engine.net.inflating import Inflater
 from engine.net.proxies import proxy_for
 from tests.support.proxy import Proxy
@@ -95,3 +97,51 @@ async def test_a_second_gzip_member_loses_no_row(search, services):
     body = gzip.compress(page[:2000]) + gzip.compress(page[2000:])
     services.serve("ddg-html", Reply(body, headers={"Content-Encoding": "gzip"}))
     assert len((await search("a", "ddg-html")).results) == 5
+
+
+@given(data=st.binary(max_size=60), wbits=st.sampled_from([-15, 15, 31]), step=st.integers(1, 9))
+def test_deflate_is_read_with_any_header_or_none_however_it_arrives(data, wbits, step):
+    sent, inflater = zlib.compress(data, wbits=wbits), Inflater("deflate")
+    made = [inflater.inflate(sent[at : at + step], 1000) for at in range(0, len(sent), step)]
+    assert (b"".join(made), inflater.finished) == (data, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "pack", "rule"),
+    [
+        ("none", bytes, "search-list"),
+        ("UTF-8", bytes, "search-list"),
+        ("X-Gzip", gzip.compress, "search-list"),
+        ("identity, gzip", gzip.compress, "search-list"),
+        ("deflate", lambda body: zlib.compress(body, wbits=-15), "search-list"),
+        ("deflate", lambda body: zlib.compress(body, wbits=-15)[:-9], "cut-off"),
+        ("deflate", lambda _: zlib.compress(bytes(9_000_000), wbits=-15), "too-large"),
+        ("br", bytes, "encoding"),
+        ("zstd", bytes, "encoding"),
+        ("gzip, br", gzip.compress, "encoding"),
+    ],
+)
+async def test_an_odd_content_encoding_is_read_as_browsers_do(search, services, name, pack, rule):
+    body = pack(fixture("wikipedia", "results").body)
+    services.serve("wikipedia", Reply(body, headers={"Content-Encoding": name}))
+    assert (await search("a", "wikipedia")).attempts[0].reading.rule == rule
+
+
+@pytest.mark.parametrize(("name", "is_framed"), [("gzip", True), ("none", False)])
+def test_only_a_real_compression_shows_where_a_body_ends(name, is_framed):
+    assert Exchange(Request("GET", ""), 200, (("Content-Encoding", name),)).is_framed == is_framed
+
+
+def test_certificates_are_checked_but_not_by_python_313s_strict_rules(certificate, monkeypatch):
+    create = ssl.create_default_context
+
+    def as_in_313(**named):
+        context = create(**named)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_313)
+    certificates._context.cache_clear()
+    context = certificates.trusted("", {"SSL_CERT_FILE": str(certificate)})
+    assert not context.verify_flags & ssl.VERIFY_X509_STRICT
+    assert context.check_hostname and context.verify_mode == ssl.CERT_REQUIRED

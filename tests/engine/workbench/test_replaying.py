@@ -114,3 +114,25 @@ def test_what_is_not_edited_is_sent_as_it_was(body, query):
     form = (("Content-Type", "application/x-www-form-urlencoded"),)
     request = Request("POST", f"https://a.example/?{query}", form, body)
     assert change(request) == request
+
+
+async def test_it_neither_uses_nor_leaves_a_kept_connection(engine, search, services):
+    engine.connections.switch(on=True)
+    request = (await search(plan="wikipedia")).attempts[0].exchanges[0].request
+    for _ in range(2):
+        await engine.replayer.send(request)
+    await search(plan="wikipedia", fresh=True)
+    engine.connections.drop()
+    first, second, third, fourth = (each.connection for each in services.seen)
+    assert first == fourth and len({first, second, third}) == 3
+
+
+async def test_the_ca_file_is_trusted_only_for_the_users_own_server(engine, setenv, certificate):
+    engine.settings_file.change({"ca-file": str(certificate)})
+    with Services(certificate) as own, Services(certificate) as other:
+        setenv(SEARXNG_URL=f"{own.url}/searxng")
+        mine, theirs = [
+            await engine.replayer.send(Request("GET", f"{each.url}/searxng/search?q=a"), "searxng")
+            for each in (own, other)
+        ]
+    assert (mine.verdict, theirs.reading.rule, other.seen) == ("results", "tls", [])

@@ -17,6 +17,7 @@ from engine.model.query import Query
 from engine.model.reading import Reading, Verdict, skipped
 from engine.net.mask import passwords_of
 from engine.net.proxies import proxies_in
+from engine.sources import wikimedia
 from engine.sources.backend import Backend
 from engine.store.rests import Rest, Rests
 
@@ -181,8 +182,10 @@ def policy_for(backend: Backend, config: Config, options: SearchOptions) -> Poli
 
 
 def _account(backend: Backend, config: Config) -> str:
-    """Names whom a service would block. A new key, address or proxy is a new account, unrested."""
+    """Names whom a service would block. A new key, address, contact or proxy ends its rest."""
     secret = _value_of(backend.needs, config) if backend.needs else ""
+    if backend.provider in wikimedia.PROVIDERS:
+        secret += config.settings.wikipedia_contact
     proxy = config.settings.proxy or " ".join(each.base for each in proxies_in(config.env))
     # Too short to confirm a guess at a password, and long enough to tell accounts apart.
     digest = hashlib.sha256(ascii((secret, proxy)).encode()).hexdigest()[:6]

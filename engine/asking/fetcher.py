@@ -1,7 +1,7 @@
 """Fetches a link that someone else wrote, such as a thumbnail or a page.
 
-It goes through the proxy under our own User-Agent, with no cookie and no referrer. Each hop of a
-redirect is checked again for a private address.
+It goes through the proxy under our own User-Agent, with no referrer. Each hop of a redirect is
+checked again for a private address. A cookie that a redirect sets lasts until the fetch ends.
 """
 
 import re
@@ -11,12 +11,16 @@ from dataclasses import dataclass, replace
 
 from engine.base.addresses import parse_proxy
 from engine.base.links import is_web_link
+from engine.base.threads import in_thread
 from engine.config.language import system_locale
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
+from engine.net.cookies import cookie_header, without_cookies
 from engine.net.exchange import Exchange, header
+from engine.net.mask import Mask, passwords_of
 from engine.net.private import is_private_link
+from engine.net.proxies import proxies_in
 from engine.net.transport import Route, Transport
 from engine.sources.parsing import absolute
 from engine.sources.requests import build
@@ -63,10 +67,24 @@ class Fetcher:
                 largest=wanted.largest,
                 wants_body=wanted.wants_body,
             )
-            request = build(config, without_login(url).partition("#")[0], headers=headers)
+            url = without_login(url).partition("#")[0]
+            request = build(config, url, headers=headers | cookie_header(url, exchanges))
             exchanges.append(await self._transport.send(request, route, ends - time.monotonic()))
             url = _next_hop(exchanges[-1])
+        if any(each.proxied or header(each.request.headers, "cookie") for each in exchanges):
+            return await in_thread(_without_secrets, exchanges, config)
         return exchanges
+
+
+def _without_secrets(hops: list[Exchange], config: Config) -> list[Exchange]:
+    """Masks the cookies, and the proxy's login in each reply that the proxy could have written."""
+    login = Mask(passwords_of(route_for(config, own_server=False).proxy, *proxies_in(config.env)))
+    return [
+        replace(each, headers=login.value(each.headers), body=login.value(each.body))
+        if each.proxied and each.request.url.lower().startswith("http:")
+        else each
+        for each in without_cookies(hops)
+    ]
 
 
 def _next_hop(exchange: Exchange) -> str:

@@ -87,7 +87,7 @@ class Settings:
         "",
         "Network",
         "Contact for Wikipedia",
-        "An e-mail address or link, sent to Wikipedia and Wikimedia Commons alone. "
+        "An e-mail address or link, sent to Wikipedia and Wikimedia's other sites alone. "
         "It raises your rate limit there.",
         _header_text,
     )

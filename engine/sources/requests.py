@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from engine.base.addresses import Address
+from engine.base.links import host_of
 from engine.config.language import Locale, system_locale
 from engine.config.snapshot import Config
 from engine.model.query import Query
@@ -14,6 +15,12 @@ from engine.model.regions import REGIONS
 from engine.net.exchange import Request
 
 Fields = Mapping[str, object]
+
+_WIKIMEDIA_SITES = (
+    "wikipedia.org wikimedia.org wiktionary.org wikibooks.org wikinews.org wikiquote.org "
+    "wikisource.org wikiversity.org wikivoyage.org wikidata.org wikifunctions.org mediawiki.org "
+    "w.wiki"
+).split()
 
 
 def build(
@@ -25,7 +32,7 @@ def build(
     headers: Mapping[str, str] | None = None,
 ) -> Request:
     """A GET, or a POST when there is a body. Fields that are None are left out."""
-    common = {"User-Agent": config.settings.user_agent, "Accept": "*/*", "Accept-Encoding": "gzip"}
+    common = {"User-Agent": _user_agent(config, url), "Accept": "*/*", "Accept-Encoding": "gzip"}
     named = (*common.items(), *(headers or {}).items())  # the later of two wins, in any case
     return Request(
         "POST" if body else "GET",
@@ -33,6 +40,14 @@ def build(
         tuple({name.lower(): (name, value) for name, value in named}.values()),
         body,
     )
+
+
+def _user_agent(config: Config, url: str) -> str:
+    """With the user's contact for Wikimedia's hosts, which may block a program that gives none."""
+    agent, contact = config.settings.user_agent, config.settings.wikipedia_contact
+    if contact and any(f".{host_of(url)}".endswith(f".{site}") for site in _WIKIMEDIA_SITES):
+        return f"{agent} ({contact})"
+    return agent
 
 
 def post_json(config: Config, url: str, fields: Fields, headers: Mapping[str, str]) -> Request:

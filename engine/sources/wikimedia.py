@@ -11,11 +11,11 @@ from engine.sources.failures import followed, read_status
 from engine.sources.parsing import dig, json_or_none, quote_key
 from engine.sources.requests import Fields, build
 
+PROVIDERS = ("wikipedia", "commons")  # the backends that are told the user's contact
+
 
 def request(config: Config, url: str, fields: Fields) -> Request:
-    agent, contact = config.settings.user_agent, config.settings.wikipedia_contact
-    headers = {"User-Agent": f"{agent} ({contact})" if contact else agent}
-    return build(config, url, query={**fields, "format": "json"}, headers=headers)
+    return build(config, url, query={**fields, "format": "json"})
 
 
 def refusal(exchange: Exchange) -> Reading | None:

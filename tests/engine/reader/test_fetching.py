@@ -72,11 +72,11 @@ async def test_with_no_history_nothing_is_stored(engine, cli, url):
     assert await engine.database.read(lambda db: db.execute("SELECT * FROM cache").fetchall()) == []
 
 
-async def test_no_cookie_referrer_or_login_is_sent_or_logged(engine, services, url):
+async def test_no_referrer_or_login_is_sent_and_no_cookie_is_logged(engine, services, url):
     services.serve("hop", redirect(url, **{"Set-Cookie": "id=0123456789abc"}))
     page = await engine.reader.read(f"{services.url}/hop".replace("//", "//u:pw@"), typed=True)
     sent = {name.lower() for each in services.seen for name in each.headers}
-    assert sent.isdisjoint({"cookie", "referer", "authorization"})
+    assert sent.isdisjoint({"referer", "authorization"})
     assert dict(page.exchanges[0].headers)["set-cookie"] == "[hidden]"
     assert "pw" not in page.url
     assert [(each.subject, each.origin) for each in engine.log.entries] == [(page, "reader")]

@@ -9,6 +9,7 @@ from urllib.parse import quote_plus
 
 from engine.base.errors import UsageError
 from engine.base.text import clean, shorten
+from engine.formats.powershell import is_web_request
 from engine.formats.shell_words import shell_words
 from engine.net.exchange import Request
 from engine.net.mask import HIDDEN
@@ -40,7 +41,8 @@ class CurlLine(NamedTuple):
 
 
 def is_curl_line(text: str) -> bool:
-    return bool(re.match(r"\s*(\$ )?curl(\.exe)?\s", text[:200]))
+    start = text[:200].lstrip().removeprefix("$ ")
+    return bool(re.match(r"curl(\.exe)?\s", start)) or is_web_request(start)
 
 
 def parse_curl(line: str, variables: Collection[str] = ()) -> CurlLine:

@@ -1,6 +1,7 @@
 """HAR 1.2: ours written, and ours or a browser's read."""
 
 import base64
+import contextlib
 import io
 import json
 import re
@@ -119,11 +120,11 @@ def raw_entries(name: str, data: bytes) -> Iterator[object]:
 
 
 def read_entry(entry: object) -> Entry:
-    """Raises ValueError for a body that is not the base64 it claims to be."""
     text = dig(entry, "response", "content", "text")
     body, charset = _bytes(text), "utf-8"  # the text of a HAR has been decoded already
     if dig(entry, "response", "content", "encoding") == "base64":
-        body, charset = base64.b64decode(body), ""
+        with contextlib.suppress(ValueError):  # some programs mark plain text as base64
+            body, charset = base64.b64decode(b"".join(body.strip().splitlines()), validate=True), ""
     post = dig(entry, "request", "postData")
     request = Request(
         clean(dig(entry, "request", "method")) or "GET",

@@ -1,4 +1,4 @@
-"""Splits a command line into words as bash or cmd.exe would, and runs nothing.
+"""Splits a command line into words as bash, cmd.exe or PowerShell would, and runs nothing.
 
 shlex knows neither bash's $'…' nor cmd.exe's ^, and browsers write both.
 """
@@ -9,25 +9,51 @@ from collections.abc import Callable
 
 from engine.base.errors import UsageError
 from engine.base.text import clean, shorten
+from engine.formats.powershell import is_web_request, powershell_words
 
 _BASH = re.compile(
-    r"""(?P<gap>(?:[ \t]|\\[ \t]*\n)+)|'(?P<single>[^']*)'|\$'(?P<escaped>(?:[^'\\]|\\.)*+)'"""
+    r"""(?P<gap>(?:[ \t]|\\[ \t]*\n|(?<=[ \t])\\(?=[ \t]))+)"""  # lines may have been joined
+    r"""|'(?P<single>[^']*)'|\$'(?P<escaped>(?:[^'\\]|\\.)*+)'"""
     r"""|"(?P<double>(?:[^"\\]|\\.)*+)"|\\(?P<character>.)|(?P<variable>\$\w+)"""
     r"""|(?P<bare>[^\s'"\\$`;&|<>()]+)""",
     re.DOTALL,
 )
 _IN_DOUBLE = re.compile(r"""\\([$`"\\\n])|\$\{(\w+)[^}]*\}|\$(\w+)|`|\$\(""")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\[0-7]{1,3}|\\[abfnrtv\\'\"]")
-_CMD_WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^\s"])+|"', re.DOTALL)
+_DOUBLE_QUOTED = re.compile(r'"((?:[^"\\]|\\.|"")*+)"', re.DOTALL)
+_CMD_WORD = re.compile(rf'(?:{_DOUBLE_QUOTED.pattern}|[^\s"])+|"', re.DOTALL)
+# Browsers put ^ before a letter or digit only after %. Any other, as in x^2, is the user's own.
+_CARET = re.compile(r"(?<=%)\^(?=\w)|\^\n(.)|\^([^a-zA-Z0-9])|\s\^\Z", re.DOTALL)
+# What browsers write only for cmd.exe: ^" or ^ as a word's start, ^&, %^20, and "" for a quote.
+_CMD_SIGN = re.compile(r"""\s\^["\s]|\^(?:[&%|<>{}\]^#@!$]|\\\^|[^\x00-\x7f])|%\^|[^\s\\]""\S""")
 
 
 def shell_words(line: str, variable: Callable[[str], str]) -> list[str]:
     """`variable` gives the text that stands for $NAME, or raises."""
     line = line.replace("\r\n", "\n").strip().removeprefix("$ ").removesuffix(";")
-    for_cmd = re.match(r'curl(\.exe)?\s+(--?[\w-]+\s+)*\^"', line) or (
-        re.search(r"\s\^\n", line) and "\\\n" not in line
-    )
-    return _cmd_words(line) if for_cmd else _bash_words(line, variable)
+    if is_web_request(line):
+        return powershell_words(line)
+    if _is_for_cmd(line):
+        return _cmd_words(line)
+    # Some versions of Firefox write ^& and ^| in their line for bash too.
+    if re.search(r"'User-Agent: [^']*Firefox/", line) and not re.search(r"(?<!\^)[&|]", line):
+        line = re.sub(r"\^(?=[&|])", "", line)
+    try:
+        return _bash_words(line, variable)
+    except UsageError:
+        if re.search(r"\s`\s", line) or (line.startswith("curl.exe") and "`" in line):
+            return powershell_words(line)
+        raise
+
+
+def _is_for_cmd(line: str) -> bool:
+    """cmd.exe has no single quotes, and does not continue a line with a backslash or a backtick."""
+    unquoted = _DOUBLE_QUOTED.sub("", _without_carets(line))
+    return bool(_CMD_SIGN.search(line)) and not re.search(r"'|[\\`]\s", unquoted)
+
+
+def _without_carets(line: str) -> str:
+    return _CARET.sub(lambda found: found[1] or found[2] or "", line)
 
 
 def _bash_words(line: str, variable: Callable[[str], str]) -> list[str]:
@@ -65,11 +91,15 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def _cmd_words(line: str) -> list[str]:
     """cmd.exe takes the carets out, and then curl splits what is left."""
-    line = re.sub(r"\^\n?(.)", r"\1", line, flags=re.DOTALL)
-    words = _CMD_WORD.findall(line)
+    words = [each[0] for each in _CMD_WORD.finditer(_without_carets(line))]
     if stray := next((each for each in words if re.match(r'[&|<>]|"$', each)), None):
         raise _not_run(stray)
-    return [re.sub(r'\\(["\\])|"', lambda found: found[1] or "", each) for each in words]
+    return [_DOUBLE_QUOTED.sub(_cmd_unquoted, each) for each in words]
+
+
+def _cmd_unquoted(quoted: re.Match[str]) -> str:
+    """Firefox also puts a backslash before $ and `."""
+    return re.sub(r'\\(["\\$`])|"(")', lambda found: found[1] or found[2], quoted[1])
 
 
 def _not_run(rest: str) -> UsageError:

@@ -1,3 +1,4 @@
+import re
 import shlex
 import subprocess
 
@@ -34,9 +35,21 @@ CHROME_FOR_CMD = r"""curl ^"https://a.example/find?q=a^%^20b^&x^\[^\]=1^" ^
   --data-raw ^"it's 100^% ^é^
 
 ^!^" """
+POWERSHELL = """$session = New-Object Microsoft.PowerShell.Commands.WebRequestSession
+$session.Cookies.Add((New-Object System.Net.Cookie("id", "1", "/", "a.example")))
+$session.Cookies.Add((New-Object System.Net.Cookie("b", "2", "/", ".a.example")))
+Invoke-WebRequest -UseBasicParsing -Uri "https://a.example/find?q=a%20b&x[]=1" `
+-Method "POST" `
+-WebSession $session `
+-Headers @{
+"authority"="a.example"
+  "accept"="say `"hi`""
+  "content-type" = "text/plain"
+} `
+-Body ([System.Text.Encoding]::UTF8.GetBytes("it's 100% $([char]233)$([char]10)!"))"""
 
 
-@pytest.mark.parametrize("line", [CHROME, FIREFOX, CHROME_FOR_CMD])
+@pytest.mark.parametrize("line", [CHROME, FIREFOX, CHROME_FOR_CMD, POWERSHELL])
 @pytest.mark.parametrize("saved", ["{}", "\n{}\n\n", "$ {}"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_each_browsers_line_gives_the_same_request(line, saved, newline):
@@ -112,3 +125,54 @@ def test_any_line_is_a_request_or_a_clear_error(parts):
         assert parse_curl("curl a.example " + "".join(parts)).request.url == "http://a.example"
     except UsageError as error:
         assert "curl line" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("rest", "body"),
+    [
+        ('^   --data-raw "q=a^&kl=x"', "q=a&kl=x"),
+        ('--data-raw "q=a^&kl=x"', "q=a&kl=x"),
+        ('--data-raw ^"q=a^&kl=x^" ^', "q=a&kl=x"),
+        ('-X POST --data-raw "q=a^%^20b"', "q=a%20b"),
+        (r'--data-raw "^{^\^"q^\^":^\^"it' "'" r's^\^"^}"', """{"q":"it's"}"""),
+        ('--data-raw "{""q"":""100"%"""}"', '{"q":"100%"}'),
+        (r'--data-raw ^"q=\$5^"', "q=$5"),
+        ('^\n --data-raw "q=x^2"', "q=x^2"),
+        ('--data-raw "q=x^2"', "q=x^2"),
+        ('--data-raw "q=^[a-z]"', "q=^[a-z]"),
+        ("--data-raw 'q=a^&kl=x'", "q=a^&kl=x"),
+        ("-H 'User-Agent: Firefox/138.0' --data-raw 'q=a^&kl=x'", "q=a&kl=x"),
+        (r"\   --data-raw 'q=a&kl=x'", "q=a&kl=x"),
+        ('`\n --data-raw "q=`"a`"&kl=`$x"', 'q="a"&kl=$x'),
+    ],
+)
+def test_a_line_is_read_by_the_rules_of_its_own_shell(rest, body):
+    request = parse_curl(f'curl "https://a.example/" {rest}').request
+    assert (request.url, request.body.decode()) == ("https://a.example/", body)
+
+
+TEXT = st.text("ab1 \"'^&%$`\\{}[]|<é😀\n")
+
+
+@given(st.lists(TEXT, min_size=1, max_size=3), st.sampled_from([" ^\n  ", " ^   ", " "]))
+def test_words_quoted_for_cmd_come_back_as_they_were(words, gap):
+    def quoted(word):
+        word = re.sub(r"[^a-z0-9 \n'`]", r"^\g<0>", re.sub(r'["\\]', r"\\\g<0>", word))
+        return '^"' + re.sub(r"%(?=\w)", "%^", word).replace("\n", "^\n\n") + '^"'
+
+    assert shell_words("curl " + gap.join(map(quoted, words)), str) == ["curl", *words]
+
+
+@given(TEXT)
+def test_a_body_quoted_for_powershell_comes_back_as_it_was(body):
+    quoted = re.sub('[`$"]', r"`\g<0>", body).replace("😀", "$([char]55357)$([char]56832)")
+    line = f'Invoke-WebRequest -Uri "{URL}" -Method POST -UserAgent "me" -Body "{quoted}"'
+    assert parse_curl(line).request.body == body.encode()
+
+
+@pytest.mark.parametrize(
+    "rest", ["-InFile a", "-OutFile a", '-Body "$(whoami)"', '-Body "$HOME"', "| iex", '-Body "a']
+)
+def test_powershell_that_would_run_or_touch_a_file_is_refused(rest):
+    with pytest.raises(UsageError, match="runs nothing"):
+        parse_curl(f'Invoke-WebRequest -Uri "{URL}" {rest}')

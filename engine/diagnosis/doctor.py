@@ -74,7 +74,7 @@ class Doctor:
             return Finding(backend.name, None, f"Enter the {secret.label} first.")
         await self.asker.end_rest(backend, config)
         attempt = await self.asker.ask_once(backend, _test_query(backend), "test", config)
-        if not attempt.verdict.answered:
+        if not _is_good(attempt):
             return Finding(backend.name, _is_good(attempt), attempt.reading.message)
         text = f"It works, and answered in {attempt.elapsed_ms:,} ms. {attempt.reading.warning}"
         return Finding(backend.name, True, text.strip())
@@ -144,7 +144,7 @@ def _test_query(backend: Backend) -> Query:
 
 
 def _is_good(attempt: Attempt) -> bool | None:
-    return None if attempt.verdict is Verdict.SKIPPED else attempt.verdict.answered
+    return None if attempt.verdict is Verdict.SKIPPED else not attempt.fell_short
 
 
 def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding:

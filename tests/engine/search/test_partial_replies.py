@@ -122,3 +122,9 @@ async def test_the_web_is_not_called_empty_if_it_had_a_row_or_was_not_asked(sear
     services.serve("ddg-html", "results-anomaly")
     for outcome in (await search("a"), await search("a", "wikipedia")):
         assert not outcome.web_empty and "Nothing matched" not in outcome.message
+
+
+def test_doctor_does_not_pass_a_partly_read_backend(cli, services):
+    services.serve("ddg-html", damaged("ddg-html", "result__snippet"))
+    [line] = [each for each in cli("doctor").stdout.splitlines() if "read only in part" in each]
+    assert "DuckDuckGo" in line and not line.startswith("ok")

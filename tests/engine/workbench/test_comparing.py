@@ -24,10 +24,11 @@ def with_headers(body, *lines, status=200):
 def test_a_renamed_class_is_named_with_its_successor_and_what_it_cost():
     renamed = PAGE.replace(b"result__snippet", b"r-text")
     assert told(PAGE, renamed) == [
+        "reply changed rule result-blocks → partly-read",
         "reply changed results with a snippet 5 → 0",
         "structure renamed class result__snippet → r-text (6 times)",
     ]
-    assert changes(PAGE, renamed)[1].selector == ".r-text"
+    assert changes(PAGE, renamed)[2].selector == ".r-text"
 
 
 def test_tokens_that_differ_in_every_reply_are_no_change():

@@ -148,13 +148,14 @@ def test_safe_search_is_sent_to_searxng_only_when_chosen(cli, services, searxng)
     assert [seen.fields.get("safesearch") for seen in services.seen] == [None, "1", "0"]
 
 
-async def test_the_end_of_paging_with_a_failed_engine_is_no_outage(
+async def test_a_later_page_with_no_rows_and_a_failed_engine_can_be_asked_for_again(
     search, engine, services, searxng
 ):
     first = await search()
     services.serve("searxng", "outage")
     second = await next_page(engine, first)
-    assert (second.status, second.has_more, second.attempts[-1].verdict) == ("ok", False, "empty")
+    assert (second.status, second.attempts[-1].verdict) == ("degraded", "outage")
+    assert second.results and second.has_more
 
 
 @pytest.mark.parametrize("text", ["cats", "!!w cats"])

@@ -14,12 +14,13 @@ import httpx
 from engine.base.addresses import Address
 from engine.net.exchange import Exchange, Request
 from engine.net.private import is_private_answer
-from engine.net.surplus import WatchedStream
+from engine.net.surplus import WatchedStream, may_repeat
 
 # An HTTP method that never leaves this process. It is random, so that no real request can hold it.
 _REHEARSAL = b"REHEARSE-" + os.urandom(8).hex().encode()
 _DROPPED = (httpcore.NetworkError, httpcore.RemoteProtocolError, httpcore.TimeoutException, OSError)
 RECEIPT_SECONDS = 2
+TRUE_REPLY_SECONDS = 1  # how much slower than the last reply the true one may be
 # The option that limits how long TCP resends, and its units in a second: TCP_USER_TIMEOUT,
 # TCP_MAXRT and TCP_RXT_CONNDROPTIME. Python names only the first.
 _RESEND_LIMITS = {"linux": (18, 1000), "win32": (5, 1), "darwin": (0x80, 1)}
@@ -49,7 +50,7 @@ class Connection:
     def __init__(self, line: Line) -> None:
         self.line = line
         self.has_sent = False  # whether the last request got past the proxy and the handshake
-        self.last: Exchange | None = None  # the last that it carried
+        self._last: Exchange | None = None  # the last that it carried
         self._dialer = _Dialer(public_only=line.public_only)
         self._pool = httpcore.AsyncConnectionPool(
             ssl_context=line.trust,
@@ -94,8 +95,15 @@ class Connection:
         self.has_sent = False
         return await self._pool.handle_async_request(outgoing)
 
+    async def is_own_reply(self, exchange: Exchange) -> bool:
+        """False if it got a copy of the reply before, which shows when the true one follows."""
+        last, self._last, stream = self._last, exchange, self._dialer.stream
+        if not (last and stream and may_repeat(last, exchange)):
+            return True
+        return not await stream.has_surplus(TRUE_REPLY_SECONDS + last.wait_ms / 1000)
+
     async def close(self) -> None:
-        self.last = None
+        self._last = None
         await self._pool.aclose()
         # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
         if self._dialer.stream:

@@ -26,8 +26,8 @@ class WatchedStream(httpcore.AsyncNetworkStream):
         self._held = b""
         self.is_watching = False  # off during a proxy's handshake, whose messages must come whole
 
-    async def has_surplus(self) -> bool:
-        """Whether anything, even a hang-up, waits to be read. If so, the stream is spoilt."""
+    async def has_surplus(self, seconds: float = 0) -> bool:
+        """Whether anything, even a hang-up, is there or comes within `seconds`. It is used up."""
         if self._held:
             return True
         # TLS and the event loop have buffers too, which only a read can look into.
@@ -35,6 +35,8 @@ class WatchedStream(httpcore.AsyncNetworkStream):
         try:
             for _ in range(_LOOP_TURNS):
                 await asyncio.sleep(0)
+            if seconds:
+                await asyncio.wait([reading], timeout=seconds)
         finally:
             reading.cancel()
             [result] = await asyncio.gather(reading, return_exceptions=True)
@@ -65,11 +67,11 @@ class WatchedStream(httpcore.AsyncNetworkStream):
         return self._real.get_extra_info(info)
 
 
-def repeats(earlier: Exchange, later: Exchange) -> bool:
-    """Whether the later reply is a second copy of the earlier, which crossed the later request.
+def may_repeat(earlier: Exchange, later: Exchange) -> bool:
+    """Whether the later reply may be a copy of the earlier, which crossed the later request.
 
     HTTP/1.1 does not say which request a reply is for. Two requests may rightly get the same
-    reply, so it counts as a copy only if it holds a word that just the earlier one asked for.
+    reply, so it is suspect only if it holds a word that just the earlier one asked for.
     """
     if (earlier.status, earlier.headers, earlier.body) != (later.status, later.headers, later.body):
         return False

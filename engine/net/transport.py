@@ -25,7 +25,6 @@ from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
 from engine.net.private import is_private_answer, is_private_link
 from engine.net.proxies import proxy_for
-from engine.net.surplus import repeats
 from engine.net.system_proxy import ProxyScript
 
 
@@ -87,9 +86,8 @@ class Transport:
                     )
                     if route.wants_body(exchange):
                         await _read_body(response, exchange, body, route.largest)
-            exchange = replace(exchange, body=bytes(body))
-            is_sound = not (connection.last and repeats(connection.last, exchange))
-            connection.last = exchange
+                exchange = replace(exchange, body=bytes(body))
+                is_sound = await connection.is_own_reply(exchange)
         except TimeoutError:
             exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
         except Exception as error:  # httpcore lets ssl, idna, h11 and socksio errors through

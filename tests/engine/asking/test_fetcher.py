@@ -1,6 +1,9 @@
 """What each hop of a fetch is told. A proxy on loopback stands in for every host."""
 
+import asyncio
 import base64
+import re
+import sys
 
 import pytest
 
@@ -10,7 +13,7 @@ from engine.config.snapshot import Config
 from engine.net.transport import Transport
 from tests.support.pages import PROSE, page_reply
 from tests.support.proxy import Proxy
-from tests.support.services import Reply
+from tests.support.services import Reply, Services
 
 COOKIE = "PLANTED-0123456789"
 CONTACT = "ann@example.org"
@@ -148,3 +151,27 @@ async def test_the_proxys_password_is_masked_in_a_page(
     shown = f"{page.message} {page.evidence} {page.exchanges[0].text}"
     assert "[hidden]" in shown and PASSWORD not in shown and login.rstrip("=") not in shown
     assert PASSWORD not in page.text
+
+
+async def test_the_proxys_password_is_masked_when_it_refuses_a_tunnel(engine, setenv):
+    async def refuse(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(f"HTTP/1.1 407 Not {PASSWORD}\r\nContent-Length: 0\r\n\r\n".encode())
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as server:
+        setenv(ALL_PROXY=f"http://anne:{PASSWORD}@127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        page = await engine.reader.read("https://gazette.test/page")
+    assert "407 Not [hidden]" in page.message
+    assert PASSWORD not in f"{page.evidence} {page.exchanges[0].fault}"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the refusal is in OpenSSL's words")
+async def test_the_ca_file_vouches_for_no_public_page(engine, proxy, certificate):
+    engine.settings_file.change({"ca-file": str(certificate)})
+    with Services(certificate) as secure:
+        proxy.target_port = secure.server_port
+        secure.serve("page", page_reply())
+        own = await engine.reader.read(f"{secure.url}/page", typed=True)
+        public = await engine.reader.read("https://gazette.test/page", typed=True)
+    assert own.is_article and re.search("self.signed certificate", public.message)

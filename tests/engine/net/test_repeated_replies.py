@@ -78,8 +78,14 @@ async def test_a_copy_that_comes_while_the_connection_waits_is_not_used(serve, s
 
 
 async def test_a_copy_that_crosses_the_next_request_is_not_used(serve, search):
-    first = {}
-    await serve(lambda writer, reply: writer.write(first.setdefault(writer, reply)))
+    before = {}
+
+    def write(writer, reply):
+        writer.write(before.get(writer, b""))
+        before[writer] = reply
+        asyncio.get_running_loop().call_later(0.05, writer.write, reply)
+
+    await serve(write)
     assert await found(search, "apples") == ["https://apples.example/"]
     assert await found(search, "pears") == ["https://pears.example/"]
 

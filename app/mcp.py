@@ -113,7 +113,7 @@ def build_server(seekpane: Engine) -> MCPServer:
     @server.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=False))
     @_errors_as_results
     async def phone_search(
-        device: Annotated[str, Field(description="An id, serial or nickname from list_phones")],
+        device: Annotated[str, Field(description="A phone's id or name from list_phones")],
         query: str,
         engine: Annotated[str, Field(description="google, ddg, bing or brave")] = "google",
     ) -> CallToolResult:

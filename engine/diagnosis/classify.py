@@ -103,11 +103,7 @@ def _from_har(name: str, data: bytes, catalog: Catalog, wanted: str) -> Imported
     found: list[tuple[str, list[har.Entry]]] = []
     passed_over = bodiless = 0
     for raw in har.raw_entries(name, data):
-        try:
-            entry = har.read_entry(raw)
-        except ValueError:
-            passed_over += 1
-            continue
+        entry = har.read_entry(raw)
         backend = (
             entry.backend
             if entry.backend in catalog

@@ -84,7 +84,7 @@ def by_headers(exchange: Exchange, hops: int) -> Ruling | None:
     if 300 <= (exchange.status or 0) < 400:
         evidence = f"HTTP {exchange.status}, location: {header(exchange.headers, 'location')}"
         if hops > MOST_REDIRECTS:
-            cause = f"The page redirects more than {MOST_REDIRECTS} times. It may want a cookie."
+            cause = f"The page redirects more than {MOST_REDIRECTS} times."
             return Ruling(PageVerdict.HTTP_ERROR, "too-many-redirects", cause, evidence)
         cause = "The page redirects to something that is not an http or https link."
         return Ruling(PageVerdict.HTTP_ERROR, "bad-redirect", cause, evidence)

@@ -126,7 +126,7 @@ class Presenter(QObject):
 
     def _remedies(self, outcome: Outcome) -> list[Choice]:
         browser = ("Search in the browser", self.browser_wanted.emit)
-        if outcome.status is Status.EMPTY:
+        if outcome.status is Status.EMPTY or outcome.web_empty:
             return [("Change the words", self.query_wanted.emit), browser]
         if outcome.hidden and not (outcome.results or outcome.reference_only):
             return [("Settings", lambda: self.settings_wanted.emit("Sites")), browser]

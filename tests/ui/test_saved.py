@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.articles import article, prose
-from ui.saving import save_page
+from ui.common.saving import save_page
 
 PAGE = article(prose(1))
 

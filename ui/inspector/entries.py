@@ -10,9 +10,9 @@ from engine.base.text import clean, dotted
 from engine.model.outcome import Attempt
 from engine.model.page import Page
 from engine.workbench.reply import reply_of
+from ui.common.verdicts import tone_of
 from ui.kit.lists import SortedRows, Table, TableRow
 from ui.kit.theme import Tone
-from ui.verdicts import tone_of
 
 COLUMNS = {
     "Time": 8,

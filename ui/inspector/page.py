@@ -25,6 +25,7 @@ from engine.formats.curl_line import is_curl_line, parse_curl
 from engine.model.outcome import Attempt, Outcome
 from engine.model.page import Page
 from engine.model.result import Result
+from ui.common.saving import save
 from ui.context import Context
 from ui.inspector.probe import ProbeDialog
 from ui.kit.commands import command
@@ -32,7 +33,6 @@ from ui.kit.dialogs import Question, pick_file
 from ui.kit.picker import Picker
 from ui.kit.tool import Tool
 from ui.kit.widgets import column, page_title
-from ui.saving import save
 
 if TYPE_CHECKING:
     from ui.inspector.panel import InspectorPanel

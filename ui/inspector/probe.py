@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.model.query import Query
 from engine.sources.backend import Backend
+from ui.common.verdicts import tone_of
 from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.widgets import Label, Scroll, box, button, column, field, heading, row
-from ui.verdicts import tone_of
 
 GROUP = "DuckDuckGo"
 

@@ -12,10 +12,10 @@ from engine.base.threads import in_thread
 from engine.model.reading import Row
 from engine.net.exchange import Exchange
 from engine.workbench.places import place_of_row
+from ui.common.saving import save
 from ui.context import Context, Latest
 from ui.inspector.body import BodyView
 from ui.kit.widgets import Line, button, column, field, row, tip
-from ui.saving import save
 
 
 class RawTab(QFrame):

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from engine.base.links import site_of
 from engine.base.text import clean, dotted
 from engine.model.saved import SavedPage
+from ui.common.wording import tile_name
 from ui.kit import theme
 from ui.kit.drawing import letter_tile, row_background, write
 from ui.kit.lists import Index, ListModel
 from ui.kit.theme import px
-from ui.wording import tile_name
 
 
 def summary(saved: SavedPage) -> str:

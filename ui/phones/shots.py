@@ -13,6 +13,7 @@ from engine.base.errors import SeekpaneError
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
 from engine.phone.phones import Phone, Way
+from ui.common.saving import save
 from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.theme import px
@@ -20,7 +21,6 @@ from ui.kit.widgets import Line, row
 from ui.phones.contact_sheet import Panel, contact_sheet, scaled
 from ui.phones.model import PhonesModel, Shot
 from ui.phones.wall import SHOT_HEIGHT
-from ui.saving import save
 
 
 class Shots(QObject):

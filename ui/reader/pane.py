@@ -14,6 +14,8 @@ from engine.base.links import host_of, site_of, with_text_fragment
 from engine.base.remedies import for_the_window
 from engine.formats import page as page_format
 from engine.model.page import Page, PageVerdict
+from ui.common.saving import SaveButton, save_page
+from ui.common.wording import query_pattern
 from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.commands import command
@@ -22,8 +24,6 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import Choice, Label, Line, announce, column, row, tip
 from ui.reader.article import Article
 from ui.reader.finder import Finder
-from ui.saving import SaveButton, save_page
-from ui.wording import query_pattern
 
 MOST_BEHIND = 20
 _HEADINGS = {

@@ -22,10 +22,10 @@ from PySide6.QtGui import (
 
 from engine.base.text import dotted
 from engine.model.page import Block, BlockKind, Page, Span, Spans
+from ui.common.wording import date_words
 from ui.kit import theme
 from ui.kit.drawing import is_right_to_left
 from ui.kit.theme import Tone, px
-from ui.wording import date_words
 
 BODY, CODE = 1.12, 0.95  # of the theme's body size
 HEADINGS = (1.55, 1.4, 1.22, 1.12, 1.12, 1.12)

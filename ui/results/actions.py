@@ -8,13 +8,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from engine.base.links import site_of, with_text_fragment
 from engine.formats.plain import markdown_link
 from engine.model.result import Result
+from ui.common.saving import save_page
 from ui.context import Context
 from ui.kit.commands import Keys, command, separator
 from ui.kit.dialogs import Question
 from ui.kit.keys import named
 from ui.results.site_rules import SiteRuling
 from ui.results.view import ResultsView
-from ui.saving import save_page
 
 MOST_OPENED = 10  # more than this at once are asked about first
 Act = Callable[[list[Result]], object]

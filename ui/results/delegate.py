@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from engine.base.text import clean, dotted
 from engine.model.page import PageVerdict
 from engine.model.result import Result
+from ui.common.wording import query_pattern, tile_name
 from ui.kit import theme
 from ui.kit.drawing import (
     fits,
@@ -24,7 +25,6 @@ from ui.kit.lists import Index
 from ui.kit.theme import Tone, px
 from ui.results.model import More, ResultsModel
 from ui.results.wording import address, date_of
-from ui.wording import query_pattern, tile_name
 
 # What a row offers under the pointer, from left to right: each verb, and its icon.
 VERBS = {

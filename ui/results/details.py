@@ -9,6 +9,8 @@ from engine.base.text import shorten
 from engine.formats.plain import sources
 from engine.model.result import Result
 from engine.search.merge import explain
+from ui.common.saving import SaveButton
+from ui.common.wording import tile_name
 from ui.context import Context
 from ui.kit import theme
 from ui.kit.commands import keys_of, plain_text
@@ -20,8 +22,6 @@ from ui.results.actions import ResultActions
 from ui.results.pane import ResultsPane
 from ui.results.pictures import Pictures, paint_picture
 from ui.results.wording import date_of
-from ui.saving import SaveButton
-from ui.wording import tile_name
 
 
 class Portrait(QWidget):

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.formats import FORMATS
 from engine.model.outcome import Outcome
-from ui.browsing import Browsing
+from ui.common.saving import save
 from ui.context import Context
 from ui.kit.commands import command
-from ui.saving import save
+from ui.tabs.tab import Browsing
 
 KINDS = {
     "text": ("&Text", "txt"),

@@ -4,13 +4,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.model.outcome import Outcome, Status
 from engine.model.regions import REGIONS
-from ui.browsing import Browsing, State
 from ui.context import Context, Latest
 from ui.kit.theme import px
 from ui.kit.widgets import Choice
 from ui.results.pane import ResultsPane
 from ui.results.view import ViewPlace
 from ui.results.welcome import welcome, whom_auto_asks
+from ui.tabs.tab import Browsing, State
 
 
 class Presenter(QObject):

@@ -13,8 +13,8 @@ from engine.base.text import dotted
 from engine.model.outcome import Attempt, Outcome, Phase
 from engine.model.reading import Verdict
 from engine.sources.catalog import Catalog
+from ui.common.verdicts import icon_of, tone_of
 from ui.kit.chips import Chip, ChipLine
-from ui.verdicts import icon_of, tone_of
 
 
 def rest_left(attempt: Attempt) -> int:

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from engine.base.links import site_of
 from engine.base.text import clean, counted
 from engine.model.result import Result
-from ui.wording import date_words
+from ui.common.wording import date_words
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 

@@ -17,6 +17,7 @@ from engine.diagnosis.source_trial import try_source
 from engine.model.reading import Reading
 from engine.sources.backend import Backend
 from engine.sources.declaration import Declaration, edited
+from ui.common.verdicts import tone_of
 from ui.context import Context, Latest, Work
 from ui.kit.dialogs import Dialog
 from ui.kit.lists import Table, TableRow
@@ -24,7 +25,6 @@ from ui.kit.picker import Picker
 from ui.kit.theme import px
 from ui.kit.widgets import Label, button, field, row
 from ui.settings.secret import PLACES
-from ui.verdicts import tone_of
 
 # Each field's name in the file, its label, and an example.
 GENERAL = (
@@ -165,7 +165,7 @@ class SourceForm(Dialog):
         return [f"“{each.accessibleName()}”" for each in used] if reading.results else []
 
     async def _check_bang(self, backend: Backend) -> None:
-        """It may take over a bang that leads to the browser, but not one of another service."""
+        """Checks the bang. It may replace one that leads to the browser, but no service's."""
         engine = self._context.engine
         target = engine.editor.value("bangs", await engine.config.settings()).get(backend.bang)
         is_new = backend.bang != getattr(engine.catalog.get(backend.id), "bang", "")

@@ -5,11 +5,11 @@ from functools import cached_property
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.model.result import Result
-from ui.browsing import Browsing
 from ui.context import Context, Latest
 from ui.reader.pane import PageWish, ReaderPane
 from ui.results.view import ResultsView
 from ui.shell.search_page import SearchPage
+from ui.tabs.tab import Browsing
 
 PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
 from engine.core import Engine
-from ui.browsing import Browsing
 from ui.context import Context
 from ui.history.forgetting import Forgetting
 from ui.inspector.page import Inspector
@@ -33,6 +32,7 @@ from ui.shell.reading import ReadingBeside
 from ui.shell.search_page import SearchPage
 from ui.shell.send_button import SendButton
 from ui.shell.window import Window
+from ui.tabs.tab import Browsing
 
 if TYPE_CHECKING:  # a page's code is loaded when it is first shown
     from ui.history.page import HistoryPage

@@ -1,0 +1,1 @@
+"""What several features share: saving, the colours of verdicts, and wording."""

@@ -1,0 +1,1 @@
+"""Search tabs: what each holds, and which is current. There is no widget here."""

@@ -7,8 +7,6 @@ import sys
 
 def main() -> int:
     _forget_bundle_paths()
-    # httpx's own command line is of no use here, and loads rich and click where they are installed.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     arguments = sys.argv[1:]
     if arguments in ([], ["--private"]) or arguments[0] in ("window", "toggle"):
         from app.desktop import launch
@@ -19,17 +17,15 @@ def main() -> int:
 
         typed = " ".join(arguments)
         return start.refuse(f"“{typed}” is not understood. Run commands with seekpane-cli.", 2)
-    if arguments[0] == "search":
-        gc.disable()  # it soon exits, and collecting would take a twentieth of its time
     from app import cli
 
     code = cli.run(arguments)
-    gc.freeze()  # skips the collection at exit, which would add a sixth to a search
+    gc.freeze()  # the process ends now, so Python's last collection would be wasted time
     return code
 
 
 def _forget_bundle_paths() -> None:
-    """PyInstaller has libraries load from the bundle. adb or a browser must not inherit that."""
+    """Undoes PyInstaller's library paths, which adb or a browser must not inherit."""
     if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", "")):
         import ctypes
 

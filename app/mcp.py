@@ -104,9 +104,11 @@ def build_server(seekpane: Engine) -> MCPServer:
         if part > len(parts):
             raise UsageError(f"There is no part {part}. The last is part {len(parts)}.")
         data |= {"markdown": parts[part - 1], "part": part, "parts": len(parts)}
-        lines = [f"Note: {page.message}"] * page.partial
+        lines = [f"Note: {page.message}"] if page.partial else []
         if len(parts) > 1:
-            more = f" For the next, call read_page with part={part + 1}." * (part < len(parts))
+            more = (
+                f" For the next, call read_page with part={part + 1}." if part < len(parts) else ""
+            )
             lines.append(f"Part {part} of {len(parts)}.{more}")
         return _result("\n\n".join([*lines, parts[part - 1]]), data, failed=False)
 

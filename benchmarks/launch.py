@@ -20,7 +20,6 @@ BARE_WINDOW = (
 )
 BARE_REQUEST = """
 import asyncio, sys
-sys.modules["httpx._main"] = None  # as Seekpane does, or this floor would be too high
 import httpx
 async def main():
     async with httpx.AsyncClient() as client:

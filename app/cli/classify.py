@@ -8,7 +8,7 @@ from app.cli.terminal import WRONG_USAGE, warn
 from engine.base.errors import UsageError
 from engine.core import Engine
 from engine.diagnosis.classify import LARGEST_FILE, SAVE_LESS, classify_bytes
-from engine.workbench.selecting import document_of, select
+from engine.workbench.selecting import select
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -49,12 +49,12 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
 
 
 def _with_matches(found: Sequence[Classified], expression: str) -> list[Classified]:
-    """A HAR may hold both HTML and JSON, so an expression is bad only if it fits no reply."""
+    """Applies a selector to each reply. A HAR mixes HTML and JSON, so one fit is enough."""
     selected, problems = [], []
     for each in found:
         text = each.attempt.exchanges[-1].text if each.attempt.exchanges else ""
         try:
-            matches = select(document_of(text), expression).matches
+            matches = select(text, expression).matches
         except UsageError as error:
             problems.append(f"{each.file}: {error}")
             matches = []

@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from contextvars import Context
+from contextvars import Context, copy_context
+from functools import partial
 
 import qasync
 from PySide6.QtWidgets import QApplication
@@ -17,11 +18,12 @@ LONGEST_TURN = 0.004  # seconds of callbacks before Qt handles input and paintin
 class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
     """Runs the callbacks that are due in one go.
 
-    qasync gives each a timer and a turn of Qt's loop, and a request takes dozens before it leaves.
+    WORKAROUND: qasync gives each callback a timer and a whole turn of Qt's loop, and a request
+    needs dozens of callbacks before it leaves.
     """
 
     def __init__(self, app: QApplication) -> None:
-        self._due: deque[asyncio.Handle] = deque()
+        self._due: deque[tuple[asyncio.Handle, Callable[[], object]]] = deque()
         self._has_turn = False
         super().__init__(app)
         self.set_default_executor(DaemonExecutor())
@@ -29,8 +31,9 @@ class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
     def call_soon(
         self, callback: Callable[..., object], *args: object, context: Context | None = None
     ) -> asyncio.Handle:
+        context = copy_context() if context is None else context
         handle = asyncio.Handle(callback, args, self, context)
-        self._due.append(handle)
+        self._due.append((handle, partial(context.run, callback, *args)))
         if not self._has_turn:
             self._has_turn = True
             self.call_later(0, self._run_due)
@@ -40,8 +43,11 @@ class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
         ends = time.monotonic() + LONGEST_TURN
         try:
             while self._due and time.monotonic() < ends:
-                if not (handle := self._due.popleft()).cancelled():
-                    handle._run()
+                handle, call = self._due.popleft()
+                if not handle.cancelled():
+                    call()
+        except (Exception, asyncio.CancelledError) as error:
+            self.call_exception_handler({"message": "A callback failed", "exception": error})
         finally:
             self._has_turn = bool(self._due)
             if self._has_turn:

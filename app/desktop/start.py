@@ -74,7 +74,7 @@ def _load() -> None:
 
 
 def _forget_bundled_qt() -> None:
-    """PyInstaller points these at the bundle's Qt. A browser built on Qt must not inherit them."""
+    """Unsets PyInstaller's Qt paths, which a browser built on Qt must not inherit."""
     if getattr(sys, "frozen", False):
         for variable in ("QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
             os.environ.pop(variable, None)

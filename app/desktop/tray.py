@@ -49,7 +49,7 @@ class Tray(QSystemTrayIcon):
         return False
 
     def _hides_instead(self, close: QEvent) -> bool:
-        """Only for a close by the window manager. Logging out and Quit must really end the app."""
+        """Hides the window when the window manager closes it. Quit and logging out still quit."""
         app = QGuiApplication.instance()
         logging_out = isinstance(app, QGuiApplication) and app.isSavingSession()
         quitting = self._window.quitting or logging_out or not close.spontaneous()

@@ -38,7 +38,7 @@ class Policy:
     secrets: tuple[str, ...] = ()  # to be masked
     carriers: frozenset[str] = frozenset()  # the headers and fields that hold a key
     read_cache: bool = False
-    # Is asked when the reply has come, because the user may have gone private in the meantime.
+    # Called once the reply has come, because the user may have gone private in the meantime.
     may_cache: Callable[[], bool] = lambda: False
 
 
@@ -97,7 +97,7 @@ class Asker:
         attempt = replace(attempt, reading=reading, exchanges=exchanges)
         if reading.verdict.answered:
             report(attempt)
-            await asyncio.sleep(0)  # it is shown before it is stored, which would slow the showing
+            await asyncio.sleep(0)  # let the window show the rows before they are stored
             if policy.may_cache() and not reading.cut_off:
                 query = attempt.query.text if attempt.query else ""
                 await self._cache.put(key, query, exchanges, began, policy.may_cache)
@@ -119,7 +119,7 @@ class Asker:
         return await self._transport.send(request, route, policy.deadline)
 
     def _look_up(self, key: str, policy: Policy) -> tuple[tuple[Exchange, ...], Standing]:
-        """Blocks. Both reads share one visit to a thread, which costs more than they do."""
+        """Reads both in one call, because the trip to a thread costs more than they do. Blocks."""
         stored = self._cache.get_blocking(key) if policy.read_cache else ()
         return stored, self._rests.standing_blocking(policy.account)
 
@@ -158,7 +158,7 @@ def resting(rest: Rest) -> Reading:
 
 
 def _cache_key(backend: str, shown: Exchange, policy: Policy) -> str:
-    """The request is masked, so the account stands in for its key."""
+    """The cache key. The request's API key is masked, so the account stands in for it."""
     request = shown.request
     parts = (backend, policy.account, request.method, request.url, request.headers, request.body)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -53,7 +53,7 @@ class BackendAsker:
         options: SearchOptions,
         report: Report = lambda _: None,
     ) -> Attempt:
-        """`config` comes from `unlock`. `report` hears of each change, the last included."""
+        """Asks one backend, with a `config` from `unlock`. `report` is called at each change."""
         attempt = pending(backend, query)
         if obstacle := obstacle_to(backend, query, config):
             attempt = replace(attempt, reading=obstacle, phase=Phase.DONE)
@@ -79,7 +79,7 @@ class BackendAsker:
         return attempt
 
     async def connect_early(self, backend: Backend, query: Query, config: Config) -> None:
-        """It never opens the keyring, whose prompt would take the keyboard from one who types."""
+        """Connects while the user types. It avoids the keyring, whose prompt takes the keyboard."""
         config = await self._loader.with_secrets(config, [])
         if not obstacle_to(backend, query, config):
             config = tidied(backend, config)
@@ -96,7 +96,7 @@ class BackendAsker:
         return (await self._rests.standing(_account(backend, config))).rest
 
     async def end_rest(self, backend: Backend, config: Config | None = None) -> None:
-        """What "Try now" does."""
+        """Lets a resting backend be asked again at once, as "Try now" does."""
         await self._rests.end(_account(backend, config or await self.unlock([backend])))
 
 
@@ -106,7 +106,7 @@ def pending(backend: Backend, query: Query) -> Attempt:
 
 
 def secrets_needed(backends: Iterable[Backend], config: Config) -> list[Secret]:
-    """Their own secrets, and the password of the proxy that they go through."""
+    """The secrets that these backends need: their own, and the proxy's password."""
     own = [each.needs for each in backends if each.needs]
     return [*own, PROXY_PASSWORD] if config.settings.proxy else own
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from engine.base.addresses import parse_proxy
+from engine.base.hosts import is_private_link
 from engine.base.links import is_web_link
 from engine.base.threads import in_thread
 from engine.config.language import system_locale
@@ -17,15 +18,12 @@ from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
 from engine.net.cookies import cookie_header, without_cookies
-from engine.net.exchange import Exchange, header
+from engine.net.exchange import MOST_REDIRECTS, Exchange, header
 from engine.net.mask import Mask, passwords_of
-from engine.net.private import is_private_link
 from engine.net.proxies import proxies_in
 from engine.net.transport import Route, Transport
 from engine.sources.parsing import absolute
 from engine.sources.requests import build
-
-MOST_REDIRECTS = 8
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ Reader = Callable[[Exchange], Reading]
 
 
 def read_safely(reader: Reader, exchange: Exchange) -> Reading:
-    """A bug in one reader becomes that attempt's verdict, and does not end the search."""
+    """Reads a reply. A bug in the reader becomes the verdict, and does not end the search."""
     try:
         return reader(exchange)
     except Exception as error:
@@ -39,7 +39,7 @@ def masked(
 
 
 def without_masked_links(reading: Reading) -> Reading:
-    """A link with a part hidden leads somewhere else, so it is dropped and the user is told."""
+    """Drops, with a warning, each link that was masked: it would lead somewhere else."""
     if reading.answer and HIDDEN in (reading.answer.url or ""):
         reading = replace(reading, answer=replace(reading.answer, url=None))
     if not (lost := sum(HIDDEN in row.url for row in reading.rows)):

@@ -1,13 +1,12 @@
 """Server addresses as people paste them. Errors never quote the address: it may hold a password."""
 
-import ipaddress
 import re
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from engine.base.errors import UsageError
+from engine.base.hosts import default_scheme
 
-_LOCAL_ENDINGS = (".local", ".lan", ".home.arpa", ".internal", ".localhost", ".onion")
 _PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
@@ -27,9 +26,7 @@ def parse_server(text: str, what: str = "The address") -> Address:
     if scheme not in ("", "http", "https"):
         raise UsageError(f"{what} must begin with http:// or https://. {hint}")
     parts = urlsplit(f"//{rest}")
-    if not scheme:
-        local = is_local_host(parts.hostname or "") and parts.port not in (443, 8443)
-        scheme = "http" if local else "https"
+    scheme = scheme or default_scheme(parts.hostname or "", parts.port)
     path = parts.path.rstrip("/").removesuffix("/search")
     return Address(f"{scheme}://{parts.netloc.lower()}{path}", user, password)
 
@@ -63,13 +60,6 @@ def _split(text: str, what: str, hint: str) -> tuple[str, str, str, str]:
     if not valid or not text.isprintable() or " " in parts.path or parts.netloc.endswith(":"):
         raise UsageError(f"{what} has no valid host and port. {hint}")
     return scheme[1].lower() if scheme else "", unquote(user), unquote(password), rest
-
-
-def is_local_host(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith(_LOCAL_ENDINGS)
 
 
 def split_topic(text: str) -> tuple[Address, str]:

@@ -64,7 +64,7 @@ def replace_file(path: Path, content: bytes, *, new_mode: int = 0o666) -> None:
 
 
 def _move_over(draft: Path, target: Path) -> None:
-    """Windows refuses while another program reads the target, as a virus scanner briefly does."""
+    """Renames, with retries: Windows refuses while a virus scanner reads the target."""
     for _ in range(20 if sys.platform == "win32" else 0):
         with contextlib.suppress(PermissionError):
             draft.replace(target)

@@ -1,31 +1,39 @@
 """JMESPath, with errors for users. It is imported on first use."""
 
 import functools
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from typing import Any
 
 from engine.base.errors import UsageError
 from engine.base.text import clean, shorten
 
 JsonPath = Callable[[object], Any]
+# A name before a bracket. The other choices skip what is in quotes.
+_CALL = re.compile(r"""(['"`])(?:\\.|(?!\1)[^\\])*\1|\b([a-zA-Z_]\w*)\s*\(""", re.DOTALL)
 
 
 @functools.lru_cache(maxsize=200)
 def compile_path(
     expression: str, what: str = "The expression", *, strict: bool = False
 ) -> JsonPath:
-    """Unless `strict`, the function raises nothing for data of another shape: it gives None."""
+    """Compiles an expression. On data of another shape it gives None, or raises if `strict`."""
     import jmespath
-    from jmespath.exceptions import JMESPathError
+    from jmespath.exceptions import JMESPathError, UnknownFunctionError
 
     try:
         compiled = jmespath.compile(expression)
     except (JMESPathError, RecursionError) as error:
         why = clean(str(error).partition("\n")[0]).rstrip(":")
         raise UsageError(f"{what} is not valid JMESPath: {shorten(why, 160)}.") from None
-    for function in _functions(compiled.parsed):
-        if function not in jmespath.functions.Functions.FUNCTION_TABLE:
-            raise UsageError(f"{what} calls {function}(), which JMESPath does not have.")
+    # JMESPath notices a wrong name only when the call runs, so each function is tried here.
+    for function in (call[2] for call in _CALL.finditer(expression) if call[2]):
+        try:
+            jmespath.search(f"{function}()", None)
+        except UnknownFunctionError:
+            raise UsageError(f"{what} calls {function}(), which JMESPath does not have.") from None
+        except JMESPathError:  # it exists, and wants its arguments
+            pass
 
     def search(data: object) -> Any:
         try:
@@ -36,11 +44,3 @@ def compile_path(
             return None
 
     return search
-
-
-def _functions(node: object) -> Iterator[str]:
-    if isinstance(node, dict):
-        if node.get("type") == "function_expression":
-            yield node["value"]
-        for child in node.get("children", ()):
-            yield from _functions(child)

@@ -8,11 +8,6 @@ from engine.base.text import UNSAFE
 LONGEST_LINK = 8192
 
 _WEB = re.compile(r"https?://", re.IGNORECASE)
-# Nearly every link is this plain, and urlsplit takes ten times as long over it.
-_PLAIN = re.compile(
-    r"https?://(?P<netloc>(?P<host>[a-z0-9.-]+)(?::[0-9]+)?)"
-    r'(?P<path>/[!"$->@-~]*)?(?:\?(?P<query>[!"$-~]*))?(?:#(?P<fragment>[!-~]*))?'
-)
 _TRACKER = re.compile(
     r"(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|twclid|ttclid|igshid"
     r"|srsltid|mc_cid|mc_eid|mkt_tok|_hsenc|_hsmi|_ga|_gl)(=|$)",
@@ -22,8 +17,6 @@ _TRACKER = re.compile(
 
 def host_of(url: str) -> str:
     """The lower-case host, or "" where there is none."""
-    if plain := _PLAIN.fullmatch(url):
-        return plain["host"].rstrip(".")
     try:
         return (urlsplit(url).hostname or "").rstrip(".")
     except ValueError:
@@ -31,9 +24,7 @@ def host_of(url: str) -> str:
 
 
 def is_web_link(url: str) -> bool:
-    """Only such links are listed, opened or pushed."""
-    if plain := _PLAIN.fullmatch(url):
-        return bool(plain["host"].rstrip("."))
+    """Whether it is a sound http or https link. Only those are listed, opened or pushed."""
     if not _WEB.match(url) or UNSAFE.search(url) or re.search(r"[\t-\r]", url):
         return False
     host = host_of(url)
@@ -68,11 +59,7 @@ def with_text_fragment(url: str, passage: str) -> str:
 
 def identity(url: str) -> str:
     """A key for comparing links. It is never opened."""
-    url = strip_trackers(url)
-    if plain := _PLAIN.fullmatch(url):
-        netloc, _, path, query, fragment = plain.groups("")
-    else:
-        _, netloc, path, query, fragment = urlsplit(url)
+    _, netloc, path, query, fragment = urlsplit(strip_trackers(url))
     return f"{netloc.lower().removeprefix('www.')}{path.removesuffix('/')}?{query}#{fragment}"
 
 

@@ -6,7 +6,7 @@ import unicodedata
 
 
 def toml_problem(error: tomllib.TOMLDecodeError, text: str) -> str:
-    """It names a curly quote or an unseen character. The line is left out: it may be secret."""
+    """Describes the error, naming any odd character. The line may be secret, and is not shown."""
     lines = text.rstrip("\n").split("\n")
     problem = str(error).replace("at end of document", f"at line {len(lines)}")
     if place := re.search(r"at line (\d+), column (\d+)", problem):

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.base.addresses import is_local_host
+from engine.base.hosts import default_scheme
 from engine.base.links import is_web_link
 
 # Endings that are far more often a site than a file: not .js, .py, .md, .rs, .sh or .pl.
@@ -27,11 +27,8 @@ def with_scheme(text: str) -> str:
         "." in found["host"] or found["port"] or re.match(r"(?i)localhost$|\[", found["host"])
     ):
         return text
-    plain = is_local_host(found["host"].strip("[]").lower()) and found["port"] not in (
-        ":443",
-        ":8443",
-    )
-    return f"http{'' if plain else 's'}://{text}"
+    port = int(found["port"][1:]) if found["port"] else None
+    return f"{default_scheme(found['host'].strip('[]').lower(), port)}://{text}"
 
 
 def typed_link(text: str) -> str:

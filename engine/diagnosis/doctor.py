@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from engine.asking.backends import BackendAsker, secrets_needed
 from engine.base.addresses import parse_proxy
 from engine.base.errors import NoKeyring, SeekpaneError
+from engine.base.threads import in_thread
 from engine.base.version import VERSION
 from engine.config.folders import Folders
 from engine.config.loader import ConfigLoader
@@ -18,10 +19,10 @@ from engine.diagnosis.finding import Finding
 from engine.model.outcome import Attempt
 from engine.model.query import Query
 from engine.model.reading import Verdict
-from engine.net.proxies import proxies_in
+from engine.net.proxies import proxies_in, proxy_for
 from engine.phone.fleet import Fleet
 from engine.phone.phones import NO_PHONES
-from engine.search.candidates import candidates, withholds_newcomers
+from engine.search.candidates import candidates, withholds_spare
 from engine.sources.backend import Backend, Kind
 from engine.sources.catalog import Catalog
 from engine.store.database import Database
@@ -40,7 +41,7 @@ class Doctor:
     fleet: Fleet
 
     async def examine(self) -> AsyncIterator[Finding]:
-        """The last finding says whether web search works."""
+        """Runs every check. The last finding says whether web search works."""
         system = f"Python {platform.python_version()} on {platform.system()} {platform.release()}"
         yield Finding("Version", None, f"Seekpane {VERSION}, {system}")
         try:
@@ -54,7 +55,7 @@ class Doctor:
         yield await self._check_database()
         config = await self.asker.unlock(self.catalog.values(), config)
         yield await self._check_keyring(config)
-        yield _proxy(config)
+        yield await in_thread(_proxy, config)
         for finding in await self._check_phones():
             yield finding
         async for finding in self._check_backends(config):
@@ -111,8 +112,9 @@ class Doctor:
         ]
 
     async def _check_backends(self, config: Config) -> AsyncIterator[Finding]:
-        held = withholds_newcomers(self.catalog, config)
-        backends = [each for each in self.catalog.values() if not (held and each.newcomer)]
+        backends = [
+            b for b in self.catalog.values() if not withholds_spare(b, self.catalog, config)
+        ]
         for backend in self.catalog.values():
             if backend not in backends:
                 yield Finding(
@@ -161,9 +163,13 @@ def _conclusion(working: list[Backend], asked_by_auto: list[Backend]) -> Finding
 
 
 def _proxy(config: Config) -> Finding:
-    if config.settings.proxy:
-        return Finding(
-            "Proxy", None, f"{parse_proxy(config.settings.proxy).base}, from the setting"
-        )
-    found = ", ".join({each.base for each in proxies_in(config.env)})
-    return Finding("Proxy", None, f"{found}, from the environment" if found else "None")
+    """Says which proxy is in use, and where it was set. Blocks."""
+    if typed := config.settings.proxy:
+        return Finding("Proxy", None, f"{parse_proxy(typed).base}, from the setting")
+    if found := ", ".join(dict.fromkeys(each.base for each in proxies_in(config.env))):
+        return Finding("Proxy", None, f"{found}, from the environment")
+    try:  # any public address will do, and it is not contacted
+        proxy = proxy_for("https://wikipedia.org/", config.env)
+    except SeekpaneError as error:
+        return Finding("Proxy", False, str(error))
+    return Finding("Proxy", None, f"{proxy.base}, from the system's settings" if proxy else "None")

@@ -35,7 +35,7 @@ def table_entries(name: str, text: str) -> list[SavedPage] | None:
 
 
 def added_time(written: str) -> float:
-    """Most write seconds, some milliseconds or microseconds, and Raindrop a date."""
+    """Reads a time: seconds, milliseconds, microseconds, or Raindrop's date."""
     seconds = 0.0
     if re.fullmatch("[0-9]{9,17}", written):
         seconds = int(written[:10])

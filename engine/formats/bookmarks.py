@@ -20,7 +20,7 @@ from engine.base.text import UNSAFE, clean, shorten
 from engine.formats.bookmark_tables import STATES, added_time, table_entries
 from engine.model.saved import SavedPage
 
-LARGEST_FILE = 50_000_000  # they hold each site's icon
+LARGEST_FILE = 50_000_000  # bytes; browsers embed each site's icon
 DEEPEST = 30  # folders; deeper ones add no tag
 # Browsers mark the folders that they make themselves, whose names say nothing about a page.
 _OWN_FOLDERS = {"personal_toolbar_folder", "unfiled_bookmarks_folder"}
@@ -44,7 +44,7 @@ class Bookmarks(NamedTuple):
 
 
 def read_bookmarks(path: Path) -> Bookmarks:
-    """Blocks."""
+    """Reads a bookmarks file. Blocks."""
     text = html_to_unicode("", read_file(path, LARGEST_FILE, "Export fewer bookmarks."))[1]
     name, start, is_cut = clean(path.name), text[:100_000], False
     if (found := table_entries(name, text)) is None:

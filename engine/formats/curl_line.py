@@ -105,8 +105,8 @@ def _data(option: str, value: str) -> str:
     if option == "data-urlencode":
         if re.match("[^=]*@", value):
             raise _refused("--data-urlencode with @, which reads a file")
-        name, mark, text = value.partition("=") if "=" in value else ("", "", value)
-        return name + mark * bool(name) + quote_plus(text, errors="surrogateescape")
+        name, text = value.split("=", 1) if "=" in value else ("", value)
+        return (f"{name}=" if name else "") + quote_plus(text, errors="surrogateescape")
     if value.startswith("@") and option != "data-raw":
         raise _refused(f"--{option} with @, which reads a file")
     return value

@@ -58,7 +58,7 @@ def obstacle() -> str:
 
 
 def _variables(env: Mapping[str, str]) -> dict[str, str]:
-    """Clients pass on little of the environment. These lead to the same settings and keyring."""
+    """The variables that lead to the same settings and keyring. Clients pass on few."""
     if env.get("SEEKPANE_HOME"):
         found = {"SEEKPANE_HOME": str(Folders(env).config)}
     else:

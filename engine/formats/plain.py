@@ -174,4 +174,4 @@ def markdown_target(url: str) -> str:
 
 def _escaped(words: str) -> str:
     words = re.sub(r"[\\`*_\[\]<>|~#&$]", r"\\\g<0>", words)
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", words)  # or it would begin a list or a rule
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", words)  # unescaped, it starts a list or rule

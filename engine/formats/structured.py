@@ -11,7 +11,7 @@ SCHEMA = 1
 
 
 def dumps(data: object) -> str:
-    """ASCII only, which survives any console's encoding and cannot steer a terminal."""
+    """Writes JSON in ASCII, which survives any console and cannot steer a terminal."""
     return json.dumps(data, indent=2) + "\n"
 
 

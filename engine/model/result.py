@@ -1,10 +1,11 @@
 """What a search finds: links, and sometimes a direct answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.base.links import identity
 from engine.model.page import PageVerdict
+from engine.model.quote import Quote
 
 
 class Vote(NamedTuple):
@@ -44,8 +45,12 @@ class Result:
     publisher: str | None = None
     image: Image | None = None
     published_at: float | None = None  # Unix time, where more than the day is known
-    passage: str | None = None  # the part of its page that best answers the query, word for word
+    quote: Quote | None = None  # the part of its page that best answers the query
     page: PageState | None = None
+
+    @property
+    def passage(self) -> str | None:
+        return self.quote.text if self.quote else None
 
     @property
     def identity(self) -> str:
@@ -53,10 +58,7 @@ class Result:
         return identity(self.image.url if self.image else self.url)
 
     def found_by(self, backend: str) -> "Result":
-        # dataclasses.replace would take a tenth of the time of reading a page.
-        copy = object.__new__(Result)
-        vars(copy).update(vars(self), sources=(backend,))
-        return copy
+        return replace(self, sources=(backend,))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from engine.base.errors import UsageError
 from engine.base.files import expanded
 from engine.base.remedies import by_setting
 
-CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 # Debian, Fedora and openSUSE. A Python that was built on another system may look for none of them.
 _SYSTEM_BUNDLES = (
     "/etc/ssl/certs/ca-certificates.crt",
@@ -26,7 +25,7 @@ class BadCertificates(UsageError):
 
 def trusted(ca_file: str, env: Mapping[str, str]) -> ssl.SSLContext:
     """The usual authorities, and `ca_file` if there is one. Blocks, the first time."""
-    named = (env.get(each, "").strip() for each in CERTIFICATE_VARIABLES)
+    named = (env.get(each, "").strip() for each in ("SSL_CERT_FILE", "SSL_CERT_DIR"))
     with _blaming("The setting ca-file", ca_file, f"Choose another {by_setting('ca-file')}."):
         changed = expanded(ca_file).stat().st_mtime if ca_file else 0
         return _context(ca_file, changed, *named)
@@ -51,7 +50,7 @@ def _system_context() -> ssl.SSLContext:
         import truststore
 
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    # On Linux truststore would load the whole store again for each connection, at 55 ms a time.
+    # WORKAROUND: on Linux, truststore loads the whole store again for each connection (55 ms).
     paths = ssl.get_default_verify_paths()
     files = (paths.openssl_cafile, *_SYSTEM_BUNDLES)
     bundle = next((each for each in files if Path(each).is_file()), None)

@@ -1,26 +1,23 @@
 """One connection to one server, which may carry several requests in turn."""
 
 import contextlib
-import os
 import socket
 import ssl
 import sys
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import httpcore
 import httpx
 
 from engine.base.addresses import Address
+from engine.base.hosts import is_private_answer
 from engine.net.exchange import Exchange, Request
-from engine.net.private import is_private_answer
 from engine.net.surplus import WatchedStream, may_repeat
+from engine.net.tunnels import http_tunnel, login_headers, socks_tunnel
 
-# An HTTP method that never leaves this process. It is random, so that no real request can hold it.
-_REHEARSAL = b"REHEARSE-" + os.urandom(8).hex().encode()
 _DROPPED = (httpcore.NetworkError, httpcore.RemoteProtocolError, httpcore.TimeoutException, OSError)
 RECEIPT_SECONDS = 2
-TRUE_REPLY_SECONDS = 1  # how much slower than the last reply the true one may be
+TRUE_REPLY_SECONDS = 1  # the extra wait for the real reply, after a suspected copy
 # The option that limits how long TCP resends, and its units in a second: TCP_USER_TIMEOUT,
 # TCP_MAXRT and TCP_RXT_CONNDROPTIME. Python names only the first.
 _RESEND_LIMITS = {"linux": (18, 1000), "win32": (5, 1), "darwin": (0x80, 1)}
@@ -42,143 +39,89 @@ class Line(NamedTuple):
 
 
 class Connection:
-    """It has an httpcore pool to itself, because a shared one leaks when a request is cancelled.
+    """Opens a stream to the server, and has httpcore speak HTTP/1.1 over it.
 
-    httpx's own client is not used: it cannot connect without sending, and it keeps cookies.
+    WORKAROUND: the pools of httpx and httpcore cannot connect without sending, and leak a
+    connection when a request is cancelled. So neither is used.
     """
 
     def __init__(self, line: Line) -> None:
         self.line = line
         self.has_sent = False  # whether the last request got past the proxy and the handshake
         self._last: Exchange | None = None  # the last that it carried
-        self._dialer = _Dialer(public_only=line.public_only)
-        self._pool = httpcore.AsyncConnectionPool(
-            ssl_context=line.trust,
-            proxy=_proxy(line),
-            max_connections=None,
-            network_backend=self._dialer,
-        )
+        self._socket: httpcore.AsyncNetworkStream | None = None
+        self._stream: WatchedStream | None = None  # above any tunnel and TLS
+        self._http: httpcore.AsyncHTTP11Connection | None = None
 
     @property
     def is_ready(self) -> bool:
-        """Open and free, as far as can be told without using it."""
-        return any(each.is_idle() and not each.has_expired() for each in self._pool.connections)
+        """Whether it is open, as far as can be told without using it."""
+        return bool(self._http and not self._http.is_closed() and not self._http.has_expired())
 
-    async def open(self) -> None:
-        """Goes through the proxy's and TLS's handshakes, and sends no request.
-
-        httpcore connects only for a request, so it is given one that `_Stream` answers itself.
-        """
-        scheme, host, port = self.line.origin
-        url = httpcore.URL(scheme=scheme, host=host, port=port, target=b"/")
-        await self._pool.request(_REHEARSAL, url)
+    async def open(self) -> httpcore.AsyncHTTP11Connection:
+        """Goes through the proxy's and TLS's handshakes, and sends no request."""
+        server, proxy = _origin(*self.line.origin), self.line.proxy
+        first = _origin(*origin_of(proxy.base)) if proxy else server
+        stream = await httpcore.AnyIOBackend().connect_tcp(first.host.decode(), first.port)
+        self._socket = stream
+        # A name may have been given another address since it was checked.
+        if self.line.public_only and is_private_answer(stream.get_extra_info("server_addr")[0]):
+            raise PrivateAddress
+        stream = await self._encrypt(stream, first)
+        if proxy and not _forwarding_proxy(self.line):
+            tunnel = socks_tunnel if first.scheme.startswith(b"socks") else http_tunnel
+            await tunnel(stream, proxy, server)
+            stream = await self._encrypt(stream, server)
+        self._stream = WatchedStream(stream)
+        self._http = httpcore.AsyncHTTP11Connection(server, self._stream)
+        return self._http
 
     async def send(self, request: Request) -> httpcore.Response:
-        """If the server has dropped the connection since its last use, connects again, once."""
-        outgoing, dialled = _outgoing(request), self._dialer.calls
-        outgoing.extensions = {"trace": self._trace}
+        """Sends a request. If the server has dropped an open connection, connects again, once."""
         self.has_sent = False
-        if stream := self._dialer.stream:
-            _expect_receipt(stream)
-            if await stream.has_surplus():
-                await self.close()
-        try:
-            response = await self._pool.handle_async_request(outgoing)
-            # Some servers say 408 as they hang up on a connection that was not used.
-            if response.status != 408 or self._dialer.calls > dialled:
-                return response
-            await response.aclose()
-        except _DROPPED:
-            if self._dialer.calls > dialled:  # it was a new connection that failed
-                raise
+        outgoing = _outgoing(request, _forwarding_proxy(self.line))
+        if self._http and self._stream and not await self._stream.has_surplus():
+            _expect_receipt(self._stream)
+            self.has_sent = True
+            with contextlib.suppress(*_DROPPED):
+                response = await self._http.handle_async_request(outgoing)
+                # Some servers say 408 as they hang up on a connection that was not used.
+                if response.status != 408:
+                    return response
+                await response.aclose()
+            self.has_sent = False
         await self.close()
-        self.has_sent = False
-        return await self._pool.handle_async_request(outgoing)
+        http = await self.open()
+        self.has_sent = True
+        return await http.handle_async_request(outgoing)
 
     async def is_own_reply(self, exchange: Exchange) -> bool:
-        """False if it got a copy of the reply before, which shows when the true one follows."""
-        last, self._last, stream = self._last, exchange, self._dialer.stream
-        if not (last and stream and may_repeat(last, exchange)):
+        """False if the server repeated its previous reply, and more bytes follow that copy."""
+        last, self._last = self._last, exchange
+        if not (last and self._stream and may_repeat(last, exchange)):
             return True
-        return not await stream.has_surplus(TRUE_REPLY_SECONDS + last.wait_ms / 1000)
+        return not await self._stream.has_surplus(TRUE_REPLY_SECONDS + last.wait_ms / 1000)
 
     async def close(self) -> None:
-        self._last = None
-        await self._pool.aclose()
-        # httpcore leaves the socket open if it is cancelled in a TLS or proxy handshake.
-        if self._dialer.stream:
-            await self._dialer.stream.aclose()
-            self._dialer.stream = None
+        opened = self._socket
+        self._last = self._socket = self._stream = self._http = None
+        if opened:
+            await opened.aclose()
 
-    async def _trace(self, event: str, info: dict[str, Any]) -> None:
-        if event.endswith("send_request_headers.started"):
-            self.has_sent = info["request"].method != b"CONNECT"
-            if self._dialer.stream:
-                self._dialer.stream.is_watching = self.has_sent
-
-
-class _Dialer(httpcore.AsyncNetworkBackend):
-    def __init__(self, *, public_only: bool) -> None:
-        self._public_only = public_only
-        self.calls = 0
-        self.stream: WatchedStream | None = None
-
-    async def connect_tcp(
-        self,
-        host: str,
-        port: int,
-        timeout: float | None = None,
-        local_address: str | None = None,
-        socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
+    async def _encrypt(
+        self, stream: httpcore.AsyncNetworkStream, peer: httpcore.Origin
     ) -> httpcore.AsyncNetworkStream:
-        self.calls += 1
-        self.stream = stream = WatchedStream(await httpcore.AnyIOBackend().connect_tcp(host, port))
-        # A name may have been given another address since it was checked.
-        if self._public_only and is_private_answer(stream.get_extra_info("server_addr")[0]):
-            raise PrivateAddress
-        return _Stream(stream)
-
-
-class _Stream(httpcore.AsyncNetworkStream):
-    """Passes everything on but a rehearsal."""
-
-    def __init__(self, real: httpcore.AsyncNetworkStream) -> None:
-        self._real = real
-        self._is_rehearsing = False
-
-    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
-        if buffer:
-            self._is_rehearsing = buffer.startswith(_REHEARSAL + b" ")
-            if not self._is_rehearsing:
-                await self._real.write(buffer, timeout)
-
-    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        if self._is_rehearsing:
-            return b"HTTP/1.1 204 No Content\r\n\r\n"
-        return await self._real.read(max_bytes, timeout)
-
-    async def start_tls(
-        self,
-        ssl_context: ssl.SSLContext,
-        server_hostname: str | None = None,
-        timeout: float | None = None,
-    ) -> httpcore.AsyncNetworkStream:
-        return _Stream(await self._real.start_tls(ssl_context, server_hostname, timeout))
-
-    async def aclose(self) -> None:
-        await self._real.aclose()
-
-    def get_extra_info(self, info: str) -> Any:
-        # httpcore takes unread bytes for a hang-up, but TLS 1.3 sends tickets after its handshake.
-        if info == "is_readable" and self._is_rehearsing:
-            return False
-        return self._real.get_extra_info(info)
+        if peer.scheme != b"https":
+            return stream
+        assert self.line.trust, "a line with https in it has certificates"
+        self.line.trust.set_alpn_protocols(["http/1.1"])
+        return await stream.start_tls(self.line.trust, peer.host.decode())
 
 
 def _expect_receipt(stream: httpcore.AsyncNetworkStream) -> None:
-    """A router may forget an idle connection without a word, and so does a change of network.
+    """Makes TCP give up soon if nothing acknowledges the request, as even a slow server does.
 
-    A slow server still acknowledges a request at once. If nothing does, this makes TCP give up.
+    A router or a change of network may have dropped an idle connection without a word.
     """
     with contextlib.suppress(OSError, KeyError):
         option, units = _RESEND_LIMITS[sys.platform]
@@ -191,27 +134,26 @@ def origin_of(url: str) -> tuple[bytes, bytes, int | None]:
     return parsed.raw_scheme, parsed.raw_host, parsed.port
 
 
-def _url(url: httpx.URL) -> httpcore.URL:
-    return httpcore.URL(
-        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
-    )
+def _origin(scheme: bytes, host: bytes, port: int | None) -> httpcore.Origin:
+    return httpcore.URL(scheme=scheme, host=host, port=port, target=b"/").origin
 
 
-def _outgoing(request: Request) -> httpcore.Request:
+def _forwarding_proxy(line: Line) -> Address | None:
+    """The proxy, if it takes whole requests. An HTTP proxy tunnels only what is encrypted."""
+    is_plain = line.origin[0] == b"http"
+    return line.proxy if is_plain and line.proxy and line.proxy.base.startswith("http") else None
+
+
+def _outgoing(request: Request, forwarder: Address | None) -> httpcore.Request:
     headers = [(n.encode(), v.encode(errors="surrogateescape")) for n, v in request.headers]
     built = httpx.Request(request.method, request.url, headers=headers, content=request.body)
-    if built.url.userinfo:
-        built = next(httpx.BasicAuth(built.url.username, built.url.password).auth_flow(built))
-    return httpcore.Request(
-        built.method, _url(built.url), headers=built.headers.raw, content=request.body
-    )
-
-
-def _proxy(line: Line) -> httpcore.Proxy | None:
-    if not (proxy := line.proxy):
-        return None
-    return httpcore.Proxy(
-        _url(httpx.URL(proxy.base)),
-        auth=(proxy.user.encode(), proxy.password.encode()) if proxy.user else None,
-        ssl_context=line.trust if proxy.base.startswith("https:") else None,
-    )
+    url = built.url
+    if url.userinfo:
+        built = next(httpx.BasicAuth(url.username, url.password).auth_flow(built))
+    target, headers = url.raw_path, built.headers.raw
+    if forwarder:
+        target = b"http://" + url.netloc + target
+        if "proxy-authorization" not in built.headers:
+            headers = login_headers(forwarder) + headers
+    place = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=target)
+    return httpcore.Request(built.method, place, headers=headers, content=request.body)

@@ -10,6 +10,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 LARGEST_REPLY = 5_000_000
+MOST_REDIRECTS = 8
 _COMPRESSIONS = (
     "gzip deflate br brotli zstd compress dcb dcz sdch bzip2 xz lzma lz4 exi pack200-gzip aes128gcm"
 ).split()
@@ -41,7 +42,7 @@ class Fault(NamedTuple):
     detail: str = ""
 
 
-# A reader asks for the text several times in a row. Kept on each exchange, it would double the log.
+# Readers ask several times in a row. Storing the text on each exchange would double the log's size.
 @lru_cache(maxsize=1)
 def _html_text(content_type: str, body: bytes) -> str:
     from w3lib.encoding import html_to_unicode  # 2 MB, which JSON never needs

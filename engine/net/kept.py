@@ -31,12 +31,12 @@ class _Waiting:
 
 
 class KeptConnections:
-    """Keeps none until it is switched on, because a connection must not outlive its event loop."""
+    """The open connections. Off by default, because none may outlive its event loop."""
 
     def __init__(self) -> None:
         self._is_on = False
         self._waiting: list[_Waiting] = []  # the oldest first
-        self._lent: set[Connection] = set()  # in use, and welcome back
+        self._lent: set[Connection] = set()  # in use, and to be kept afterwards
         self._tasks: set[asyncio.Task[None]] = set()
 
     def __len__(self) -> int:
@@ -53,7 +53,7 @@ class KeptConnections:
             self._release(each)
 
     async def take(self, line: Line) -> Connection:
-        """One that is open if there is one, else a new one. It must be given back."""
+        """Lends an open connection, or else a new one. It must be given back."""
         while waiting := self._find(line):
             if waiting.opening and waiting.is_pending:
                 await waiting.opening.wait()
@@ -73,7 +73,7 @@ class KeptConnections:
             await connection.close()
 
     def open_early(self, line: Line) -> None:
-        """After a failure it does not try again at each key. The search will tell what is wrong."""
+        """Starts to open a connection, unless there is one already or the last try failed."""
         if not (self._is_on and line.purpose):
             return
         while waiting := self._find(line):
@@ -83,7 +83,7 @@ class KeptConnections:
         self._keep(_Waiting(Connection(line), opening=asyncio.Event()))
 
     def _find(self, line: Line) -> _Waiting | None:
-        """It also drops those that were made with another proxy, certificate or key."""
+        """Finds the newest for `line`, and drops any with another proxy, certificate or key."""
         for each in list(self._waiting):
             old = each.connection.line
             if (old.purpose, old.origin) == (line.purpose, line.origin) and old != line:
@@ -116,6 +116,7 @@ class KeptConnections:
                         await waiting.connection.open()
                 except Exception:
                     waiting.has_failed = True
+                    await waiting.connection.close()
                 finally:
                     waiting.opening.set()
             with contextlib.suppress(TimeoutError):

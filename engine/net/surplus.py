@@ -1,8 +1,7 @@
-"""Notices a server that sends more than its reply. The next request would get that for its own."""
+"""Notices bytes that follow a reply, which would be mistaken for the reply to the next request."""
 
 import asyncio
 import re
-import ssl
 from typing import Any
 from urllib.parse import unquote_plus
 
@@ -24,10 +23,9 @@ class WatchedStream(httpcore.AsyncNetworkStream):
     def __init__(self, real: httpcore.AsyncNetworkStream) -> None:
         self._real = real
         self._held = b""
-        self.is_watching = False  # off during a proxy's handshake, whose messages must come whole
 
     async def has_surplus(self, seconds: float = 0) -> bool:
-        """Whether anything, even a hang-up, is there or comes within `seconds`. It is used up."""
+        """Whether a byte or a hang-up is there, or comes within `seconds`. The byte is lost."""
         if self._held:
             return True
         # TLS and the event loop have buffers too, which only a read can look into.
@@ -44,21 +42,12 @@ class WatchedStream(httpcore.AsyncNetworkStream):
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         data, self._held = self._held or await self._real.read(max_bytes, timeout), b""
-        if self.is_watching and len(data) > 1:
+        if len(data) > 1:
             data, self._held = data[:-1], data[-1:]
         return data
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
         await self._real.write(buffer, timeout)
-
-    async def start_tls(
-        self,
-        ssl_context: ssl.SSLContext,
-        server_hostname: str | None = None,
-        timeout: float | None = None,
-    ) -> httpcore.AsyncNetworkStream:
-        self._real = await self._real.start_tls(ssl_context, server_hostname, timeout)
-        return self
 
     async def aclose(self) -> None:
         await self._real.aclose()

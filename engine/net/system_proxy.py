@@ -7,8 +7,8 @@ import sys
 import time
 from collections.abc import Mapping
 
-from engine.base.addresses import is_local_host
 from engine.base.errors import UsageError
+from engine.base.hosts import is_local_host
 from engine.base.links import host_of
 from engine.base.programs import find_program, search_path
 

@@ -16,14 +16,14 @@ import httpx
 
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
+from engine.base.hosts import is_private_answer, is_private_link
 from engine.base.links import host_of
 from engine.base.threads import in_thread
-from engine.net.certificates import CERTIFICATE_VARIABLES, BadCertificates, trusted
+from engine.net.certificates import BadCertificates, trusted
 from engine.net.connection import Line, PrivateAddress, origin_of
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request, compressions
 from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
-from engine.net.private import is_private_answer, is_private_link
 from engine.net.proxies import proxy_for
 from engine.net.system_proxy import ProxyScript
 
@@ -56,15 +56,14 @@ def warm_up(env: Mapping[str, str]) -> None:
 
 
 class Transport:
-    """Obeys the proxy and certificate variables of `env`, and of no other environment."""
+    """Sends requests, obeying the proxy and certificate variables of `env` alone."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._usual: dict[tuple[str | None, ...], ssl.SSLContext] = {}
         self.kept = KeptConnections()
 
     async def send(self, request: Request, route: Route, deadline: float) -> Exchange:
-        """`deadline` is in seconds, for the whole exchange."""
+        """Sends a request and reads its reply, all within `deadline` seconds."""
         exchange = Exchange(request, started=time.time())
         body, began = bytearray(), time.perf_counter()
         connection, is_sound = None, False
@@ -90,7 +89,7 @@ class Transport:
                 is_sound = await connection.is_own_reply(exchange)
         except TimeoutError:
             exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
-        except Exception as error:  # httpcore lets ssl, idna, h11 and socksio errors through
+        except Exception as error:  # ssl, idna, h11 and socksio each have errors of their own
             connected = bool(connection and connection.has_sent)
             fault = _diagnose(error, connected=connected, proxied=exchange.proxied)
             exchange = replace(exchange, fault=fault)
@@ -124,24 +123,15 @@ class Transport:
         # Plain HTTP needs no certificates, and loading them takes 40 ms.
         if origin[0] == b"https" or (proxy and proxy.base.startswith("https:")):
             try:
-                trust = await self._trust(route.ca_file)
+                trust = await in_thread(trusted, route.ca_file, self._env)
             except BadCertificates as error:
                 raise _Refusal("ca-file", str(error)) from None
         public_only = route.public_only and proxy is None
         return Line(origin, proxy, trust, public_only, route.purpose, route.account)
 
-    async def _trust(self, ca_file: str) -> ssl.SSLContext:
-        """The usual authorities need a thread only the first time. A file may have changed."""
-        if ca_file:
-            return await in_thread(trusted, ca_file, self._env)
-        named = tuple(map(self._env.get, CERTIFICATE_VARIABLES))
-        if named not in self._usual:
-            self._usual = {named: await in_thread(trusted, "", self._env)}
-        return self._usual[named]
-
 
 async def _refuse_private(url: str, *, resolve: bool) -> None:
-    """Behind a proxy nothing is resolved here, because that would tell the local DNS the name."""
+    """Raises for a private address. Behind a proxy, a look-up would leak the name to local DNS."""
     private = is_private_link(url)
     if resolve and not private:
         found = await asyncio.get_running_loop().getaddrinfo(host_of(url), None)

@@ -94,7 +94,7 @@ class Courier:
         options: PushOptions | None = None,
         report: Report = lambda _: None,
     ) -> Delivery:
-        """`report` hears of an opened link at once, before the slower look at the screen."""
+        """Sends the link. `report` is called once it opens, before the screen is checked."""
         options, began, notes = options or PushOptions(), time.time(), list[str]()
         async with self._turns[phone.id]:  # each phone takes one push at a time
             phone = await self._as_it_is_now(phone)
@@ -117,7 +117,7 @@ class Courier:
         return replace(delivery, message=" ".join([delivery.message, *notes]))
 
     async def screenshot(self, phone: Phone) -> bytes:
-        """A whole PNG, or a SeekpaneError."""
+        """Takes a screenshot as a whole PNG, or raises SeekpaneError."""
         if phone.way is not Way.ADB:
             raise SeekpaneError(f"{phone.name} gives no screenshot. That needs USB debugging.")
         if not phone.ready:
@@ -125,7 +125,7 @@ class Courier:
         return await screenshot.capture(self._fleet.session(phone))
 
     async def _as_it_is_now(self, phone: Phone) -> Phone:
-        """By its id alone, from a fresh list: a stale transport id could lead to another phone."""
+        """Finds the phone again by its id. An old transport id could lead to another phone."""
         fleet = self._fleet
         listed = await fleet.refresh() if phone.way is Way.ADB else fleet.phone_list
         if not listed.with_id(phone.id):  # it may be one without debugging that has come back
@@ -141,7 +141,7 @@ class Courier:
     async def _deliver(
         self, phone: Phone, target: Target, options: PushOptions
     ) -> tuple[Delivery, str]:
-        """Also gives the package that took the link."""
+        """Opens the link, and also returns the package that took it."""
         if not phone.ready:
             return delivery_to(phone, target, DeliveryOutcome.UNREACHABLE, self._why_not(phone)), ""
         if phone.way is not Way.ADB:

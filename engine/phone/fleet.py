@@ -49,7 +49,7 @@ class Fleet:
         self._why_no_server = ""
 
     async def refresh(self, *, start: bool = True) -> PhoneList:
-        """With `start`, a server is started if none answers."""
+        """Lists the phones again. With `start`, an adb server is started if none answers."""
         self.settings = await self._loader.settings()
         try:
             devices = await self._list(start=start)
@@ -81,7 +81,9 @@ class Fleet:
     async def refresh_others(self) -> PhoneList:
         """Looks for the phones without debugging, which takes a program to be run."""
         config = await self._loader.load()
-        by_ntfy = [described(ntfy.ID, "ntfy", way=Way.NTFY)] * (NTFY_URL in config.configured)
+        by_ntfy = (
+            [described(ntfy.ID, "ntfy", way=Way.NTFY)] if NTFY_URL in config.configured else []
+        )
         self.settings = config.settings
         self._without_debugging = [*await kdeconnect.paired(self._env), *by_ntfy]
         return self._regroup()

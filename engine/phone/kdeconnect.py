@@ -32,7 +32,7 @@ async def paired(env: Mapping[str, str]) -> list[Phone]:
 
 
 async def share(env: Mapping[str, str], phone: Phone, target: Target) -> Delivery:
-    """Only for an http or https link: anything else it would take for a file to send."""
+    """Sends an http or https link. KDE Connect would take anything else for a file."""
     address, mark, rest = target.url.partition("?")
     # It turns %20 into a bare space, which breaks the link. In a query, + means the same.
     fields, hash_mark, fragment = rest.partition("#")

@@ -33,7 +33,7 @@ DEADLINE = 8
 
 
 def new_link(server: str) -> str:
-    """Anyone who knows a topic can read it, so it is long and random."""
+    """Makes a long, random topic, because anyone who knows a topic can read it."""
     return NTFY_URL.tidy(f"{server.strip().rstrip('/')}/seekpane-{os.urandom(16).hex()}")
 
 
@@ -41,7 +41,7 @@ def subscription_links(link: str) -> dict[str, str]:
     """What a phone's camera should be shown. Only the Android app has a scheme of its own."""
     server, topic = split_topic(link)
     scheme, _, place = server.base.partition("://")
-    plain = "?secure=false" * (scheme == "http")
+    plain = "?secure=false" if scheme == "http" else ""
     return {"Android": f"ntfy://{place}/{topic}{plain}", "iPhone": f"{server.base}/{topic}"}
 
 

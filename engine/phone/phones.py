@@ -79,7 +79,7 @@ class Phone:
 
     @property
     def is_phantom(self) -> bool:
-        """adb lists an offline emulator whenever any program listens on port 5555."""
+        """Whether it is the false emulator that adb lists when any program uses port 5555."""
         return self.device.state == "offline" and self.device.serial.startswith("emulator-")
 
     @property
@@ -124,7 +124,7 @@ class PhoneList:
 
     @property
     def by_default(self) -> list[Phone]:
-        """Those among which a push with no phone named may choose: never one without debugging."""
+        """The phones that a push may choose when none is named: only those with debugging."""
         debugging = [each for each in self.phones if each.way is Way.ADB]
         return [each for each in debugging if not each.is_phantom] or debugging
 
@@ -132,13 +132,13 @@ class PhoneList:
         return next((each for each in self.phones if each.id == phone), None)
 
     def named(self, name: str) -> Phone | None:
-        """By id, serial or nickname, or else by any name that is shown for it."""
+        """Finds phones by id, serial or nickname, or else by any name that is shown."""
         return self.identified(name) or self._only(
             name, lambda each: (each.name, each.model, each.names)
         )
 
     def identified(self, name: str) -> Phone | None:
-        """By id, serial or nickname."""
+        """Finds phones by id, serial or nickname."""
         return self._only(
             name, lambda each: (each.id, each.nickname, *(d.serial for d in each.devices))
         )
@@ -153,7 +153,7 @@ class PhoneList:
 
 
 def _comparable(name: str) -> str:
-    """adb writes "Pixel 8" as Pixel_8, and people type "…" as three dots."""
+    """A name for comparing. adb writes "Pixel 8" as Pixel_8, and people type "…" as dots."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
@@ -170,7 +170,7 @@ def told_apart(phones: Sequence[Phone]) -> tuple[Phone, ...]:
 def group(
     devices: Sequence[Device], hardware: Mapping[str, str], nicknames: Mapping[str, str]
 ) -> tuple[Phone, ...]:
-    """`hardware` gives the ro.serialno behind an adb serial, where it is known."""
+    """Groups connections into phones. `hardware` maps adb's serials to ro.serialno."""
     wired = [each for each in devices if not each.wireless]
     repeats = Counter(each.serial for each in wired)
     rows: dict[str, list[Device]] = {}

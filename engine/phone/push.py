@@ -60,7 +60,7 @@ class Push:
             )
 
     async def _try_app(self) -> Delivery:
-        """No browser or store is tried in its place: a tester must see that no app took it."""
+        """Opens an app link. No browser is tried, so a tester sees when no app takes it."""
         if not fits(android.start_command(self.target.url), v2=await self.session.has_shell_v2()):
             return self._too_long()
         opened, said = await self._start(self.target.url, DEFAULT)
@@ -108,7 +108,7 @@ class Push:
         return package not in self._tried and (installed or package == DEFAULT)
 
     async def _list_packages(self) -> None:
-        """At most once in a push."""
+        """Asks the phone which browsers it has, at most once in a push."""
         if self._listed:
             return
         self._listed = True

@@ -34,7 +34,7 @@ class Reversing:
             await self._store.note_mapping(phone, port)
 
     async def ours(self, session: Session, phone: str) -> list[int]:
-        """A mapping ends with the phone's connection, so the phone is asked too."""
+        """The ports that are still forwarded. The phone is asked, as unplugging ends them."""
         noted = await self._store.mappings(phone)
         return sorted(noted & await self.ports(session)) if noted else []
 

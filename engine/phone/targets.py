@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from engine.base.errors import UsageError
+from engine.base.hosts import is_this_machine
 from engine.base.links import host_of, is_web_link
 from engine.base.text import UNSAFE, clean, shorten
 from engine.base.typed_links import with_scheme
@@ -19,8 +20,6 @@ ENGINES = {
     "brave": "https://search.brave.com/search?q=",
 }
 
-
-_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.[0-9]+){3}|::1|0\.0\.0\.0")
 # These would read the phone's files, run code, or start any part of any app.
 _NEVER_SENT = ("file", "content", "javascript", "data", "intent")
 _TYPED_APP_LINK = re.compile(
@@ -38,8 +37,8 @@ class Target(NamedTuple):
 
     @property
     def local_port(self) -> int | None:
-        """For a link to this computer, which a phone takes to mean itself."""
-        if not (is_web_link(self.url) and _LOOPBACK.fullmatch(host_of(self.url))):
+        """The port of a link to this computer. A phone would take that link to mean itself."""
+        if not (is_web_link(self.url) and is_this_machine(host_of(self.url))):
             return None
         with contextlib.suppress(ValueError):
             return urlsplit(self.url).port or (443 if self.url.startswith("https") else 80)

@@ -56,7 +56,7 @@ class GlobalShortcut:
 
 
 async def _hold_on_this_desktop(key: Key, pressed: Pressed, bound: Bound) -> None:
-    """The libraries are imported on a thread, because that would stall the window."""
+    """Holds the key. Its libraries are imported on a thread, so as not to stall the window."""
     if sys.platform == "win32":
         from app.desktop.shortcut import windows
 
@@ -76,7 +76,7 @@ async def _hold_on_this_desktop(key: Key, pressed: Pressed, bound: Bound) -> Non
 
 
 def _on_wayland() -> bool:
-    """Also through XWayland, where an X11 grab succeeds and then misses most presses."""
+    """Whether this is Wayland. Through XWayland, an X11 grab would miss most presses."""
     return (
         QGuiApplication.platformName().startswith("wayland")
         or bool(os.environ.get("WAYLAND_DISPLAY"))

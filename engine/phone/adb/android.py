@@ -41,7 +41,7 @@ class StartResult(Enum):
 
 
 def start_command(url: str, package: str = DEFAULT) -> str:
-    """Every word is quoted, because adb hands the line to the phone's shell as it is."""
+    """Builds the command with every word quoted, because the phone's shell runs the line."""
     scope = [] if package == DEFAULT else ["-p", package]
     return shlex.join(["am", "start", "-a", "android.intent.action.VIEW", "-d", url, *scope])
 
@@ -88,7 +88,7 @@ def read_front(dump: str, wanted: Collection[str]) -> Screen:
 
 
 def list_command(current_user: Output) -> str:
-    """Without --user, one unreadable profile such as Samsung's Secure Folder fails the list."""
+    """The command that lists packages. Without --user, Samsung's Secure Folder fails it."""
     user = current_user.stdout.strip()
     return f"pm list packages -e --user {user if re.fullmatch('[0-9]{1,5}', user) else 0}"
 

@@ -116,7 +116,7 @@ class Adb:
             return Output(stdout.decode(errors="replace"), stderr.decode(errors="replace"), code)
 
     async def binary_output(self, device: Device, command: str, *, v2: bool) -> bytes:
-        """A plain `shell:` would change the line ends in it."""
+        """Runs a command for its binary output, whose line ends `shell:` would change."""
         async with self._link_to(device) as link:
             await link.ask(f"shell,v2,raw:{command}" if v2 else f"exec:{command}")
             if v2:

@@ -59,7 +59,7 @@ def find_adb(setting: str, env: Mapping[str, str], places: tuple[str, ...] = _US
 
 
 def start_server(setting: str, env: Mapping[str, str], port: int) -> None:
-    """Blocks."""
+    """Runs adb to start its server. Blocks."""
     program = find_adb(setting, env)
     try:
         subprocess.run(

@@ -26,7 +26,7 @@ async def look(
     notes, screen = list[str](), Screen.UNKNOWN if check else None
     deadlines = session.deadlines
     with contextlib.suppress(TimeoutError, AdbError):
-        async with asyncio.timeout(deadlines.screen + deadlines.settling * check):
+        async with asyncio.timeout(deadlines.screen + (deadlines.settling if check else 0)):
             takers = {package}
             if package == DEFAULT:
                 resolved = (await session.shell(android.resolve_command(url))).stdout
@@ -54,7 +54,7 @@ async def look(
                 ):
                     break
                 await asyncio.sleep(POLL)
-    if screen and screen is not Screen.LOCKED:  # which has its note
+    if screen and screen is not Screen.LOCKED:  # a locked screen has a note already
         notes.append(f"({screen.words.capitalize()}.)")
     return notes, screen
 

@@ -13,7 +13,7 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
 async def capture(session: Session) -> bytes:
-    """A whole PNG, or a SeekpaneError."""
+    """Takes a screenshot as a whole PNG, or raises SeekpaneError."""
     try:
         async with asyncio.timeout(session.deadlines.screenshot):
             output = await session.adb.binary_output(
@@ -38,7 +38,7 @@ async def capture(session: Session) -> bytes:
 
 
 def whole_png(output: bytes) -> bytes:
-    """Warnings may stand before and after it. Nothing, unless every chunk is there and sound."""
+    """Cuts the PNG out of any warnings around it. Gives nothing if it is damaged."""
     start = output.find(_SIGNATURE)
     at, data = start + len(_SIGNATURE), memoryview(output)
     while start >= 0 and at + 12 <= len(output):

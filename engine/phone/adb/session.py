@@ -15,7 +15,7 @@ LOGGED_OUTPUT = 20_000
 
 @dataclass(frozen=True)
 class Deadlines:
-    """In seconds."""
+    """How long to wait for each step, in seconds."""
 
     listing: float = 10
     start: float = 8

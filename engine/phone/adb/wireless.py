@@ -48,7 +48,7 @@ async def pair(adb: Adb, address: str, code: str) -> str:
 
 
 def _checked(address: str, default_port: int | None) -> str:
-    """An empty address aborts the user's adb server, so none gets past here."""
+    """Checks an address. An empty one would abort the user's adb server."""
     found = _ADDRESS.fullmatch(address.strip())
     port = int(found[2] or default_port or 0) if found else 0
     if not found or not 0 < port < 65536:

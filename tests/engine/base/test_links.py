@@ -1,23 +1,14 @@
-import re
-
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.base import links
 
-PIECES = [*"/?#:@.&= \t\\%é", "www.", "a.example", "B", "80", "utm_x=1", "/"]
+PIECES = [*"/?#:@.&= \t\\%é[", "www.", "a.example", "B", "80", "utm_x=1", "/"]
 
 
-@settings(max_examples=1000)
 @given(st.sampled_from(["http://", "https://a", "HTTP://"]), st.lists(st.sampled_from(PIECES)))
-def test_the_quick_way_with_plain_links_agrees_with_urlsplit(start, pieces):
-    def answers():
-        return links.host_of(url), links.is_web_link(url), links.identity(url)
-
-    url, plain = start + "".join(pieces), links._PLAIN
-    quick = answers()
-    try:
-        links._PLAIN = re.compile("(?!)")
-        assert quick == answers()
-    finally:
-        links._PLAIN = plain
+def test_a_web_link_has_a_host_and_is_the_same_result_without_its_trackers(start, pieces):
+    url = start + "".join(pieces)
+    if links.is_web_link(url):
+        assert links.host_of(url)
+        assert links.identity(url) == links.identity(links.strip_trackers(url))

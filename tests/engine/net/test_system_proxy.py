@@ -1,5 +1,6 @@
 """macOS's own proxy settings, with stand-ins for Python's reading of them and for scutil."""
 
+import contextlib
 import sys
 import types
 import urllib.request
@@ -56,3 +57,18 @@ def test_exempt_and_local_hosts_need_no_script(mac):
 def test_a_proxy_that_is_switched_off_is_not_used(mac):
     env = mac({}, SOCKSEnable=0, SOCKSProxy="p.test", ProxyAutoConfigEnable=0)
     assert proxy_for("http://a.test/", env) is None
+
+
+@pytest.mark.parametrize(
+    ("proxies", "settings", "good", "said"),
+    [
+        ({"https": "http://ann:word@127.0.0.1:9"}, {}, None, "127.0.0.1:9, from the system's"),
+        ({}, PAC, False, "PAC script"),
+        ({}, {}, None, "None"),
+    ],
+)
+async def test_doctor_names_the_systems_proxy(mac, make_engine, proxies, settings, good, said):
+    mac(proxies, **settings)
+    async with contextlib.aclosing(make_engine().doctor.examine()) as findings:
+        found = await anext(each async for each in findings if each.subject == "Proxy")
+    assert found.good is good and said in found.text and "word" not in found.text

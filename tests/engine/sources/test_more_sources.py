@@ -6,7 +6,7 @@ import time
 import pytest
 
 from engine.base.errors import UsageError
-from engine.net.private import is_private_link
+from engine.base.hosts import is_private_link
 from tests.support.searching import classify_file
 from tests.support.services import BACKENDS, CORPUS, HANG, Reply, Services, as_json, links
 
@@ -95,7 +95,8 @@ async def test_an_upgrade_sends_no_careful_users_query_to_someone_new(
     if careful == "own server":
         setenv(SEARXNG_URL=f"{services.url}/searxng")
     else:
-        engine.settings_file.change({"backends-off": careful})
+        engine.settings_file.path.parent.mkdir(exist_ok=True)
+        engine.settings_file.path.write_text(f'backends-off = ["{careful}"]')
     await search("a", plan)
     assert services.seen and not services.backends_asked() & NEWCOMERS
     await search("a", "keenable")

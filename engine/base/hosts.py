@@ -1,4 +1,4 @@
-"""Which addresses are private: this machine's own, or on its local network.
+"""Which hosts are this machine or its local network.
 
 A link that someone else wrote must not make Seekpane fetch from those.
 """
@@ -10,10 +10,32 @@ from urllib.parse import unquote
 
 from engine.base.links import ascii_host, host_of
 
-_LOCAL_NAMES = re.compile(r"(.*\.)?(localhost|local|lan|internal|home\.arpa)|[^.]+")
+_LOCAL_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
+_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.[0-9]+){3}|::1|0\.0\.0\.0")
 # An IPv6 address in these holds an IPv4 address in its last 32 bits.
 _HOLDING_IPV4 = tuple(map(ipaddress.IPv6Network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
 _FAKE_IPS = ipaddress.IPv4Network("198.18.0.0/15")
+
+
+def is_this_machine(host: str) -> bool:
+    return bool(_LOOPBACK.fullmatch(host))
+
+
+def is_local_host(host: str) -> bool:
+    """Whether a host that the user gave is off the public internet. It is no guard for links."""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return _is_local_name(host) or host.endswith(".onion")
+
+
+def default_scheme(host: str, port: int | None) -> str:
+    """The scheme for an address that was typed without one."""
+    return "http" if is_local_host(host) and port not in (443, 8443) else "https"
+
+
+def _is_local_name(host: str) -> bool:
+    return "." not in host or host.endswith(_LOCAL_ENDINGS)
 
 
 def is_private_address(text: str) -> bool:
@@ -36,7 +58,7 @@ def is_private_answer(text: str) -> bool:
 
 
 def is_private_link(url: str) -> bool:
-    """Judged by the link alone, with nothing resolved. Names such as `nas.lan` count."""
+    """Whether the link itself names a private host, such as `nas.lan`. Nothing is resolved."""
     host = ascii_host(unquote(host_of(url))).lower().rstrip(".")
     try:
         return is_private_address(host)
@@ -47,4 +69,4 @@ def is_private_link(url: str) -> bool:
             return is_private_address(socket.inet_ntoa(socket.inet_aton(host)))
         except OSError:
             return True
-    return bool(_LOCAL_NAMES.fullmatch(host))
+    return bool(host) and (_is_local_name(host) or host == "home.arpa")

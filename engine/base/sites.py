@@ -24,9 +24,7 @@ def parse_site(text: str) -> str:
     bare = re.sub(
         r"""(?i)^["'<]*(-?site:)?((https?|\*)://)?(\*?\.)?|(/\*)?["'>]*$""", "", text.strip()
     )
-    if bare.count(":") > 1 and re.fullmatch(
-        "[0-9a-f:]+", bare
-    ):  # 0.1.0 wrote IPv6 without brackets
+    if re.fullmatch("[0-9a-f]*(:[0-9a-f]*){2,}", bare):  # an IPv6 address, as `host_of` gives it
         bare = f"[{bare}]"
     found = _RULE.fullmatch(strip_trackers(bare))
     host = site_of(f"//{found['host']}") if found else ""

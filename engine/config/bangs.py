@@ -8,10 +8,6 @@ from collections.abc import Mapping
 
 from engine.config.settings import Settings
 
-# 0.1.0 wrote its whole table into `[bangs]` and had no `removed-bangs`. In a file of that form,
-# any of these that the table lacks was removed by the user.
-_BANGS_OF_0_1_0 = ("w", "so", "hn", "ddg", "sx", "tv", "all", "phone")
-
 
 def bangs_in_force(shipped: Mapping[str, str], settings: Settings) -> dict[str, str]:
     kept = {name: target for name, target in shipped.items() if name not in settings.removed_bangs}
@@ -22,8 +18,4 @@ def bang_changes(shipped: Mapping[str, str], wanted: Mapping[str, str]) -> dict[
     """The settings to write so that exactly the `wanted` bangs are in force."""
     own = {name: target for name, target in wanted.items() if shipped.get(name) != target}
     removed = [name for name in shipped if name not in wanted]
-    return {"bangs": own or None, "removed-bangs": removed if own or removed else None}
-
-
-def removed_from_whole_table(table: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(name for name in _BANGS_OF_0_1_0 if name not in table)
+    return {"bangs": own or None, "removed-bangs": removed or None}

@@ -117,7 +117,7 @@ def merged(before: Any, mine: Any, theirs: Any) -> Any:
 
 
 def _existing_file(typed: str) -> str:
-    """The whole path, because the window runs in another folder than the command line."""
+    """The file's absolute path, because the window and the command line differ in folder."""
     if not (file := expanded(typed).absolute()).is_file():
         raise UsageError(f"There is no file {file}. Name a PEM certificate.")
     return str(file)

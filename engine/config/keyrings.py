@@ -18,12 +18,12 @@ from engine.base.text import clean, shorten
 
 
 def name() -> str:
-    """Raises NoKeyring, with the reason, where there is none that keeps a secret safe."""
+    """The keyring's name. Raises NoKeyring, with the reason, if none keeps a secret safe."""
     return _safe_backend().name
 
 
 def read(service: str, entry: str) -> str | None:
-    """From any backend, because 0.1.0 may have stored it in one that is no longer written to."""
+    """Reads a secret from whichever backend holds it. Only writing needs a safe one."""
     with _own_errors():
         _look_again()
         return keyring.get_password(service, entry)
@@ -68,7 +68,7 @@ def _safe_backend() -> KeyringBackend:
 
 
 def _look_again() -> None:
-    """The library chooses once, so it would never find a keyring that started after us."""
+    """Switches to a safe keyring that started after us. The library itself chooses only once."""
     chosen = keyring.get_keyring()
     if _is_safe(chosen) or keyring.core.load_env() or keyring.core.load_config():
         return

@@ -86,7 +86,7 @@ def _bangs(file: str, text: str, in_use: Collection[str]) -> Iterator[tuple[str,
 
 
 def _kagi_link(entry: Mapping[str, object]) -> str:
-    """Not for Kagi's own pages, whose links are relative, nor for a bang with a pattern, `x`."""
+    """A Kagi bang's link, unless it is relative or the bang has a pattern, `x`."""
     flags = entry.get("fmt")
     raw = isinstance(flags, list) and "url_encode_placeholder" not in flags
     link = clean(entry.get("u")).replace("{{{s}}}", "%S" if raw else "%s").replace(" ", "%20")

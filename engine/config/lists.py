@@ -62,7 +62,7 @@ class ImportedLists:
 
 
 class ListFolder:
-    """Its methods touch the disk."""
+    """The folder of imported lists. Its methods touch the disk."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -116,7 +116,7 @@ class ListFolder:
             raise SettingsError(f"Cannot remove the list {name}: {error.strerror}.") from None
 
     def _origin_file(self, name: str) -> Path:
-        """It holds the path from which the list was imported."""
+        """The file that holds the path from which the list was imported."""
         return self._folder / f".{name}.origin"
 
     def _origin(self, name: str) -> bytes:

@@ -50,7 +50,7 @@ class ConfigLoader:
         return (await self.load()).settings
 
     async def load(self) -> Config:
-        """Never opens the keyring, so it cannot prompt. `with_secrets` does."""
+        """Reads the Config without its secrets, so that the keyring cannot prompt."""
         settings, lists = await in_thread(self._read)
         secrets = self._sources.secrets.values()
         return Config(
@@ -73,7 +73,7 @@ class ConfigLoader:
         return self._file.load(), self._lists.load()
 
     def _stale_ids(self, settings: Settings) -> Iterator[str]:
-        """A backend may have been removed since the settings named it."""
+        """Warns of each id in the settings that is no longer a backend's."""
         for key in BACKEND_LISTS:
             for backend in getattr(settings, SETTINGS[key].attribute):
                 if backend not in self._sources:

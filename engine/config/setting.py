@@ -72,7 +72,7 @@ def _text(value: object) -> str:
 
 
 def _links_in(item: str) -> list[str]:
-    """Two links that were pasted on one line are two. Other text with a space stays one item."""
+    """Splits links that were pasted on one line. Other text with a space stays one item."""
     return item.split() if all("." in word for word in item.split()) else [item]
 
 

@@ -1,9 +1,11 @@
 """settings.toml: read afresh each time, and edited in place so that comments survive."""
 
+import contextlib
+import os
 import re
 import time
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +13,31 @@ from engine.base.errors import SettingsError, UsageError
 from engine.base.files import make_private, replace_file, unused_name
 from engine.base.text import decode
 from engine.base.toml_errors import toml_problem
-from engine.config.bangs import removed_from_whole_table
-from engine.config.settings import SETTINGS, Settings
+from engine.config.migrations import SETTINGS_STEPS, migrate
+from engine.config.settings import BACKEND_LISTS, BANG_PLANS, SETTINGS, Settings
 
 _SECRET_ENDINGS = ("-key", "-url", "-password")
-# What a bang that is named like a setting, such as !proxy, may lead to. 0.1.0 allowed these ids.
-_BANG_TARGET = r"auto|all|phone|tavily.*|searxng|ddg-\w+|wikipedia|stackexchange|hackernews|.*%s.*"
 # A comment that was saved in another encoding, such as cp1252, is written back byte for byte.
 _KEEP_BYTES = "surrogateescape"
 
 
 class SettingsFile:
-    """Its methods touch the disk: from an event loop, call them through `in_thread`."""
+    """Reads and edits the settings. From an event loop, call its methods through `in_thread`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, backend_ids: Container[str] = ()) -> None:
         self.path = path
+        self._backend_ids = backend_ids
         self._last = ("", Settings())  # long lists of sites are slow to parse
 
     def load(self) -> Settings:
+        """Reads the settings, and saves their migration if the file can be written."""
         text, last = self._read(), self._last
         if text != last[0]:
-            last = self._last = (text, self._parse(text))
+            settings, migration = self._parse(text)
+            last = self._last = (text, settings)
+            with contextlib.suppress(SettingsError, OSError):
+                if migration and os.access(self.path, os.W_OK) and self.path.stat().st_mode & 0o200:
+                    self.change({})
         return last[1]
 
     def change(self, changes: Mapping[str, object]) -> Settings:
@@ -40,25 +46,26 @@ class SettingsFile:
 
     def edit(self, changes: Callable[[Settings], Mapping[str, object]]) -> Settings:
         """Apply changes that depend on the present values, with other processes locked out."""
-        import filelock  # these two take longer to import than a search takes to start
-        import tomlkit
+        import filelock  # it and tomlkit take longer to import than a search takes to start
 
-        from engine.config.toml_edits import set_in_place
+        from engine.config.toml_edits import parse_with, set_in_place
 
         try:
             make_private(self.path.parent)
             with filelock.FileLock(self.path.with_suffix(".lock"), timeout=5):
                 text = self._read()
-                wanted = changes(self._parse(text))
-                document = tomlkit.parse(text)
-                for key, value in wanted.items():
+                settings, migration = self._parse(text)
+                document = parse_with(text, migration)
+                if migration:
+                    document["version"] = migration.pop("version")
+                for key, value in {**migration, **changes(settings)}.items():
                     for spelling in [name for name in document if _key(name) == key]:
                         if spelling != key or value is None:
                             del document[spelling]
                     if value is not None:
                         set_in_place(document, SETTINGS[key], SETTINGS[key].parse(value))
-                text = tomlkit.dumps(document)
-                settings = self._parse(text)
+                text = re.sub("\r?\n", "\r\n" if "\r\n" in text else "\n", document.as_string())
+                settings, _ = self._parse(text)
                 replace_file(self.path, text.encode(errors=_KEEP_BYTES))
                 return settings
         except OSError as error:
@@ -96,14 +103,23 @@ class SettingsFile:
         except UnicodeError:
             raise self._damaged("is not text. Save it as UTF-8.") from None
 
-    def _parse(self, text: str) -> Settings:
+    def _parse(self, text: str) -> tuple[Settings, dict[str, Any]]:
+        """The settings in today's meaning, and the changes that migrate their file."""
         try:
             document = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             raise self._damaged(f"is damaged: {toml_problem(error, text)}.") from None
+        version = document.pop("version", 0)
+        if type(version) is not int or version < 0:
+            raise self._damaged(f"is wrong at line {_line(text, 'version')}. Write a whole number.")
+        if version > len(SETTINGS_STEPS):
+            raise SettingsError(
+                f"The settings file {self.path} was written by a newer Seekpane (version "
+                f"{version}), and is left untouched. Nothing is sent. Upgrade Seekpane to use it."
+            )
         values: dict[str, Any] = {}
         for name, value in document.items():
-            if stray := _stray_setting(name, value):
+            if stray := self._stray_setting(name, value):
                 line = _line(text, stray, after=_line(text, name))
                 raise self._damaged(
                     f"is wrong at line {line}. “{stray}” stands below [{name}], so it would "
@@ -113,12 +129,26 @@ class SettingsFile:
                 # An unknown name may be a misspelt proxy or switch, so it is not passed over.
                 if (setting := SETTINGS.get(_key(name))) is None:
                     raise UsageError(f"There is no setting “{name}”.")
-                values[setting.attribute] = setting.parse(value)
+                values[setting.key] = setting.parse(value)
             except UsageError as error:
                 raise self._damaged(f"is wrong at line {_line(text, name)}. {error}") from None
-        if "bangs" in values and "removed_bangs" not in values:
-            values["removed_bangs"] = removed_from_whole_table(values["bangs"])
-        return Settings(**values)
+        migration = migrate(SETTINGS_STEPS, version, values)
+        values |= migration
+        return Settings(
+            **{s.attribute: values[k] for k, s in SETTINGS.items() if k in values}
+        ), migration
+
+    def _stray_setting(self, table: str, entries: object) -> str:
+        """Finds a setting inside a table, where TOML puts a line added to the file's end."""
+        for name, value in entries.items() if isinstance(entries, dict) else ():
+            key, text = _key(name), str(value)
+            if _key(table) == "bangs" and key not in BACKEND_LISTS:  # a bang may be named !proxy
+                belongs = "%s" in text or text in BANG_PLANS or text in self._backend_ids
+            else:
+                belongs = _key(table) == "stored-secrets" and bool(re.match("[0-9a-f]{1,8}$", text))
+            if not belongs and (key in SETTINGS or key.endswith(("-api-key", "-password"))):
+                return str(name)
+        return ""
 
     def _damaged(self, problem: str) -> SettingsError:
         return SettingsError(
@@ -141,16 +171,6 @@ def _secrets_in(text: str) -> dict[str, object]:
 
 def _key(name: str) -> str:
     return name.lower().replace("_", "-")
-
-
-def _stray_setting(table: str, entries: object) -> str:
-    """In TOML, a line that is added at the end of the file joins the last table."""
-    for name, value in entries.items() if isinstance(entries, dict) else ():
-        is_setting = _key(name) in SETTINGS or _key(name).endswith(("-api-key", "-password"))
-        belongs = {"stored-secrets": "[0-9a-f]{1,8}", "bangs": _BANG_TARGET}.get(_key(table))
-        if is_setting and not (belongs and re.fullmatch(belongs, str(value))):
-            return str(name)
-    return ""
 
 
 def _line(text: str, name: str, after: int = 1) -> int:

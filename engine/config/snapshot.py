@@ -25,7 +25,7 @@ class Config:
         return secret in self.configured and secret not in self.secrets
 
     def with_secret(self, secret: Secret, value: str) -> "Config":
-        """For trying a value that has been typed and not yet stored."""
+        """A copy with this secret, for trying a value that is not stored yet."""
         secrets = {**self.secrets, secret: value}
         return replace(self, secrets=secrets, configured=self.configured | {secret})
 

@@ -1,12 +1,28 @@
 """Changes one setting in a TOML document, and leaves the comments inside its list or table."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
+import tomlkit
 from tomlkit import TOMLDocument
 from tomlkit.items import AbstractTable, Array
 
 from engine.config.setting import Setting
+
+_FIRST_TABLE = re.compile(r"""(?m)^([ \t]*(#.*|\r)?\n)*[ \t]*\[[ "']*[A-Za-z_-]+[ "']*\]""")
+
+
+def parse_with(text: str, values: Mapping[str, Any]) -> TOMLDocument:
+    """Parses the text, with the missing values added above its first table's comments.
+
+    tomlkit alone would put them between that table and its comments.
+    """
+    document = tomlkit.parse(text)
+    missing = {key: value for key, value in values.items() if key not in document}
+    if not (missing and (table := _FIRST_TABLE.search(text))):
+        return document
+    return tomlkit.parse(text[: table.start()] + tomlkit.dumps(missing) + text[table.start() :])
 
 
 def set_in_place(document: TOMLDocument, setting: Setting, value: Any) -> None:
@@ -27,7 +43,7 @@ def _update_table(table: AbstractTable, setting: Setting, wanted: Mapping[str, s
 
 
 def _update_list(items: Array, setting: Setting, wanted: tuple[str, ...]) -> bool:
-    """False if removing and appending cannot give the wanted order."""
+    """Removes and appends items. Returns False if that cannot give the wanted order."""
     for index in reversed(range(len(items))):
         if not set(setting.parse([items[index]])) <= set(wanted):
             del items[index]

@@ -51,7 +51,7 @@ def resolve(
 
 
 def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> Bang:
-    """Without `links`, a bang that is a link is an ordinary word, as programs expect."""
+    """Takes the first bang out of the text. Without `links`, a link's bang stays a word."""
     words = text.split()
     if "!" in text:
         bangs = bangs_in_force(catalog.bangs, config.settings)
@@ -67,7 +67,7 @@ def split_bang(text: str, catalog: Catalog, config: Config, *, links: bool) -> B
 def _refuse_bangs_of_faulty_sources(
     words: list[str], in_force: Collection[str], catalog: Catalog
 ) -> None:
-    """Words that are meant for a private source must not go to a public one in its place."""
+    """Refuses a faulty source's bang, so that its words do not go to a public service."""
     for word in (each for each in words if re.match(r"!\S*\w", each)):
         name = word[1:].lower()
         owners = (e for e in catalog.faulty.values() if e.may_own(name, in_use=name in in_force))

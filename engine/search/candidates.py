@@ -6,19 +6,21 @@ from engine.sources.catalog import Catalog
 
 
 def withholds_public(catalog: Catalog, config: Config, *, public: bool) -> bool:
-    """People run a server such as SearXNG for privacy, so Auto then asks only what they set up."""
+    """Whether Auto asks only what the user set up, because they run a server such as SearXNG."""
     has_own = any(
         each.replaces_public and each.needs in config.configured for each in catalog.values()
     )
     return has_own and not (config.settings.public_fallback or public)
 
 
-def withholds_newcomers(catalog: Catalog, config: Config, *, public: bool = False) -> bool:
-    """Someone who turned public services down must not be given new ones by an upgrade."""
-    off = (catalog[each] for each in config.settings.backends_off if each in catalog)
-    careful = any(_is_public_web(each) and not each.newcomer for each in off)
-    unasked = careful and not config.settings.auto_order
-    return unasked or withholds_public(catalog, config, public=public)
+def withholds_spare(
+    backend: Backend, catalog: Catalog, config: Config, *, public: bool = False
+) -> bool:
+    """Whether this is a spare service that the settings keep every plan away from."""
+    return backend.spare and (
+        backend.id not in auto_order(catalog, config)
+        or withholds_public(catalog, config, public=public)
+    )
 
 
 def candidates(
@@ -35,8 +37,8 @@ def candidates(
         if wanted in each.types
         and is_on(each, config)
         and (each.id in keyed if each.needs else each.stands_in_for not in keyed)
-        and (each.id in order or not (each.by_name or each.newcomer))
-        and not (each.newcomer and withholds_newcomers(catalog, config, public=public))
+        and (each.id in order or not each.by_name)
+        and not withholds_spare(each, catalog, config, public=public)
     ]
     if plan == "all":
         return [each for each in usable if each.stands_in_for not in (b.id for b in usable)]
@@ -46,7 +48,7 @@ def candidates(
         return usable
 
     def place(backend: Backend) -> int | None:
-        """A stand-in shares its original's place. An unlisted backend of the user's is first."""
+        """Its place in the order: a stand-in has its original's, and an unlisted key is first."""
         listed = next(
             (each for each in (backend.id, twin_of(backend, catalog)) if each in order), None
         )
@@ -60,13 +62,12 @@ def candidates(
 
 def auto_order(catalog: Catalog, config: Config) -> tuple[str, ...]:
     """The setting, or else the public web services that Auto asks by default."""
-    if config.settings.auto_order:
-        return config.settings.auto_order
-    held = withholds_newcomers(catalog, config, public=True)
-    return tuple(
+    return config.settings.auto_order or tuple(
         each.id
         for each in catalog.values()
-        if _is_public_web(each) and not (each.newcomer and held) and not twin_of(each, catalog)
+        if each.kind is Kind.WEB
+        and "web" in each.types
+        and not (each.needs or each.by_name or twin_of(each, catalog))
     )
 
 
@@ -79,11 +80,3 @@ def twin_of(backend: Backend, catalog: Catalog) -> str:
 def is_on(backend: Backend, config: Config) -> bool:
     accepted = not backend.consent or backend.id in config.settings.accepted_terms
     return accepted and backend.id not in config.settings.backends_off
-
-
-def _is_public_web(backend: Backend) -> bool:
-    return (
-        backend.kind is Kind.WEB
-        and "web" in backend.types
-        and not (backend.needs or backend.by_name)
-    )

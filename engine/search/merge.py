@@ -40,7 +40,7 @@ def holds_back(plan: str, attempt: Attempt, backend: Backend) -> bool:
 
 
 def merge(plan: str, attempts: Sequence[Attempt], catalog: Catalog, pages: int) -> list[Result]:
-    """Each page is ranked by itself and goes below the last, so that paging moves no row."""
+    """Ranks the rows. Each page goes below the last, so that paging moves no row."""
     rounds: list[list[_Ranking]] = [[] for _ in range(pages + 1)]
     for attempt in listed(plan, attempts, catalog):
         backend, rows = catalog.lookup(attempt.backend), attempt.reading.results
@@ -61,14 +61,14 @@ def _place(attempt: Attempt, backend: Backend) -> tuple[bool, bool, int]:
 
 
 def _without_a_flood(rows: list[Result]) -> list[Result]:
-    """One instant answer can have a hundred related topics, and none is a page that matched."""
+    """Keeps only the first related topics. One instant answer can have a hundred."""
     related = itertools.count(1)
     return [each for each in rows if not each.related or next(related) <= MOST_RELATED]
 
 
 def explain(result: Result, catalog: Catalog) -> str:
     """Why a result stands where it does."""
-    raised = "Raised by your site rule. " * result.raised
+    raised = "Raised by your site rule. " if result.raised else ""
     if not result.votes:
         return f"{raised}In the order that {catalog.lookup(result.sources[0]).name} gave."
     terms = (
@@ -93,7 +93,7 @@ def _fuse(rankings: Sequence[_Ranking]) -> list[Result]:
 
 
 def _join(merged: dict[str, Result], row: Result) -> str:
-    """The first row for a link stays, and gains the later ones' sources and missing details."""
+    """Adds a row. A link's first row stays, and gains later sources and missing details."""
     key = row.identity
     if (first := merged.setdefault(key, row)) is not row:
         merged[key] = replace(

@@ -21,9 +21,9 @@ _NOT_OFFLINE = ("proxy", "proxy-variable", "tls", "ca-file", "cut-off", "bad-set
 
 
 def headline(outcome: Outcome) -> str:
-    parts = [counted(len(outcome.results), "result")] + ["an answer"] * bool(outcome.answer)
+    answer = " and an answer" if outcome.answer else ""
     hidden = f", {outcome.hidden} hidden by your site rules" if outcome.hidden else ""
-    return f"{' and '.join(parts)}{hidden}."
+    return f"{counted(len(outcome.results), 'result')}{answer}{hidden}."
 
 
 def with_results(outcome: Outcome, results: tuple[Result, ...], hidden: int) -> Outcome:
@@ -52,15 +52,12 @@ def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
     elif outcome.status is Status.EMPTY:
         lines = [f"Nothing matched “{outcome.query.text}”. Try fewer or other words.", *failed]
     elif outcome.query.type != "web" and not outcome.attempts:
-        lines = [
-            f"No source of {outcome.query.type} is set up.",
-            *_sources_of(outcome, catalog, config),
-        ]
+        lines = [f"No source of {outcome.query.type} is set up."]
+        lines += _sources_of(outcome, catalog, config)
     elif outcome.status is Status.UNAVAILABLE:
         offline = _seems_offline(outcome.attempts, catalog)
-        lines = [
-            "Search unavailable" + (": this computer seems to be offline." if offline else ".")
-        ]
+        why = ": this computer seems to be offline" if offline else ""
+        lines = [f"Search unavailable{why}."]
         lines += _causes(outcome.attempts) or [f"No backend is on. Switch one on {SWITCH_ON}."]
         lines += [] if offline else _remedy(outcome, catalog, config)
     else:
@@ -100,9 +97,7 @@ def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
 
 
 def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
-    lines = []
-    if outcome.public_withheld:
-        lines.append(_WITHHELD)
+    lines = [_WITHHELD] if outcome.public_withheld else []
     wanted = (
         each.needs
         for each in catalog.values()

@@ -14,8 +14,6 @@ from engine.config.loader import ConfigLoader
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome
 from engine.model.query import Query
-from engine.model.result import Result
-from engine.search import merge
 from engine.search.site_rules import with_site_rules
 from engine.sources.catalog import Catalog
 from engine.store import visits
@@ -62,12 +60,11 @@ class PastSearches:
         config = await self._loader.load()
         since = await self._expiry.expire(config.settings.history_days)
         stored = await self._history.open(search, since)
-        attempts = await in_thread(lambda: tuple(map(self._restored, stored.attempts)))
+        attempts = await in_thread(lambda: tuple(map(self._with_rows, stored.attempts)))
         for attempt in attempts:
             self._log.add(attempt, "history")
-        return with_site_rules(
-            replace(stored, attempts=attempts, ranked=self._ranked(stored)), config
-        )
+        ranked = stored.ranked or stored.results
+        return with_site_rules(replace(stored, attempts=attempts, ranked=ranked), config)
 
     async def recall_good_reply(self, backend: str) -> None:
         """Puts the backend's last good reply of an earlier run in the log, if one was kept."""
@@ -76,7 +73,8 @@ class PastSearches:
             if search := await self._history.last_answered_by(backend):
                 attempts = (await self._history.open(search, since)).attempts
                 own = [each for each in attempts if each.backend == backend]
-                self._log.extend(await in_thread(lambda: list(map(self._restored, own))), "history")
+                read = await in_thread(lambda: list(map(self._with_rows, own)))
+                self._log.extend(read, "history")
 
     async def forget(self, search: int | None = None) -> None:
         """Delete one past search, or all of them, from the disk and from this run's log."""
@@ -97,32 +95,22 @@ class PastSearches:
         return set()
 
     async def drop_cached(self, query: Query) -> None:
-        """For a search that was made private while it ran: some replies may be cached by now."""
+        """Deletes the cached replies of a search that was made private while it ran."""
         await self._history.drop_cached(query.text)
 
     async def finish(self) -> None:
-        """For a program that is about to end: waits until all that has expired is deleted."""
+        """Waits until all that has expired is deleted. Call it before the program ends."""
         await self._expiry.finish()
 
     async def was_deleted(self, outcome: Outcome) -> bool:
         with contextlib.suppress(StoreError):
-            return outcome.history_id is not None and not await self._history.has(
-                outcome.history_id
-            )
+            search = outcome.history_id
+            return search is not None and not await self._history.has(search)
         return False
 
-    def _restored(self, attempt: Attempt) -> Attempt:
-        """With its name, which 0.1.0 did not store, and with its rows, for the inspector."""
-        backend = self._catalog.lookup(attempt.backend)
-        attempt = replace(attempt, name=attempt.name or backend.name)
+    def _with_rows(self, attempt: Attempt) -> Attempt:
+        """Reads the attempt's rows again from its raw reply, for the inspector."""
         if not (attempt.exchanges and attempt.exchanges[-1].body):
             return attempt
-        rows = read_safely(backend.read, attempt.exchanges[-1]).rows
+        rows = read_safely(self._catalog.lookup(attempt.backend).read, attempt.exchanges[-1]).rows
         return replace(attempt, reading=replace(attempt.reading, rows=rows))
-
-    def _ranked(self, stored: Outcome) -> tuple[Result, ...]:
-        """The results as they were before any site rule."""
-        if stored.ranked or not (stored.hidden or any(each.raised for each in stored.results)):
-            return stored.ranked or stored.results
-        # 0.1.0 stored only what the rules had left, so the attempts are merged again.
-        return tuple(merge.merge(stored.plan, stored.attempts, self._catalog, stored.pages))

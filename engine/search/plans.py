@@ -59,9 +59,7 @@ async def auto(run: Run, backends: Sequence[Backend], timeouts: Timeouts) -> Non
                 run.start(backend)
 
     _advance(run, web, timeouts)
-    if not any(
-        each.needs or each.file for each in backends
-    ):  # those with a key give answers of their own
+    if not any(each.needs or each.file for each in backends):  # those give their own answers
         for backend in reference:
             if backend.instant_answer:
                 run.start(backend)
@@ -130,7 +128,7 @@ def _stood_in_for(backend: Backend, backends: Sequence[Backend]) -> Backend | No
 
 
 def _is_due(backend: Backend, web: Sequence[Backend], run: Run) -> bool:
-    """A stand-in shares any block with its original, so it helps only if that was unreadable."""
+    """Whether it may start. A stand-in helps only if its original's reply was unreadable."""
     if not (original := _stood_in_for(backend, web)):
         return True
     if not (attempt := run.attempt(original)):

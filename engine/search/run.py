@@ -1,6 +1,7 @@
 """A search in progress: its attempts' tasks, and a snapshot for each change."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from dataclasses import replace
@@ -48,7 +49,7 @@ class SearchRun:
     async def stream(
         self, plan: Callable[[], Awaitable[None]], limit: float
     ) -> AsyncGenerator[Outcome, None]:
-        """Closing the stream cancels whatever is still running."""
+        """Yields a snapshot for each change. Closing it cancels whatever is still running."""
         planner = asyncio.create_task(self._follow_plan(plan, limit))
         planner.add_done_callback(lambda _: self._for_stream.set())
         try:
@@ -77,7 +78,7 @@ class SearchRun:
         self._tasks[backend.id].add_done_callback(lambda task: self._report_crash(backend.id, task))
 
     def stop(self, backend: Backend, patience: float) -> None:
-        """One that has been silent for `patience` seconds has failed. It was not just unneeded."""
+        """Ends an attempt: as a time-out if it was silent for `patience` s, else as unneeded."""
         silent_for = self.elapsed - self._sent.get(backend.id, self.elapsed)
         if backend.id in self._sent and silent_for >= patience:
             cause = f"It did not answer within {silent_for:.0f} s, so another was used."
@@ -96,11 +97,9 @@ class SearchRun:
 
     async def changed(self, timeout: float | None = None) -> None:
         self._for_plan.clear()
-        try:
+        with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(timeout):
                 await self._for_plan.wait()
-        except TimeoutError:
-            return
 
     async def settled(self) -> None:
         while any(each.phase is not Phase.DONE for each in self._attempts.values()):

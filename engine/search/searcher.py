@@ -56,7 +56,7 @@ class Searcher:
         return bangs.resolve(query, plan, self._catalog, config, links=links), config
 
     async def connect_early(self, query: Query, plan: str) -> None:
-        """For a query that is still being typed: connects to whom it would go first."""
+        """Connects to the first service for a query that is still being typed."""
         search, config = await self.resolve(query, plan, links=True)
         if config.settings.connect_early and search.plan not in (PHONE, LINK):
             for backend in candidates(search.plan, self._catalog, config, search.query.type)[:1]:
@@ -88,7 +88,7 @@ class Searcher:
         """The same search with its next page."""
         began, config = time.monotonic(), await self._loader.load()
         if await self._past.was_deleted(outcome):
-            options = replace(options, private=True)  # or the next page would bring it back
+            options = replace(options, private=True)  # storing the page would undo the deletion
         asked = [self._catalog[each] for each in cursors(outcome, self._catalog)]
         outcome = replace(outcome, pages=outcome.pages + 1)
         async with contextlib.aclosing(self._run(outcome, asked, config, options, began)) as run:

@@ -75,8 +75,7 @@ class Backend:
     needs: Secret | None = None
     consent: str = ""  # terms that the user must accept before it is asked
     by_name: bool = False  # Auto asks it only if it is in `auto-order`
-    # It joined Auto after 0.1.0, so it is kept from users who had switched a service like it off.
-    newcomer: bool = False
+    spare: bool = False  # `all` and `doctor` ask it only if Auto may
     own_server: bool = False  # the user runs it, so their CA file applies
     replaces_public: bool = False  # once it is set up, Auto keeps away from public services
     recommended: bool = False  # offered as the cure when the keyless backends fail

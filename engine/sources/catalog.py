@@ -87,7 +87,7 @@ class Catalog(Mapping[str, Backend]):
         return text
 
     def lookup(self, backend: str) -> Backend:
-        """For an id from stored data. One that is no longer known gets a stand-in."""
+        """The backend for an id from stored data, or a stand-in if it is no longer known."""
         return self.get(backend) or _removed(backend)
 
 

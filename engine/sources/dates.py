@@ -29,7 +29,7 @@ def read_date(written: object) -> tuple[str | None, float | None]:
 
 
 def time_ago(text: str, now: float) -> float | None:
-    """From words such as "13 hours ago". `now` is 0 for a saved reply, which has no time."""
+    """The time that words such as "13 hours ago" mean. `now` is 0 for a saved reply."""
     found = _AGO.search(text)
     return now - int(found[1]) * _SECONDS[found[2]] if found and now else None
 

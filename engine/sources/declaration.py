@@ -40,7 +40,7 @@ class ErrorTexts(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class BuiltIn(Struct, forbid_unknown_fields=True):
-    """For the sources that Seekpane ships."""
+    """Details that only the sources that Seekpane ships declare."""
 
     order: int
     web: bool = False  # it searches the whole web
@@ -90,7 +90,7 @@ def declaration_from(fields: Mapping[str, object]) -> Declaration:
 
 
 def edited(declared: Declaration | None, fields: Mapping[str, Any]) -> Declaration:
-    """With these fields changed. What a form does not show, such as the pace, is kept."""
+    """A copy with these fields changed. What a form does not show is kept."""
     old = msgspec.to_builtins(declared) if declared else {}
     rows = fields["rows"] and old.get("rows", {}) | fields["rows"]
     return declaration_from({**old, **fields, "rows": rows})

@@ -91,7 +91,7 @@ class _Service:
         return reading
 
     def total_applies(self, exchange: Exchange) -> bool:
-        """Not on a later page, nor where `rows.list` filters the rows that the total counts."""
+        """Whether the total counts this reply's rows: on page 1, unless `rows.list` filters."""
         first_page = replace(exchange, request=replace(exchange.request, url=""))
         filtered = self.declared.rows and "[?" in self.declared.rows.list
         return not filtered and self._next(exchange) == self._next(first_page)

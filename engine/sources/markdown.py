@@ -32,7 +32,7 @@ def markdown_snippet(content: object) -> str:
 
 
 def prose_snippet(content: object) -> str:
-    """For an extract that may begin with the page's menus: it starts at the first real sentence."""
+    """An extract from its first real sentence on, without the page's menus before that."""
     lines = (content[:6000] if isinstance(content, str) else "").split("\n")
     unlinked = (re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", line) for line in lines)
     start = next((n for n, line in enumerate(unlinked) if len(line.split()) >= 10), 0)

@@ -40,7 +40,7 @@ class OwnSources:
         self.folder = folder
 
     def stamps(self) -> Stamps:
-        """Also of what is meant as a source and cannot be one, such as a link to nowhere."""
+        """A stamp for each source file, even one that is unusable, such as a broken link."""
         try:
             files = sorted(self.folder.iterdir())
         except PermissionError:

@@ -82,7 +82,7 @@ def listed(data: object, *path: str) -> list[Any]:
 
 
 def number(data: object, *path: str) -> int | None:
-    """Also where it is written as text, as some programs write a HAR's."""
+    """Reads a number, even one that is written as text, as in some HAR files."""
     value = dig(data, *path)
     if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,15}(\.[0-9]+)?\s*", value):
         value = float(value)

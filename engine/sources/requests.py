@@ -43,7 +43,7 @@ def build(
 
 
 def _user_agent(config: Config, url: str) -> str:
-    """With the user's contact for Wikimedia's hosts, which may block a program that gives none."""
+    """The User-Agent. It has the user's contact for Wikimedia, which may block without one."""
     agent, contact = config.settings.user_agent, config.settings.wikipedia_contact
     if contact and any(f".{host_of(url)}".endswith(f".{site}") for site in _WIKIMEDIA_SITES):
         return f"{agent} ({contact})"

@@ -35,7 +35,7 @@ def image_of(
     licence: str = "",
     credit: str = "",
 ) -> Image | None:
-    """None if there is no http or https link to the picture."""
+    """A result's picture, or None if it has no http or https link."""
 
     def link(value: object) -> str | None:
         text = re.sub(r"^//", "https://", clean(value)).replace(" ", "%20")
@@ -123,12 +123,12 @@ class Rows:
     def reading(
         self, rule: str, evidence: str, found: Answer | None = None, next_page: Pairs = ()
     ) -> Reading:
-        """Call this only when the reply's own list was found, because no rows means `empty`."""
-        cut = f"Only its first {MOST_ROWS:,} rows were read." * self._overflowed
+        """The verdict on the rows. No rows means `empty`, so the reply's list must be found."""
+        cut = f"Only its first {MOST_ROWS:,} rows were read." if self._overflowed else ""
         made = partial(Reading, evidence=evidence, rows=tuple(self.rows), warning=cut)
         if (results := tuple(self.results)) or found:
             parts = [counted(len(results), "result")] if results else []
-            cause = " and ".join(parts + ["an answer"] * bool(found)).capitalize() + "."
+            cause = " and ".join([*parts, "an answer"] if found else parts).capitalize() + "."
             reading = made(
                 Verdict.RESULTS, rule, cause, results=results, answer=found, next_page=next_page
             )

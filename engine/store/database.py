@@ -34,12 +34,12 @@ _HIGHEST_VERSION = 1000  # a higher one is damage, and not a newer Seekpane
 
 
 class Damaged(sqlite3.DatabaseError):
-    """For damage that SQLite does not notice, such as a row that has become all zeros."""
+    """Damage that SQLite does not notice, such as a row that has become all zeros."""
 
 
 class Database:
     def __init__(self, path: Path | None) -> None:
-        """With no path it lives in memory."""
+        """The SQLite database. With no path it lives in memory."""
         self.path = path
         self._db: sqlite3.Connection | None = None
         self._inode = 0
@@ -161,7 +161,7 @@ class Database:
         return not self.path.exists() or self.path.stat().st_ino != self._inode
 
     def _header_forbids_writing(self, error: Exception) -> bool:
-        """SQLite takes a file for read-only if the header's write version is damaged."""
+        """Whether the header's write version is damaged, which SQLite takes for read-only."""
         is_refused = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY
         if not is_refused or self._read_only or self.path is None:
             return False
@@ -209,7 +209,7 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _open_read_only(path: Path) -> sqlite3.Connection:
-    """With its write-ahead log if it has one. Without, SQLite would try to make one."""
+    """Opens the file and any write-ahead log, and keeps SQLite from making a new log."""
     mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
     return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)
 

@@ -18,12 +18,12 @@ Deletion = Callable[[sqlite3.Connection], object]
 
 
 def purge_index(db: sqlite3.Connection, index: str) -> None:
-    """FTS only marks a word as deleted. Merging its segments takes the word out."""
+    """Merges the index's segments. Until then, FTS only marks a word as deleted."""
     db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
 
 
 async def erase_traces(database: Database, again: Deletion, *, is_large: bool = False) -> None:
-    """Follows a deletion. `again` makes the same one in a damaged database that was set aside."""
+    """Erases a deletion's traces. `again` repeats it in each damaged database set aside."""
 
     def rewrite(db: sqlite3.Connection) -> None:
         # When SQLite moves a row to another page, a copy can stay in the first one's free space.
@@ -50,7 +50,7 @@ def empty_write_ahead_log(db: sqlite3.Connection) -> None:
 
 
 def _delete_from(damaged: Path, delete: Deletion) -> None:
-    """SQLite cannot edit a damaged file, so it is replaced by all its other readable rows."""
+    """Rewrites a damaged file, which SQLite cannot edit, without the deleted rows."""
     with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
         db.execute("PRAGMA temp_store = MEMORY")
         schema.migrate(db)

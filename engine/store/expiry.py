@@ -26,7 +26,7 @@ class Expiry:
         self._cutoff = 0.0
 
     async def expire(self, days: int, *, confirmed: bool = False) -> float:
-        """Returns the time before which all has expired. A long deletion goes on behind."""
+        """Deletes what has expired, in the background if it is much. Returns the cut-off time."""
 
         def begin(db: sqlite3.Connection) -> tuple[float, bool, int]:
             now = self._clock()
@@ -70,12 +70,12 @@ class Expiry:
         ).rowcount
 
     def _is_purge_due(self, db: sqlite3.Connection) -> bool:
-        """Purging rewrites the whole index, so a large one is purged once a day."""
+        """Whether to purge now. That rewrites the index, so a large one waits for a day."""
         large = db.execute("SELECT 1 FROM searches LIMIT 1 OFFSET ?", (SMALL_INDEX,)).fetchone()
         return not large or abs(self._clock() - (facts.recall(db, _PURGED) or 0)) > DAY
 
     def _purge_some(self, db: sqlite3.Connection) -> bool:
-        """FTS only marks a word as deleted. Merging its segments takes the word out."""
+        """Merges part of the index, to take deleted words out. Returns whether more is left."""
         before = db.total_changes
         db.execute("INSERT INTO words (words, rank) VALUES ('merge', -200)")
         if db.total_changes - before > 1:
@@ -85,6 +85,6 @@ class Expiry:
 
 
 def _try_to_empty_log(db: sqlite3.Connection) -> None:
-    """The write-ahead log still holds the pages as they were before the deletion."""
+    """Empties the write-ahead log, which holds the pages as they were before the deletion."""
     db.execute("PRAGMA busy_timeout = 100")
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -99,7 +99,7 @@ class History:
         return await self._database.read(look)
 
     async def delete(self, search: int) -> str:
-        """Returns the query that was deleted."""
+        """Deletes a search, and returns its query."""
 
         def remove(db: sqlite3.Connection) -> str:
             row = db.execute(
@@ -143,8 +143,7 @@ class History:
         else:
             source = "searches"
         sql = (
-            "SELECT id, query, time, status, count, coalesce(backends, outcome) FROM searches "
-            "WHERE id IN "
+            "SELECT id, query, time, status, count, backends FROM searches WHERE id IN "
             f"(SELECT rowid FROM {source} ORDER BY rowid DESC LIMIT :limit) ORDER BY id DESC"
         )
         values = {"wanted": wanted, "limit": limit}
@@ -191,17 +190,11 @@ def _backends(outcome: Outcome) -> tuple[str, ...]:
 
 
 def _listed(
-    search: int, query: str, at: float, status: str, count: int, backends: str | bytes
+    search: int, query: str, at: float, status: str, count: int, backends: str
 ) -> PastSearch:
-    """0.1.0 did not note the backends, so for its searches the whole record is given instead."""
-    if not isinstance(query, str) or status not in list(Status) or backends is None:
+    if not (isinstance(query, str) and isinstance(backends, str) and status in list(Status)):
         raise Damaged("a past search is unreadable")
-    try:
-        ids = (
-            _backends(unpack_outcome(backends)) if isinstance(backends, bytes) else backends.split()
-        )
-    except StoreError:
-        ids = ()
+    ids = backends.split()
     kind = next((each[5:] for each in ids if each.startswith("type:")), "web")
     asked = tuple(each for each in ids if ":" not in each)
     return PastSearch(search, query, at, Status(status), count, asked, kind)

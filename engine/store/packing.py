@@ -1,7 +1,9 @@
-"""Model values to their records, and back. Each field is named, so that mypy catches a rename."""
+"""Model values to their records, and back. Fields go by name, so that a rename fails loudly."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+
+from msgspec.structs import asdict
 
 from engine.model.outcome import Attempt, Outcome, Status
 from engine.model.query import Query
@@ -25,7 +27,7 @@ from engine.store.records import (
 
 
 def pack_outcome(outcome: Outcome) -> bytes:
-    """Without the raw replies, which are kept for fewer searches."""
+    """Packs a search without its raw replies, which are kept for fewer searches."""
     return pack(_outcome_record(outcome))
 
 
@@ -51,8 +53,9 @@ def unpack_replies(blob: bytes) -> list[tuple[Exchange, ...]]:
 
 
 def _outcome_record(outcome: Outcome) -> OutcomeRecord:
+    ranked = () if outcome.ranked == outcome.results else outcome.ranked
     return OutcomeRecord(
-        query=_query_record(outcome.query),
+        query=QueryRecord(**vars(outcome.query)),
         plan=outcome.plan,
         attempts=tuple(map(_attempt_record, outcome.attempts)),
         results=tuple(map(_result_record, outcome.results)),
@@ -67,16 +70,14 @@ def _outcome_record(outcome: Outcome) -> OutcomeRecord:
         grew=outcome.grew,
         public_withheld=outcome.public_withheld,
         bang=outcome.bang,
-        ranked=()
-        if outcome.ranked == outcome.results
-        else tuple(map(_result_record, outcome.ranked)),
+        ranked=tuple(map(_result_record, ranked)),
         version=VERSION,
     )
 
 
 def _outcome(record: OutcomeRecord) -> Outcome:
     return Outcome(
-        query=_query(record.query),
+        query=Query(**asdict(record.query)),
         plan=record.plan,
         attempts=tuple(map(_attempt, record.attempts)),
         results=tuple(map(_result, record.results)),
@@ -99,7 +100,7 @@ def _outcome(record: OutcomeRecord) -> Outcome:
 def _attempt_record(attempt: Attempt) -> AttemptRecord:
     return AttemptRecord(
         backend=attempt.backend,
-        query=_query_record(attempt.query) if attempt.query else None,
+        query=QueryRecord(**vars(attempt.query)) if attempt.query else None,
         reading=_reading_record(attempt.reading),
         exchanges=tuple(
             _exchange_record(replace(each, headers=(), body=b"")) for each in attempt.exchanges
@@ -114,7 +115,7 @@ def _attempt_record(attempt: Attempt) -> AttemptRecord:
 def _attempt(record: AttemptRecord) -> Attempt:
     return Attempt(
         backend=record.backend,
-        query=_query(record.query) if record.query else None,
+        query=Query(**asdict(record.query)) if record.query else None,
         reading=_reading(record.reading),
         exchanges=tuple(map(_exchange, record.exchanges)),
         page=record.page,
@@ -171,7 +172,7 @@ def _result_record(result: Result) -> ResultRecord:
         raised=result.raised,
         publisher=result.publisher,
         published_at=result.published_at,
-        image=_image_record(result.image) if result.image else None,
+        image=ImageRecord(**result.image._asdict()) if result.image else None,
         votes=tuple((vote.backend, vote.position, vote.score) for vote in result.votes),
     )
 
@@ -187,37 +188,8 @@ def _result(record: ResultRecord) -> Result:
         raised=record.raised,
         publisher=record.publisher,
         published_at=record.published_at,
-        image=_image(record.image) if record.image else None,
-        votes=tuple(
-            Vote(backend=backend, position=position, score=score)
-            for backend, position, score in record.votes
-        ),
-    )
-
-
-def _query_record(query: Query) -> QueryRecord:
-    return QueryRecord(
-        text=query.text,
-        time=query.time,
-        region=query.region,
-        safe=query.safe,
-        cursor=query.cursor,
-        safe_chosen=query.safe_chosen,
-        worldwide=query.worldwide,
-        type=query.type,
-    )
-
-
-def _query(record: QueryRecord) -> Query:
-    return Query(
-        text=record.text,
-        time=record.time,
-        region=record.region,
-        safe=record.safe,
-        cursor=record.cursor,
-        safe_chosen=record.safe_chosen,
-        worldwide=record.worldwide,
-        type=record.type,
+        image=Image(**asdict(record.image)) if record.image else None,
+        votes=tuple(Vote(*each) for each in record.votes),
     )
 
 
@@ -273,25 +245,3 @@ def _answer_record(answer: Answer | None) -> AnswerRecord | None:
 
 def _answer(record: AnswerRecord | None) -> Answer | None:
     return Answer(text=record.text, url=record.url, source=record.source) if record else None
-
-
-def _image_record(image: Image) -> ImageRecord:
-    return ImageRecord(
-        url=image.url,
-        thumbnail=image.thumbnail,
-        width=image.width,
-        height=image.height,
-        license=image.license,
-        attribution=image.attribution,
-    )
-
-
-def _image(record: ImageRecord) -> Image:
-    return Image(
-        url=record.url,
-        thumbnail=record.thumbnail,
-        width=record.width,
-        height=record.height,
-        license=record.license,
-        attribution=record.attribution,
-    )

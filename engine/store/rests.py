@@ -31,7 +31,7 @@ class Standing(NamedTuple):
 
 
 class Rests:
-    """An account is a provider together with the key, address and proxy in use."""
+    """Keeps each account's rest. An account is a provider with its key, address and proxy."""
 
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self._disk = database
@@ -62,7 +62,7 @@ class Rests:
         return standing
 
     async def take_turn(self, provider: str, pace: float) -> float:
-        """0 when the turn is now ours, else the seconds until it is worth trying again."""
+        """Claims the provider's next turn. Returns 0, or the seconds to wait and try again."""
 
         def claim(db: sqlite3.Connection) -> float:
             now = self._clock()
@@ -75,7 +75,7 @@ class Rests:
         return await self._write(claim)
 
     async def record(self, account: str, reading: Reading) -> float | None:
-        """Returns when the rest that this reading begins will end."""
+        """Notes a reading. Returns the end of the rest that it begins, if any."""
 
         def note(db: sqlite3.Connection) -> float | None:
             now = self._clock()

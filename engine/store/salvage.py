@@ -22,6 +22,7 @@ from engine.store import facts
 from engine.store.packing import unpack_outcome
 from engine.store.raw_file import RawFile, Row, Tree
 from engine.store.saved_index import reindex_saved
+from engine.store.search_migration import COMPLETE_SEARCHES, add_functions
 
 # A letter for each value: text, number, blob, or a dash for none. An id column is stored as none.
 _LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "-"}
@@ -89,7 +90,7 @@ def salvage(damaged: Path, db: sqlite3.Connection) -> Salvaged:
 
 
 def copy_rows(damaged: Path, db: sqlite3.Connection) -> Salvaged:
-    """Without the cache, the turns and the full-text indexes. Call it inside a transaction."""
+    """Copies all but the cache, the turns and the indexes. Call it inside a transaction."""
     file = RawFile(damaged)
     found: dict[str, list[Row]] = {table: [] for table in (*_SHAPES, "sqlite_sequence")}
     for row in file.rows():
@@ -116,6 +117,8 @@ def copy_rows(damaged: Path, db: sqlite3.Connection) -> Salvaged:
     for table, last in last_ids.items():  # the id of a lost row is not given to another
         db.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
         db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
+    add_functions(db)
+    db.execute(COMPLETE_SEARCHES)  # the damaged file may not have been migrated
     db.execute("DELETE FROM replies WHERE search NOT IN (SELECT id FROM searches)")
     return salvaged
 
@@ -138,7 +141,7 @@ def _table_of(row: Row) -> str | None:
 
 
 def _carved(file: RawFile, table: str, trees: list[Tree]) -> Iterator[Row]:
-    """A page's free space may hold a deleted row, so only those that an index knows are taken."""
+    """The rows on broken pages that an index knows. Any others there may have been deleted."""
     known = set[int]().union(*(tree.ids for tree in trees))
     for number in set[int]().union(*(tree.broken_pages for tree in trees)):
         yield from (r for r in file.carve(number) if r.id in known and _table_of(r) == table)

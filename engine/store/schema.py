@@ -3,6 +3,7 @@
 import sqlite3
 
 from engine.base.folding import TOKENIZER, fold
+from engine.store.search_migration import COMPLETE_SEARCHES, add_functions
 
 # Lao, Burmese, Khmer, Korean and rare Chinese characters, which step 4 indexes one by one.
 _NEWLY_SPLIT = "'*[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3\U00020000-\U000323af]*'"
@@ -68,6 +69,7 @@ STEPS = (
         BEGIN DELETE FROM saved_words WHERE rowid = old.id; END
     """,
     f"""
+    {COMPLETE_SEARCHES};
     UPDATE words SET query = fold(query), titles = fold(coalesce(titles, ''))
         WHERE query GLOB {_NEWLY_SPLIT} OR titles GLOB {_NEWLY_SPLIT};
     UPDATE saved_words SET labels = fold(labels), text = fold(text)
@@ -83,8 +85,9 @@ def version(db: sqlite3.Connection) -> int:
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """All steps or none."""
+    """Applies the missing steps in one transaction."""
     db.create_function("fold", 1, fold, deterministic=True)
+    add_functions(db)
     with db:
         db.execute("BEGIN IMMEDIATE")
         for number in range(version(db), VERSION):  # read again: another process may have won

@@ -29,6 +29,7 @@ def test_only_what_changed_is_written_and_the_next_search_obeys(user, services, 
         'backends-off = ["ddg-html"]',
         'blocked-sites = ["spam.example"]',
         'user-agent = "Mine/1"',
+        "version = 1",
     ]
     user.wait(lambda: "Searches go to DuckDuckGo Lite" in user.reads())
     user.search()

@@ -1,13 +1,18 @@
 """What the window remembers between runs, in window.ini."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings
 
 
 class Memory:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, migrate: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         self._file = QSettings(str(path), QSettings.Format.IniFormat)
+        held = {key: self._file.value(key) for key in self._file.allKeys()}
+        for key, value in migrate(held).items():
+            self.keep(key, str(value))
 
     def text(self, key: str, default: str = "") -> str:
         return str(self._file.value(key, default))

@@ -36,9 +36,8 @@ class SecretField(QFrame):
         if backend:
             self.test = button("Test", lambda: self.work.run(self._test(), self._failed))
             self.test.setAccessibleName(f"Test the {secret.label}")
-            self.test.setToolTip(
-                "Makes one search" + ", which costs a credit" * backend.costs_credits
-            )
+            cost = ", which costs a credit" if backend.costs_credits else ""
+            self.test.setToolTip(f"Makes one search{cost}")
             line.insertWidget(1, self.test)
         self.setLayout(column(Label(secret.label, bold=True), line, self.note, spacing=4))
         self.setFocusProxy(self.editor)

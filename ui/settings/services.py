@@ -40,7 +40,7 @@ class BackendSwitches(Field):
 
     @property
     def value(self) -> list[str]:
-        """An id that is no longer known stays off, in case its backend comes back."""
+        """The ids that are off. An unknown one stays off, in case its backend comes back."""
         off = [name for name, switch in self.switches.items() if not switch.isChecked()]
         kept = [name for name in self._was_off if name in off or name not in self.switches]
         return list(dict.fromkeys(kept + off))
@@ -81,7 +81,7 @@ class AutoOrder(Field):
         self.editor.setAccessibleName(setting.label)
         self.editor.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         for backend in dict.fromkeys((*self._shown, *others)):
-            off = " (switched off)" * (backend in config.settings.backends_off)
+            off = " (switched off)" if backend in config.settings.backends_off else ""
             item = QListWidgetItem(catalog.lookup(backend).name + off, self.editor)
             item.setData(Role.UserRole, backend)
             item.setToolTip(tip(catalog.lookup(backend).about))
@@ -100,7 +100,7 @@ class AutoOrder(Field):
 
     @property
     def value(self) -> tuple[str, ...]:
-        """An untouched list stays unset, because setting it agrees to the new services."""
+        """The ticked ids, in order. An untouched list stays unset, and follows the default."""
         items = (self.editor.item(at) for at in range(self.editor.count()))
         ticked = tuple(
             each.data(Role.UserRole) for each in items if each.checkState() is Qt.CheckState.Checked
@@ -118,4 +118,4 @@ class AutoOrder(Field):
 
 def _named(backend: Backend, config: Config) -> str:
     unset = backend.needs and backend.needs not in config.configured
-    return backend.name.replace("&", "&&") + " (not set up)" * bool(unset)
+    return backend.name.replace("&", "&&") + (" (not set up)" if unset else "")

@@ -17,13 +17,7 @@ from ui.kit.commands import OneOf, command, separator
 from ui.kit.picker import Picker
 from ui.kit.tool import Tool
 
-# 0.1.0 remembered "moderate" for everyone who had not chosen, so that value means no choice.
-SAFE = {
-    "moderate": "&Each service's own",
-    "off": "&Off",
-    "chosen-moderate": "&Moderate",
-    "strict": "&Strict",
-}
+SAFE = {"": "&Each service's own", "off": "&Off", "moderate": "&Moderate", "strict": "&Strict"}
 
 
 class Pickers(QObject):
@@ -44,11 +38,8 @@ class Pickers(QObject):
         self.time = OneOf("&Time", times, self._pick)
         self.region = OneOf("Re&gion", places, self._pick)
         self.safe = OneOf("Sa&fe search", SAFE, self._pick)
-        for name in (
-            "type",
-            "time",
-        ):  # not remembered: a forgotten "Past day" would hide most pages
-            getattr(self, name).choose("")
+        self.type.choose("")
+        self.time.choose("")  # not remembered: a forgotten "Past day" would hide most pages
         self.region.choose(context.memory.text("region"))
         self.safe.choose(context.memory.text("safe"))
         self.tabs = {
@@ -74,14 +65,10 @@ class Pickers(QObject):
         return self.backend.value if self._config.now else self._wanted or "auto"
 
     def query(self, text: str) -> Query:
-        _, chosen, safe = self.safe.value.rpartition("-")
+        time, region, safe = self.time.value, self.region.value, self.safe.value
+        chosen = safe == "moderate"  # the other levels can only be a choice
         return Query(
-            text,
-            self.time.value,
-            self.region.value,
-            safe,
-            safe_chosen=bool(chosen),
-            type=self.type.value,
+            text, time, region, safe or "moderate", safe_chosen=chosen, type=self.type.value
         )
 
     def show_type(self, wanted: str) -> None:
@@ -92,7 +79,7 @@ class Pickers(QObject):
     def show_filters(self, query: Query) -> None:
         self.time.choose(query.time)
         self.region.choose(WORLDWIDE if query.worldwide else query.region)
-        self.safe.choose("chosen-moderate" if query.chosen_safe == "moderate" else query.safe)
+        self.safe.choose(query.chosen_safe)
         self._show()
 
     def reload(self) -> None:
@@ -123,14 +110,10 @@ class Pickers(QObject):
         for name, tab in self.tabs.items():
             tab.setCheckable(True)
             tab.setChecked(name == self.type.value)
-        safe = self.safe.value != "moderate" and f"Safe: {self.safe.words.lower()}"
+        safe = self.safe.value and f"Safe: {self.safe.words.lower()}"
         chosen = dotted(*(each.value and each.words for each in (self.time, self.region)), safe)
-        self.filters.present(
-            "sliders-horizontal",
-            shorten(chosen, 28) or "Filters",
-            "link" if chosen else None,
-            chosen,
-        )
+        words = shorten(chosen, 28) or "Filters"
+        self.filters.present("sliders-horizontal", words, "link" if chosen else None, chosen)
         self._clear.setEnabled(bool(chosen))
         able = (
             each for each in self._context.engine.catalog.values() if self.type.value in each.types

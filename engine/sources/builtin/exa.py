@@ -119,7 +119,7 @@ KEYLESS = Backend(
         ),
     ),
     about="Perhaps 50 searches a day. Its terms let it store queries and learn from them.",
-    newcomer=True,
+    spare=True,
     pace=0.5,
     family="exa",
     stands_in_for=KEYED.id,

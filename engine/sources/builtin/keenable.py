@@ -48,7 +48,7 @@ BACKENDS = (
         ),
         about="1,000 searches an hour for each address. It may keep queries, de-identified.",
         filters=("time",),
-        newcomer=True,
+        spare=True,
         pace=0.1,
     ),
 )

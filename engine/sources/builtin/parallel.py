@@ -59,7 +59,7 @@ BACKENDS = (
         ),
         about="Offered for light, personal use. Its limit is not published.",
         longest_query=200,
-        newcomer=True,
+        spare=True,
         pace=1,
     ),
 )

@@ -83,7 +83,7 @@ def read_keyless(exchange: Exchange) -> Reading:
 
 
 def _capped(code: str) -> str:
-    """In our own words: Tavily's message invites the reader to sign up, pay or take a survey."""
+    """Words the cap that was reached. Tavily's own message is an advertisement."""
     period = next((each for each in ("daily", "monthly") if each in code), "")
     limit = f"its {period} cap" if period else "its hourly cap, reported to be about 30 searches"
     return f"It has reached {limit}."

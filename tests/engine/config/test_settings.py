@@ -113,7 +113,7 @@ async def test_only_changed_bangs_are_stored_so_that_later_defaults_arrive(engin
     await engine.editor.change_entry("bangs", "mine", "wikipedia")
     await engine.editor.change_entry("bangs", "hn", None)
     stored = tomllib.loads(file.path.read_text("utf-8"))
-    assert stored == {"bangs": {"mine": "wikipedia"}, "removed-bangs": ["hn"]}
+    assert stored == {"version": 1, "bangs": {"mine": "wikipedia"}, "removed-bangs": ["hn"]}
     later = bangs_in_force({**engine.catalog.bangs, "new": "brave"}, file.load())
     assert (later["new"], later["mine"], "hn" in later) == ("brave", "wikipedia", False)
 

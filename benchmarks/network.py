@@ -43,7 +43,7 @@ async def scene(space):
 
     async def to_first_row(text):
         began = await press_enter(space, text)
-        await until(lambda: text in painted and not space.browsing.busy)
+        await until(lambda: text in painted and not space.tab.busy)
         return (painted[text] - began) * 1000
 
     await type_slowly(space, "first words", seconds=1)

@@ -71,8 +71,8 @@ async def type_slowly(space, text, seconds):
 
 async def search(space, text):
     start(space, text)
-    await until(lambda: not space.browsing.busy)
-    assert space.browsing.outcome.status == "ok", space.browsing.outcome.message
+    await until(lambda: not space.tab.busy)
+    assert space.tab.outcome.status == "ok", space.tab.outcome.message
 
 
 def resident_mb(pid="self"):

@@ -16,10 +16,11 @@ from benchmarks.probes import (
 from engine.model.query import Query
 from engine.phone.targets import link_target
 from ui.shell.navigation import Navigation
+from ui.shell.pages import PageId
 
 
 async def ready(space):
-    space.pages.go_to("History")
+    space.pages.go_to(PageId.HISTORY)
     await until(lambda: space.history.model.items or space.history.notice.isVisible())
     return time.monotonic()
 
@@ -39,7 +40,7 @@ async def first_of_all(space):
         began = await press_enter(space, f"!all {text}")
         await until(lambda text=text: text in painted)
         delays.append((painted[text] - began) * 1000)
-        space.browsing.cancel()
+        space.tab.cancel()
     return delays
 
 
@@ -54,7 +55,7 @@ async def stalls(space):
         await until(lambda: any(space.phones.model.news.values()))
         await asyncio.sleep(0.3)
     assert not space.phones.sending.failed
-    space.pages.go_to("Phones")
+    space.pages.go_to(PageId.PHONES)
     await asyncio.sleep(0.3)
     with Stalls() as shooting:
         space.phones.shots.take()
@@ -62,8 +63,8 @@ async def stalls(space):
     assert len(space.phones.shots.taken) == 10
     await search(space, "!sx many")
     while len(space.pane.view.rows.results) < 1000:
-        space.browsing.more()
-        await until(lambda: not space.browsing.busy)
+        space.tab.more()
+        await until(lambda: not space.tab.busy)
     await asyncio.sleep(1)
     bar = space.pane.view.verticalScrollBar()
     with Stalls() as scrolling:
@@ -75,7 +76,7 @@ async def stalls(space):
 
 async def large_body(space):
     await search(space, "!sx large")
-    space.inspector.inspect(space.browsing.outcome.attempts[0])
+    space.inspector.inspect(space.tab.outcome.attempts[0])
     await asyncio.sleep(0.5)
     details = space.inspector.panel.details
     with Stalls() as loading:
@@ -89,7 +90,7 @@ async def large_body(space):
 
 
 async def workbench(space):
-    space.pages.go_to("Inspect")
+    space.pages.go_to(PageId.INSPECT)
     panel, selecting, comparing = space.inspector.panel, [], []
     details = panel.details
     for first, second, expression in (
@@ -98,8 +99,8 @@ async def workbench(space):
     ):
         for number, backend in enumerate((first, second)):
             details.turn_to("Verdict")
-            space.browsing.start(Query(f"large {number}"), backend)
-            await until(lambda: not space.browsing.busy)
+            space.tab.start(Query(f"large {number}"), backend)
+            await until(lambda: not space.tab.busy)
         await asyncio.sleep(0.5)
         assert len(details.reply.exchange.body) > 2e6
         with Stalls() as stalls:
@@ -120,7 +121,7 @@ async def workbench(space):
 
 
 async def large_har(space):
-    space.pages.go_to("Inspect")
+    space.pages.go_to(PageId.INSPECT)
     await asyncio.sleep(1)
     with Stalls() as stalls:
         space.inspector.classify(Path(os.environ["HAR"]))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
@@ -20,12 +20,18 @@ Work = Coroutine[Any, Any, object]
 NO_BROWSER = "No browser opened. Set a default browser, or copy the link."
 
 
+class HasPrivacy(Protocol):
+    @property
+    def private(self) -> bool: ...
+
+
 class Context(QObject):
+    tab: HasPrivacy  # the current tab; `Tabs` sets it
     settings_changed = Signal()
     history_changed = Signal()
     saved_changed = Signal()
     visited = Signal(str)
-    left_private = Signal()  # whatever was typed or shown in private mode is to go
+    private_tab_closed = Signal()  # views that all tabs share drop what they showed for it
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
 
@@ -33,14 +39,13 @@ class Context(QObject):
         super().__init__(parent)
         self.engine = engine
         self.memory = memory
-        self.private = False
         self.setting_notes: dict[str, str] = {}  # by key: how a setting fares, for Settings to show
         self.tasks: set[asyncio.Task[object]] = set()
 
     def run(
         self, work: Work, failed: Callable[[str], object] | None = None
     ) -> asyncio.Task[object]:
-        """A SeekpaneError is told to the user. Any other is a bug, and goes to the crash dialog."""
+        """Starts a task. A SeekpaneError is told to the user; any other error is a crash."""
 
         def ended(task: asyncio.Task[object]) -> None:
             self.tasks.discard(task)
@@ -64,15 +69,20 @@ class Context(QObject):
         QGuiApplication.clipboard().setText(text)
         self.tell(note)
 
+    def privacy(self) -> Callable[[], bool]:
+        """Returns a test of whether work that starts now must store nothing when it ends."""
+        began_private = self.tab.private
+        return lambda: began_private or self.tab.private
+
     def visit(self, url: str) -> None:
-        """Marks a link as visited, unless in private mode."""
-        if not self.private:
+        """Marks a link as visited, unless the current tab is private."""
+        if not self.tab.private:
             url = url.partition(":~:")[0].removesuffix("#")  # a passage's link is its page's
             self.visited.emit(url)
             self.run(self.engine.history.note_visit(url), failed=lambda _: None)
 
     def browse(self, url: str) -> None:
-        was_private = self.private
+        was_private = self.tab.private
 
         def settle(opened: bool) -> None:
             if not opened:

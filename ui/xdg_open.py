@@ -14,13 +14,13 @@ PATIENCE = 2  # seconds; an xdg-open that runs for longer has become the browser
 
 
 def find() -> str:
-    """Its path, or "". On Wayland only Qt can give the browser the right to take the keyboard."""
+    """Returns xdg-open's path on X11, or "". On Wayland only Qt can pass the focus on."""
     is_x11 = QGuiApplication.platformName() == "xcb"
     return find_program("xdg-open", search_path(os.environ)) if is_x11 else ""
 
 
 async def open_link(program: str, url: str) -> bool:
-    """Returns whether a browser took it."""
+    """Opens a link with xdg-open. Returns whether a browser took it."""
     link = bytes(QUrl(url).toEncoded().data()).decode()
     try:
         return await asyncio.wait_for(in_thread(_run, program, link), PATIENCE) == 0

@@ -27,7 +27,7 @@ def build_workspace(window: Window, engine: Engine) -> Workspace:
     space = Workspace(window, engine)
     navigation = Navigation(space)
     Wiring(space, navigation)
-    space.browsing.review_settings()
+    space.tab.review_settings()
     fill_menus(window, all_actions(space, navigation))
     window.bar.query.catch_up()
     return space

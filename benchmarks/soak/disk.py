@@ -51,7 +51,7 @@ def kills(rig):
 async def search_for_ever(space):
     for number in itertools.count():
         await search(space, f"!w {os.getpid()} {number}")
-        print(space.browsing.outcome.history_id, flush=True)
+        print(space.tab.outcome.history_id, flush=True)
 
 
 def full_disk(rig):
@@ -70,7 +70,7 @@ async def fill_the_disk(space):
         elif number == 200:
             ballast.unlink()
         await search(space, f"!w query {number}")
-        outcome = space.browsing.outcome
+        outcome = space.tab.outcome
         stored.add(outcome.history_id)
         unstored += not outcome.history_id
         silent += not outcome.history_id and "free space" not in " ".join(outcome.warnings)

@@ -14,6 +14,7 @@ from PySide6.QtCore import QObject
 
 from benchmarks.probes import own_memory_mb, start, until
 from ui.shell.navigation import Navigation
+from ui.shell.pages import PageId
 
 SEARCHES = int(os.environ["SOAK_SEARCHES"])
 
@@ -26,13 +27,13 @@ async def play(space):
 
 class ImpatientUser:
     def __init__(self, space, claims):
-        self.space, self.browsing, self.engine = space, space.browsing, space.context.engine
+        self.space, self.tab, self.engine = space, space.tab, space.context.engine
         self.chance, self.counts, self.claims = random.Random(1), Counter(), claims
         self.faults = Counter(dict.fromkeys(("stale rows", "walls shown", "searches lost"), 0))
         # The test clock: each look at it is 3 s later, so DuckDuckGo's pace is kept with no wait.
         self.engine._rests._clock = itertools.count(time.time(), 3).__next__
         self._push, self.engine.courier.push = self.engine.courier.push, self.push
-        self.browsing.changed.connect(self.check_rows)
+        self.tab.changed.connect(self.check_rows)
 
     async def play(self):
         self.space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
@@ -59,12 +60,12 @@ class ImpatientUser:
         self.counts["searches"] += 1
         if (mood := self.chance.random()) < 0.4:
             await asyncio.sleep(self.chance.random() * 0.02)
-            self.counts["cut short"] += self.browsing.busy
+            self.counts["cut short"] += self.tab.busy
             if mood < 0.2:
-                self.browsing.cancel()
+                self.tab.cancel()
             return None
-        await until(lambda: not self.browsing.busy)
-        outcome = self.browsing.outcome
+        await until(lambda: not self.tab.busy)
+        outcome = self.tab.outcome
         assert outcome.done and outcome.query.text == text
         assert bool(outcome.results) == (outcome.status in ("ok", "degraded"))
         self.counts[f"ended {outcome.status}"] += 1
@@ -91,7 +92,7 @@ class ImpatientUser:
         self.counts["pushes"] += 1
 
     async def read(self, number):
-        await until(lambda: not self.browsing.busy)
+        await until(lambda: not self.tab.busy)
         pane = self.space.reading.pane
         self.space.reading.read_typed(f"{os.environ['PAGES']}/{number}")
         await until(lambda: pane.page and not pane.article.loading)
@@ -99,14 +100,14 @@ class ImpatientUser:
         self.faults["walls shown"] += number % 5 == 1 and pane.page.is_article
 
     async def travel(self, number):
-        for step in (self.browsing.back,) * 3 + (self.browsing.forward,) * 2:
+        for step in (self.tab.back,) * 3 + (self.tab.forward,) * 2:
             step()
             await asyncio.sleep(0.005)
         self.counts["steps back and forward"] += 5
 
     async def look(self, number):
         start(self.space, f"!ov q{number}x")
-        await until(lambda: not self.browsing.busy)
+        await until(lambda: not self.tab.busy)
         await asyncio.sleep(0.2)
         rows = self.space.pane.view.rows.results
         self.counts["thumbnails"] += sum(bool(self.space.pane.pictures.of(e)) for e in rows)
@@ -114,16 +115,16 @@ class ImpatientUser:
 
     async def shoot(self, number):
         shots = self.space.phones.shots
-        self.space.pages.go_to("Phones")
+        self.space.pages.go_to(PageId.PHONES)
         shots.take()
         await until(lambda: not shots.taking.busy)
         self.counts["screenshots"] += len(shots.taken)
 
     async def at_rest(self):
         """On the same screen each time. The least of many looks, since polling comes and goes."""
-        await until(lambda: not self.browsing.busy)
-        self.space.pages.go_to("Search")
-        self.browsing.forget(None)
+        await until(lambda: not self.tab.busy)
+        self.space.pages.go_to(PageId.SEARCH)
+        self.tab.forget(None)
         self.engine.connections.drop()  # their number is capped, and varies from moment to moment
         gc.collect()
         looks = []

@@ -20,6 +20,7 @@ from engine.core import Engine
 from tests.support import lab, samples
 from tests.support.services import BACKENDS, ROOT, fixture
 from ui.shell.navigation import Navigation
+from ui.shell.pages import PageId
 from ui.shell.window import Window
 
 MANUAL = {"showcase": "screenshot", "images": "images"}
@@ -41,7 +42,7 @@ async def search(space, text, kind="web"):
     await space.context.engine.asker.end_rest(space.context.engine.catalog["ddg-html"])
     space.pickers.show_type(kind)
     space.search_for(text)
-    await until(lambda: not space.browsing.busy)
+    await until(lambda: not space.tab.busy)
 
 
 @scene
@@ -52,7 +53,7 @@ async def first_run(space):
 @scene
 async def results(space):
     await search(space, "asyncio cancel a task")
-    space.context.visit(space.browsing.outcome.results[1].url)
+    space.context.visit(space.tab.outcome.results[1].url)
 
 
 @scene
@@ -102,14 +103,14 @@ async def palette(space):
 
 @scene
 async def history(space):
-    space.pages.go_to("History")
+    space.pages.go_to(PageId.HISTORY)
 
 
 @scene
 async def phones(space):
     space.phones.model.ticked.update(each.id for each in space.phones.model.items)
     space.phones.sending.send_link("https://example.org/cart")
-    space.pages.go_to("Phones")
+    space.pages.go_to(PageId.PHONES)
     await until(lambda: space.phones_page.log.sends)
 
 
@@ -128,7 +129,7 @@ async def ntfy(space):
 @scene
 async def passages(space):
     await search(space, "read cancel a task")
-    space.browsing.find_passages()
+    space.tab.find_passages()
     await until(lambda: all(each.page for each in space.pane.view.rows.results))
 
 
@@ -159,14 +160,14 @@ async def saved(space):
         await reader(space, row)
         space.reading.pane.save()
     await asyncio.sleep(0.3)
-    space.pages.go_to("Saved")
+    space.pages.go_to(PageId.SAVED)
 
 
 @scene
 async def inspector(space):
     for text in ("asyncio cancel", "task groups", "asyncio challenge"):
         await search(space, text)
-    space.pages.go_to("Inspect")
+    space.pages.go_to(PageId.INSPECT)
 
 
 @scene

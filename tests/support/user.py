@@ -89,9 +89,9 @@ class User:
         return self.finished()
 
     def finished(self):
-        self.wait(lambda: not self.space.browsing.busy)
+        self.wait(lambda: not self.space.tab.busy)
         QApplication.processEvents()
-        return self.space.browsing.outcome
+        return self.space.tab.outcome
 
     def buttons(self, inside=None):
         found = (inside or self.window).findChildren(QAbstractButton)

@@ -21,7 +21,7 @@ def test_f5_asks_the_same_backend_when_the_query_holds_a_second_bang(user, servi
 def test_a_reopened_search_keeps_its_bang(user, services):
     first = user.search("!w foo")
     user.search("bar")
-    user.space.browsing.reopen(first.history_id, "12:00")
+    user.space.tab.reopen(first.history_id, "12:00")
     user.finished()
     assert user.bar.query.text() == "!w foo"
     user.press("F5")

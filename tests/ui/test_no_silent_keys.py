@@ -43,10 +43,10 @@ def test_the_wish_for_passages_does_not_pass_to_the_next_search(user, services, 
     user.press("Ctrl+E")
     user.wait(lambda: services.asked("searxng"))
     user.start("something else")
-    user.wait(lambda: user.space.browsing.search.query.text == "something else")
+    user.wait(lambda: user.space.tab.search.query.text == "something else")
     gate.set()
     assert user.finished().results
-    assert not (user.space.browsing.awaited or services.asked("page"))
+    assert not (user.space.tab.awaited or services.asked("page"))
 
 
 @pytest.mark.parametrize("private", [False, True])

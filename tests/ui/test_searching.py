@@ -114,7 +114,7 @@ def test_it_says_searching_until_the_search_ends(tavily, services, user, reply):
     user.start("!tv cats")
     user.wait(lambda: user.chips == ["Tavily: asking…"])
     gate.set()
-    user.wait(lambda: not user.space.browsing.busy)
+    user.wait(lambda: not user.space.tab.busy)
     assert "asking…" not in user.reads()
 
 

@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.pages import page_reply
 from tests.support.services import Reply, fixture
+from ui.shell.pages import PageId
 
 PAGE = fixture("ddg-html", "results").body.decode()
 RENAMED = PAGE.replace("result__snippet", "r-text")
 
 
 def open_inspector(user):
-    user.space.pages.go_to("Inspect")
+    user.space.pages.go_to(PageId.INSPECT)
     return user.space.inspector.panel
 
 

@@ -19,7 +19,7 @@ from ui.kit.tool import Look, Tool
 def save(
     context: Context, parent: QWidget, name: str, content: Callable[[], bytes], note: str = ""
 ) -> None:
-    """`content` is made off the GUI thread, once the user has chosen a place."""
+    """Asks where to save a file, then makes `content` and writes it off the GUI thread."""
 
     async def write(path: Path) -> None:
         await in_thread(lambda: write_file(path, content()))
@@ -31,24 +31,19 @@ def save(
 async def save_page(
     context: Context, url: str, title: str, page: Page | None = None, *, replace: bool = False
 ) -> None:
-    """Fetches the page, unless it is given."""
-    library = context.engine.library
+    """Saves a page to the library. Fetches it first, unless it is given."""
+    library, private = context.engine.library, context.privacy()
     if page is None:
         context.tell(f"Fetching {site_of(url)} to save it…", "muted")
         is_saved = is_web_link(url) and await library.by_link(url) is not None
-        page = await context.engine.reader.read(
-            url, private=lambda: context.private, fresh=is_saved
-        )
+        page = await context.engine.reader.read(url, private=private, fresh=is_saved)
     saved, said, has_new_text = await library.save(page, title, replace=replace)
     said = f"“{shorten(saved.title, 40)}”: {said}"  # the news may outlast the page on the screen
-    if context.private:
+    if private():
         said += " It is kept although private mode is on."
     anyway = ("Replace it", lambda: context.run(save_page(context, url, title, page, replace=True)))
-    context.tell(
-        said,
-        "good" if has_new_text and not page.partial else "warn",
-        anyway if page.is_article and not has_new_text else None,
-    )
+    offer = anyway if page.is_article and not has_new_text else None
+    context.tell(said, "good" if has_new_text and not page.partial else "warn", offer)
     context.saved_changed.emit()
 
 
@@ -73,7 +68,7 @@ class SaveButton(Tool):
             self._show(await self._library.by_link(self._url))
 
         if is_web_link(self._url):
-            self._asking.run(ask(), failed=lambda _: None)  # saving would report the database
+            self._asking.run(ask(), failed=lambda _: None)  # saving reports its errors
         else:
             self._asking.cancel()
 

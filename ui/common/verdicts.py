@@ -11,5 +11,5 @@ def tone_of(verdict: Verdict) -> Tone:
 
 
 def icon_of(tone: Tone) -> str:
-    """State is never told by colour alone."""
+    """Returns a tone's icon, so that state is never told by colour alone."""
     return {"good": "check", "bad": "circle-alert", "warn": "triangle-alert"}.get(tone, "minus")

@@ -5,12 +5,13 @@ import re
 from datetime import date
 
 from engine.base.links import site_of
+from engine.base.scripts import CJK
 
 _TOO_COMMON = ("the", "and", "for", "how", "what", "with", "why")
 
 
 def date_words(written: str | None) -> str:
-    """From YYYY-MM-DD."""
+    """Words a YYYY-MM-DD date, as in 3 May 2026."""
     try:
         day = date.fromisoformat(written or "")
     except ValueError:
@@ -20,16 +21,17 @@ def date_words(written: str | None) -> str:
 
 @functools.lru_cache(maxsize=8)
 def query_pattern(query: str) -> str:
-    """For Qt's regular expressions: the query's words, and longer ones that begin with them."""
+    """Returns a Qt pattern for the query's words, and longer ones that begin with them."""
     plain = re.sub(r"(?<!\S)(site:|-)\S+", "", query[:200])
-    words = [each for each in re.findall(r"\w+", plain) if len(each) > 2 or each > "\u2e7f"]
+    words = [each for each in re.findall(r"\w+", plain) if len(each) > 2 or re.match(CJK, each)]
     # Chinese and Japanese words have no boundary before them.
-    parts = (w if w > "\u2e7f" else rf"\b{w}\w*" for w in words if w.lower() not in _TOO_COMMON)
+    rare = (each for each in words if each.lower() not in _TOO_COMMON)
+    parts = (each if re.match(CJK, each) else rf"\b{each}\w*" for each in rare)
     return f"(*UCP)(?i){joined}" if (joined := "|".join(parts)) else ""
 
 
 def tile_name(url: str) -> str:
-    """`python` for docs.python.org, so that one site has one letter and one colour."""
+    """Returns the name that gives a site its tile, such as `python` for docs.python.org."""
     *front, _ = site_of(url).split(".")
     names = [
         each

@@ -25,7 +25,7 @@ class Forgetting(QObject):
     def _expire(self) -> None:
         async def expire() -> None:
             engine = self._context.engine
-            await engine.history.find(limit=1)  # which opens the database, and deletes what is old
+            await engine.history.find(limit=1)  # opens the database and deletes old rows
             if notices := engine.database.take_notices():
                 self._context.complain(" ".join(notices))
 

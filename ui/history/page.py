@@ -50,7 +50,7 @@ class HistoryModel(ListModel[PastSearch]):
         )
 
     def heading(self, row: int) -> str:
-        """The day, on its first row."""
+        """Returns the day's name for the first row of a day."""
         day = day_of(self.items[row])
         return "" if row and day == day_of(self.items[row - 1]) else day
 
@@ -67,21 +67,13 @@ class PastDelegate(QStyledItemDelegate):
         return QSize(0, px(34) * (2 if self._model.heading(index.row()) else 1))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, past, small = (
-            theme.colours(),
-            self._model.items[index.row()],
-            theme.font(theme.SMALL),
-        )
+        past = self._model.items[index.row()]
+        colours, small = theme.colours(), theme.font(theme.SMALL)
         painter.save()
         line = QStyleOptionViewItem(option)
         if day := self._model.heading(index.row()):
-            write(
-                painter,
-                option.rect.adjusted(px(10), px(13), 0, 0),
-                day,
-                theme.font(theme.SMALL, bold=True),
-                colours.of("text"),
-            )
+            day_area = option.rect.adjusted(px(10), px(13), 0, 0)
+            write(painter, day_area, day, theme.font(theme.SMALL, bold=True), colours.of("text"))
             line.rect = option.rect.adjusted(0, px(34), 0, 0)
         row_background(painter, line)
         area = line.rect.adjusted(px(10), px(9), -px(10), 0)
@@ -92,13 +84,8 @@ class PastDelegate(QStyledItemDelegate):
         width = min(round(natural_width(summary, small)) + 2, area.width() // 2)
         tone = colours.of("bad" if past.status is Status.UNAVAILABLE else "muted")
         write(painter, area.adjusted(area.width() - width, 0, 0, 0), summary, small, tone)
-        write(
-            painter,
-            area.adjusted(px(52), -px(2), -width - px(16), 0),
-            clean(past.query),
-            theme.font(),
-            colours.of("text"),
-        )
+        query_area = area.adjusted(px(52), -px(2), -width - px(16), 0)
+        write(painter, query_area, clean(past.query), theme.font(), colours.of("text"))
         painter.restore()
 
 
@@ -130,7 +117,7 @@ class HistoryPage(QFrame):
         )
         self.setLayout(centred(parts, 860))
         self.notice.hide()
-        context.left_private.connect(lambda: self.words.setText(""))
+        context.private_tab_closed.connect(lambda: self.words.setText(""))
         context.history_changed.connect(self._refresh)
         context.settings_changed.connect(self._refresh)
 
@@ -138,7 +125,7 @@ class HistoryPage(QFrame):
         self._refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Keys that the box and the list leave alone."""
+        """Handles the keys that the text box and the list did not use."""
         if event.key() in ENTER:
             if self.words.hasFocus():
                 self._finding.run(self._find_and_reopen())
@@ -158,7 +145,8 @@ class HistoryPage(QFrame):
     async def _find(self) -> None:
         engine, words = self._context.engine, self.words.text()
         found = await engine.history.find(words, LISTED + 1)
-        more = f"Only the latest {LISTED} are listed. Type to find others." * (len(found) > LISTED)
+        hint = f"Only the latest {LISTED} are listed. Type to find others."
+        more = hint if len(found) > LISTED else ""
         del found[LISTED:]
         kept = (await engine.config.settings()).history_days
         chosen, ids = self.view.chosen, [each.id for each in found]
@@ -166,7 +154,7 @@ class HistoryPage(QFrame):
         self.model.fill(found)
         if not self.view.hasFocus():
             self.view.selectionModel().clear()
-        elif chosen and chosen.id in ids:  # or Delete would hit the row that took its place
+        elif chosen and chosen.id in ids:  # so that Delete cannot hit another row
             self.view.choose(ids.index(chosen.id))
         if ids[:1] != newest:
             self.view.scrollToTop()
@@ -184,12 +172,8 @@ class HistoryPage(QFrame):
                 if kept
                 else "History is switched off in Settings."
             )
-            self.notice.present(
-                "history",
-                "Your searches will be listed here",
-                why,
-                [("Search", self.search_wanted.emit)],
-            )
+            choices = [("Search", self.search_wanted.emit)]
+            self.notice.present("history", "Your searches will be listed here", why, choices)
         if notices := engine.database.take_notices():
             self._context.complain(" ".join(notices))
 

@@ -36,19 +36,19 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # Qt counts in UTF-16
 
 
 class Highlighter(QSyntaxHighlighter):
-    """Tags, JSON keys and quoted values."""
+    """Colours tags, JSON keys and quoted values."""
 
     def highlightBlock(self, text: str) -> None:
         name, value = QTextCharFormat(), QTextCharFormat()
         name.setForeground(theme.colours().of("link"))
         value.setForeground(theme.colours().of("good"))
-        # Not Qt's expressions: each call into those gives way to a busy thread, and waits for it.
+        # Python's `re` is used because each call into Qt may have to wait for a busy thread.
         for match in _SYNTAX.finditer(_TWO_UNITS.sub("..", text)):
             self.setFormat(match.start(), len(match[0]), value if match["value"] else name)
 
 
 class BodyView(QPlainTextEdit):
-    """Positions are those of `text`, which is searched whole, whatever has been loaded."""
+    """Shows a long text, loaded in steps. Positions refer to the whole of `text`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -118,7 +118,7 @@ class BodyView(QPlainTextEdit):
         cursor.setPosition(self._position(span.start))
         stop = span.stop if ink else min(span.stop, span.start + LONGEST_HIGHLIGHT)
         cursor.setPosition(self._position(stop), QTextCursor.MoveMode.KeepAnchor)
-        cursor.setKeepPositionOnInsert(True)  # or it would grow with the text that is still loading
+        cursor.setKeepPositionOnInsert(True)  # a mark must not grow as text loads
         style.setBackground(QColor(paper))
         if ink:
             style.setForeground(QColor(ink))
@@ -138,7 +138,7 @@ class BodyView(QPlainTextEdit):
             self.centerCursor()
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """What is copied is the reply's own text, without the folds."""
+        """Copies the reply's own text, without the line breaks added for display."""
         cursor, data = self.textCursor(), QMimeData()
         start, end = map(self._offset, (cursor.selectionStart(), cursor.selectionEnd()))
         data.setText(self.text[start:end])
@@ -174,10 +174,10 @@ class BodyView(QPlainTextEdit):
         if piece:
             cursor = QTextCursor(self.document())
             cursor.movePosition(QTextCursor.MoveOperation.End)
-            cursor.insertText("\n" * bool(first) + _ODD.sub("\ufffd", "\n".join(piece)))
+            cursor.insertText(("\n" if first else "") + _ODD.sub("\ufffd", "\n".join(piece)))
 
     def _position(self, offset: int) -> int:
-        """Qt counts in UTF-16, and counts the folds."""
+        """Converts a position in `text` to Qt's, which counts UTF-16 units and added breaks."""
         number = bisect_right(self._starts, offset) - 1
         before = self.text[self._starts[number] : offset].encode("utf-16-le", "replace")
         block = self.document().findBlockByNumber(number)

@@ -74,12 +74,12 @@ class Details(QFrame):
         self._fill()
 
     def forget(self) -> None:
-        """So that a reply that was deleted from history is not held here either."""
+        """Drops the reply, so that one deleted from history is not held here either."""
         self.reply = self._entry = self._other = None
         self.raw.present(None)
 
     def rank(self, outcome: Outcome | None) -> None:
-        """None where the reply is not one of the open search's."""
+        """Shows the ranking. Takes None if the reply is not one of the open search's."""
         results = enumerate(outcome.results if outcome else (), 1)
         self._unranked.say("" if outcome else NOT_RANKED)
         self.ranking.fill(
@@ -128,7 +128,7 @@ class Details(QFrame):
     def _fill(self) -> None:
         if not (self.reply and self._entry):
             return
-        due = self._stale & {self.tab, "Raw" * (self.tab in _WITH_RAW)}
+        due = self._stale & ({self.tab, "Raw"} if self.tab in _WITH_RAW else {self.tab})
         self._stale -= due
         if "Raw" in due:
             self.raw.present(self.reply.exchange)

@@ -14,21 +14,13 @@ from ui.common.verdicts import tone_of
 from ui.kit.lists import SortedRows, Table, TableRow
 from ui.kit.theme import Tone
 
-COLUMNS = {
-    "Time": 8,
-    "Backend": 12,
-    "Status": 5,
-    "Verdict": 11,
-    "Size": 5,
-    "Took": 6,
-    "What": 4,
-}
+COLUMNS = {"Time": 8, "Backend": 12, "Status": 5, "Verdict": 11, "Size": 5, "Took": 6, "What": 4}
 _USUAL_ORIGINS = ("search", "push", "reader")
 _STARTS: dict[str, Tone] = {"opened": "good", "refused": "bad", "unclear": "warn"}
 
 
 class Entries(Table):
-    """A row's number is its place in `entries`, however the table is sorted."""
+    """The table of log entries. A row's number is its index in `entries`, however sorted."""
 
     chosen_changed = Signal()
 
@@ -50,7 +42,7 @@ class Entries(Table):
 
     @property
     def selected(self) -> list[Entry]:
-        """The oldest first."""
+        """Returns the selected entries, oldest first."""
         rows = (self.shown.mapToSource(each).row() for each in self.selectionModel().selectedRows())
         return [self.entries[each] for each in sorted(rows)]
 
@@ -68,7 +60,7 @@ class Entries(Table):
         self.scrollTo(index)
 
     def sync(self) -> None:
-        """The log mostly loses its oldest entries and gains new ones, so rows are spliced."""
+        """Updates the rows from the log, by dropping old entries and appending new ones."""
         now, chosen = list(self._log.entries), self.chosen
         at_end = self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
         dropped = (

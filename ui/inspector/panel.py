@@ -29,7 +29,7 @@ NOTHING = "Each reply to a search appears here. You can also bring one, or a cur
 
 class InspectorPanel(QSplitter):
     def __init__(self, context: Context, ways_in: Sequence[Choice]) -> None:
-        """`ways_in` are offered while the log is empty."""
+        """Builds the panel. `ways_in` are offered while the log is empty."""
         super().__init__()
         self._context, self._log = context, context.engine.log
         self._outcome: Outcome | None = None
@@ -63,7 +63,7 @@ class InspectorPanel(QSplitter):
             self.entries.setFocus()
 
     def follow(self, outcome: Outcome | None) -> None:
-        """A search that ends is shown by its first failure, never by an older search's success."""
+        """Shows a finished search's first failure, never an older search's success."""
         seen = self._outcome.attempts if self._outcome and self._outcome.done else None
         self._outcome = outcome
         if outcome and outcome.done and outcome.attempts and outcome.attempts is not seen:
@@ -73,7 +73,7 @@ class InspectorPanel(QSplitter):
         self._rank()
 
     def show_rank(self, outcome: Outcome, position: int) -> None:
-        """Beside the reply that the result came from."""
+        """Shows a result's rank beside the reply that it came from."""
         self._outcome, result = outcome, outcome.results[position]
 
         def fitness(attempt: Attempt) -> tuple[bool, bool]:
@@ -87,7 +87,7 @@ class InspectorPanel(QSplitter):
         self.details.ranking.setFocus()
 
     def edit(self, request: Request, backend: str = "", notes: Sequence[str] = ()) -> None:
-        """The reply to an edited request is shown against that to the old one."""
+        """Opens the request editor. The new reply is then compared with the old one."""
         old = self.entries.chosen if backend else None
 
         def answered(attempt: Attempt) -> None:
@@ -130,7 +130,7 @@ class InspectorPanel(QSplitter):
         self.setSizes([5700, 4300])
 
     def _entry_of(self, subject: Attempt | Page) -> Entry | None:
-        """Never another search's. One that the log has had to drop is put back."""
+        """Finds this attempt's log entry, and puts it back if the log has dropped it."""
         found = (each for each in reversed(self._log.entries) if _is(each.subject, subject))
         if isinstance(subject, Attempt) and subject.phase is not Phase.DONE:
             return None
@@ -215,7 +215,7 @@ class InspectorPanel(QSplitter):
 
 
 def _is(first: object, second: object) -> bool:
-    """An attempt is copied as its search goes on. What was read from its reply is not."""
+    """Tells whether both are one attempt, by their reading: the attempt itself gets copied."""
     if isinstance(first, Attempt) and isinstance(second, Attempt):
         return first.reading is second.reading
     return first is second

@@ -33,7 +33,7 @@ class Strips(QWidget):
         self._strips: list[list[Reply]] = []
 
     def present(self, entries: Sequence[Entry]) -> None:
-        """Only what was really asked counts: not the cache, a pasted page or an edited request."""
+        """Shows the replies to real requests: not cached, pasted or edited ones."""
         replies: dict[str, dict[float, Reply]] = {}
         for entry in sorted(entries, key=lambda each: each.sent):
             attempt = entry.subject

@@ -25,7 +25,7 @@ class Quotation(Label):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def quote(self, text: str) -> None:
-        """A label wraps only between words, so long runs of markup get zero-width spaces."""
+        """Quotes markup, with zero-width spaces so that a label can wrap its long runs."""
         self.setText(re.sub(r"\S{24}(?=\S)", "\\g<0>\u200b", shorten(" ".join(text.split()), 400)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

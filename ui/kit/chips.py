@@ -24,7 +24,7 @@ class Chip(NamedTuple):
 
 
 class ChipLine(QWidget):
-    """The first chips have the first claim to room, so put failures first."""
+    """A line of chips. Later ones are hidden when room is short, so put failures first."""
 
     def __init__(self, name: str, *, from_the_right: bool = False) -> None:
         super().__init__()
@@ -58,14 +58,14 @@ class ChipLine(QWidget):
 
     def _width(self, chip: Chip) -> int:
         words = QFontMetrics(theme.font(theme.SMALL)).horizontalAdvance(chip.words)
-        return words + 1 + 2 * px(7) + (px(14) + px(4)) * bool(chip.icon)
+        return words + 1 + 2 * px(7) + (px(14) + px(4) if chip.icon else 0)
 
     def _fitting(self) -> list[Chip]:
-        """The first is always shown, if need be cut short."""
+        """Returns the chips that fit. The first is always among them."""
         shown = list(self.chips)
         while len(shown) > 1:
             behind = any(not each.optional for each in self.chips if each not in shown)
-            if sum(map(self._width, shown)) + px(90) * behind <= self.width():
+            if sum(map(self._width, shown)) + (px(90) if behind else 0) <= self.width():
                 break
             # A chip that only adds to another goes before a failure does.
             spare = [each for each in shown[1:] if each.optional]
@@ -78,11 +78,11 @@ class ChipLine(QWidget):
         counted = [each for each in self._hidden if not each.optional]
         tones = [each.tone for each in counted]
         failed = tones.count("bad")
-        words = f"+{len(counted)} more" + f", {failed} failed" * bool(failed)
+        words = f"+{len(counted)} more" + (f", {failed} failed" if failed else "")
         words = f"+{failed} failed" if failed == len(counted) else words
         self._more.present("", words, "bad" if failed else "warn" if "warn" in tones else None)
         self._more.setVisible(bool(counted))
-        room = self.width() - self._more.sizeHint().width() * bool(counted)
+        room = self.width() - (self._more.sizeHint().width() if counted else 0)
         widths = [min(self._width(each), room) for each in shown]
         left = room - sum(widths) if self._from_the_right else 0
         while len(self._tools) < len(shown):

@@ -14,7 +14,7 @@ Keys = str | QKeySequence.StandardKey
 
 def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -> QAction:
     action = QAction(text, owner)
-    # Or macOS would move an item to the application's menu for the word that it begins with.
+    # With no role, macOS does not move an item to the application menu by its first word.
     action.setMenuRole(QAction.MenuRole.NoRole)
     bound = (
         sequence
@@ -30,12 +30,12 @@ def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -
 
 
 def plain_text(action: QAction) -> str:
-    """Its words, without the mark of its Alt letter or the key after its tab."""
+    """Returns an action's words, without its Alt mark or the key after its tab."""
     return re.sub("&(.)", r"\1", action.text().partition("\t")[0])
 
 
 def keys_of(action: QAction) -> str:
-    """A key after a tab in its text is one that some widget handles by itself."""
+    """Names an action's key, which may be one that is only written after a tab in its text."""
     return action.text().partition("\t")[2] or platform_keys.spelled(action.shortcut())
 
 
@@ -70,6 +70,6 @@ class OneOf(QMenu):
         return plain_text(ticked) if ticked else ""
 
     def choose(self, value: str) -> None:
-        """An unknown value chooses the first."""
+        """Ticks the item with this value, or the first if there is none."""
         actions = self._group.actions()
         next((each for each in actions if each.data() == value), actions[0]).setChecked(True)

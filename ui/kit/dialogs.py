@@ -25,7 +25,7 @@ class Dialog(QDialog):
         self.resize(self.size().boundedTo(self.screen().availableSize() * 0.92))
 
     def main_button(self, text: str, clicked: Callable[[], object]) -> QPushButton:
-        """The one that Enter presses."""
+        """Makes the button that Enter presses."""
         made = button(text, clicked, "primary")
         made.setParent(self)
         made.setDefault(True)
@@ -49,7 +49,7 @@ class Question(Dialog):
 
 
 class Caution(Question):
-    """For what cannot be undone: a hasty Enter cancels."""
+    """A question about something that cannot be undone. Enter cancels it."""
 
     def __init__(self, parent: QWidget, text: str, verb: str, agreed: Callable[[], object]) -> None:
         super().__init__(parent, text, verb, agreed)

@@ -35,7 +35,7 @@ def rounded(painter: QPainter, rect: QRect, fill: str, edge: str = "", radius: i
 
 
 def row_background(painter: QPainter, option: QStyleOptionViewItem) -> bool:
-    """Returns whether the row is selected or under the pointer."""
+    """Paints a row's background. Returns whether it is selected or under the pointer."""
     colours, state = theme.colours(), QStyle.StateFlag
     edge = colours.link if option.state & state.State_HasFocus else ""
     if option.state & state.State_Selected or edge:
@@ -59,13 +59,13 @@ def letter_tile(painter: QPainter, rect: QRect, name: str) -> None:
 
 
 def is_right_to_left(text: str) -> bool:
-    """By its first letter, as Unicode decides it."""
+    """Tells whether text runs right to left, by its first letter, as Unicode does."""
     kinds = (unicodedata.bidirectional(each) for each in text[:100])
     return next((each != "L" for each in kinds if each in ("L", "R", "AL")), False)
 
 
 def fits(text: str, font: QFont, width: int, bold: str = "") -> bool:
-    """On one line. Laying text out is slow, so adding up its letters decides the clear cases."""
+    """Tells whether text fits on one line. Clear cases skip the layout, which is slow."""
     if len(text) > 200:  # no list is that wide
         return False
     if _SIMPLE_LETTERS.fullmatch(text):
@@ -94,8 +94,8 @@ def _letter_widths(font: QFont) -> tuple[_LetterWidths, _LetterWidths]:
 
 @lru_cache(maxsize=4096)
 def natural_width(text: str, font: QFont, bold: str = "") -> float:
-    """On one line."""
-    layout = _flow(text[:300], font, 10**5, 1, bold)  # named, because its lines die with it
+    """Returns the width of the text on one line."""
+    layout = _flow(text[:300], font, 10**5, 1, bold)  # its lines need it alive
     return layout.lineAt(0).naturalTextWidth()
 
 
@@ -108,7 +108,7 @@ def write(
     lines: int = 1,
     bold: str = "",
 ) -> None:
-    """At most `lines` lines, ending in an ellipsis. `bold` is a pattern for words to stress."""
+    """Draws at most `lines` lines, then an ellipsis. `bold` is a pattern of words to stress."""
     painter.setPen(colour)
     layout = _laid_out(text[: 400 * lines], font, rect.width(), lines, bold)
     layout.draw(painter, QPointF(rect.topLeft()))
@@ -127,7 +127,7 @@ def step(font: QFont) -> int:
 @lru_cache(maxsize=256)
 def _laid_out(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLayout:
     layout = _flow(text, font, width, lines, bold)
-    units = text.encode("utf-16-le", "replace")  # Qt counts in these
+    units = text.encode("utf-16-le", "replace")  # Qt counts UTF-16 units
     last = layout.lineAt(layout.lineCount() - 1)
     if last.textStart() + last.textLength() < len(units) // 2:
         head, tail = (
@@ -147,7 +147,7 @@ def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLay
     layout.setCacheEnabled(True)
     side = Qt.AlignmentFlag.AlignRight if is_right_to_left(text) else Qt.AlignmentFlag.AlignLeft
     option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
-    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # or Arabic reads out of order
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # keeps Arabic in order
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)
     layout.setFormats(_stresses(text, bold) if bold else [])

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 
 
 def draw_icon(painter: QPainter, rect: QRect, name: str, colour: QColor) -> None:
-    """Fills the square `rect`."""
+    """Draws an icon that fills the square `rect`."""
     density = painter.device().devicePixelRatioF()
     painter.drawImage(rect, _rendered(name, colour.name(), round(rect.width() * density)))
 

@@ -8,16 +8,16 @@ from PySide6.QtGui import QKeySequence
 ON_MAC = sys.platform == "darwin"
 # Qt itself reads Ctrl as Cmd there, and Alt as Option.
 _ON_A_MAC = {
-    "Ctrl+H": "",  # it hides the program
+    "Ctrl+H": "",  # macOS uses it to hide the program
     "Alt+Left": "Ctrl+[",  # Option with an arrow moves by a word
     "Alt+Right": "Ctrl+]",
-    "Del": "Backspace",  # most Mac keyboards have no other
+    "Del": "Backspace",  # most Mac keyboards lack Del
     "Ctrl+Shift+Del": "Ctrl+Shift+Backspace",
 }
 
 
 def bound(keys: str) -> QKeySequence:
-    """Empty if the system keeps that key for itself."""
+    """Returns the key to bind on this system, or an empty one if the system reserves it."""
     if ON_MAC:
         # Option with a letter or a digit types a character, such as [ or @.
         keys = f"Ctrl+{keys}" if re.fullmatch(r"Alt\+\w", keys) else _ON_A_MAC.get(keys, keys)
@@ -25,7 +25,7 @@ def bound(keys: str) -> QKeySequence:
 
 
 def named(keys: str) -> str:
-    """For a text that names a key. To Qt, Enter is the one on the number pad."""
+    """Spells a key for use in a sentence. To Qt, Enter is the key on the number pad."""
     return spelled(bound(keys.replace("Enter", "Return"))) if ON_MAC else keys
 
 

@@ -26,14 +26,14 @@ ROOT = QModelIndex()
 
 
 class ListModel(QAbstractListModel, Generic[T]):
-    """Its rows change in place, so that the selection and the scroll position stay."""
+    """A list whose rows change in place, so that the selection and the scroll position stay."""
 
     def __init__(self) -> None:
         super().__init__()
         self.items: list[T] = []
 
     def describe(self, item: T) -> str:
-        """For screen readers and tooltips."""
+        """Returns a row's text for screen readers and tooltips."""
         raise NotImplementedError
 
     def fill(self, items: Sequence[T]) -> None:
@@ -147,7 +147,7 @@ class TableModel(QAbstractTableModel):
 
 
 class Table(QTreeView):
-    """`columns` gives each header its width in characters. The last column takes what is left."""
+    """A table. `columns` gives widths in characters; the last column takes what is left."""
 
     def __init__(self, name: str, columns: dict[str, int], toned: int = 0) -> None:
         super().__init__()
@@ -167,7 +167,7 @@ class Table(QTreeView):
         self.setCurrentIndex(self.table.index(row, 0))
 
     def when_chosen(self, act: Callable[[int], object]) -> None:
-        """By the keyboard or the mouse, even if it was the chosen row already."""
+        """Calls back when a row is chosen by key or mouse, even if it was chosen already."""
 
         def changed() -> None:
             if selected := self.selectedIndexes():

@@ -26,18 +26,10 @@ class Emblem(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, inset = theme.colours(), px(12)
         with QPainter(self) as painter:
-            rounded(
-                painter,
-                self.rect(),
-                colours.tint if self.tone == "link" else colours.warn_tint,
-                radius=14,
-            )
-            draw_icon(
-                painter,
-                self.rect().adjusted(inset, inset, -inset, -inset),
-                self.glyph,
-                colours.of(self.tone),
-            )
+            fill = colours.tint if self.tone == "link" else colours.warn_tint
+            rounded(painter, self.rect(), fill, radius=14)
+            inner = self.rect().adjusted(inset, inset, -inset, -inset)
+            draw_icon(painter, inner, self.glyph, colours.of(self.tone))
 
 
 class Notice(Scroll):
@@ -72,7 +64,7 @@ class Notice(Scroll):
         refill(self._extra)
 
     def append(self, *widgets: QWidget) -> None:
-        """Below the buttons, until the next `present`."""
+        """Adds content below the buttons, until the next `present`."""
         refill(self._extra, *widgets)
 
     def offer_evidence(self, show: Callable[[], object]) -> None:

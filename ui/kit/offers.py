@@ -42,12 +42,8 @@ class OfferDelegate(QStyledItemDelegate):
         row_background(painter, option)
         area = option.rect.adjusted(px(10), (px(32) - step(body)) // 2, -px(10), 0)
         if offer.icon:
-            draw_icon(
-                painter,
-                QRect(area.left(), option.rect.top() + px(8), px(16), px(16)),
-                offer.icon,
-                muted,
-            )
+            icon_area = QRect(area.left(), option.rect.top() + px(8), px(16), px(16))
+            draw_icon(painter, icon_area, offer.icon, muted)
             area.setLeft(area.left() + px(26))
         if offer.keys:
             width = round(natural_width(offer.keys, small)) + px(14)
@@ -65,7 +61,7 @@ class OfferDelegate(QStyledItemDelegate):
 
 
 class OfferList(ListView[Offer]):
-    """It never takes the keyboard: the box above it keeps that, and calls `step`."""
+    """A list of offers. The box above it keeps the keyboard, and calls `step`."""
 
     def __init__(self, name: str) -> None:
         self.offers = OfferModel()

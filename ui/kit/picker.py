@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QStyledItemDelegate
 
 
 class Picker(QComboBox):
-    """Shows `first` until it is offered its choices."""
+    """A drop-down list, which shows `first` until it is given its choices."""
 
     def __init__(self, name: str, first: str, look: str = "") -> None:
         super().__init__()
@@ -44,10 +44,7 @@ class Picker(QComboBox):
         event.ignore()  # each notch would start a search, which may cost a credit
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """In a closed picker, each arrow key or letter would change the choice and start a search.
-
-        Open the list instead.
-        """
+        """Opens the list. Left to Qt, each arrow or letter would start a search."""
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) or event.text().isalnum():
             self.showPopup()
             self.view().keyboardSearch(event.text())

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 
 def move_on(focus: QWidget | None, regions: Sequence[QWidget], *, forwards: bool) -> bool:
-    """Region by region, each in reading order. False if the focus is in none of them."""
+    """Moves the focus on, region by region. Returns False if it is in none of them."""
     stops = [stop for region in regions for stop in _stops(region)]
     if focus is None or focus not in stops:
         return False

@@ -57,7 +57,7 @@ DARK = Colours(
 
 @dataclass
 class _Look:
-    """What is in force. Painting asks for it thousands of times, so Qt is not asked each time."""
+    """The colours and font size in force, kept here because painting reads them so often."""
 
     colours: Colours = LIGHT
     points: float = SMALLEST_BODY
@@ -91,18 +91,18 @@ def apply(choice: str, zoom: float = 1) -> None:
 
 
 def font(scale: float = 1, *, bold: bool = False, fixed: bool = False) -> QFont:
-    """Sizes follow the system's font and the zoom. The font is shared: do not change it."""
+    """Returns a font sized by the system's font and the zoom. It is shared: do not change it."""
     return _font(_look.points * scale, bold, fixed)
 
 
 def set_font(widget: QWidget, scale: float = 1, *, bold: bool = False, fixed: bool = False) -> None:
-    """Unlike Qt's own setFont, this one follows later zooming."""
+    """Sets a widget's font, and keeps it in step with later zooming."""
     widget.setProperty("type size", [scale, bold, fixed])
     widget.setFont(font(scale, bold=bold, fixed=fixed))
 
 
 def px(length: float) -> int:
-    """A length that grows with the text."""
+    """Scales a length with the size of the text."""
     points_a_pixel = 1 if sys.platform == "darwin" else 0.75
     return round(length * _look.points / points_a_pixel / 13.33)
 

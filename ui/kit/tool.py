@@ -27,7 +27,7 @@ class Tool(QAbstractButton):
         labelled: bool = True,
         scale: float = 1,
     ) -> None:
-        """Without `labelled`, the words are only its tooltip and its name."""
+        """Builds the button. Without `labelled`, the words are only its tooltip and name."""
         super().__init__()
         self._look, self._scale, self._labelled = look, scale, labelled
         self._menu: QMenu | None = None
@@ -68,14 +68,15 @@ class Tool(QAbstractButton):
             self._being_set = False
 
     def checkStateSet(self) -> None:
-        """When a screen reader presses a checkable button, Qt flips it and reports no click."""
+        """Reports a screen reader's press as a click. Qt only flips a checkable button."""
         if not self._being_set:
             QTimer.singleShot(0, self, lambda: self.clicked.emit())
 
     def sizeHint(self) -> QSize:
         side, pad, gap = self._measures()
         text = QFontMetrics(theme.font(self._scale)).horizontalAdvance(self.words) + 1
-        parts = [side] * bool(self.glyph) + [text] * self._labelled + [px(12)] * self._has_arrow
+        widths = ((side, self.glyph), (text, self._labelled), (px(12), self._has_arrow))
+        parts = [width for width, is_shown in widths if is_shown]
         height = px(38 if self._look == "rail" else 32 if self._scale >= 1 else 26)
         width = sum(parts) + gap * (len(parts) - 1) + 2 * pad
         return QSize(width if self._labelled else max(height, width - pad), height)
@@ -111,11 +112,8 @@ class Tool(QAbstractButton):
                 cut = painter.fontMetrics().elidedText(
                     self.words, Qt.TextElideMode.ElideRight, right - left + 1
                 )
-                painter.drawText(
-                    QRect(left, 0, right - left + pad, self.height()),
-                    Qt.AlignmentFlag.AlignVCenter,
-                    cut,
-                )
+                text_area = QRect(left, 0, right - left + pad, self.height())
+                painter.drawText(text_area, Qt.AlignmentFlag.AlignVCenter, cut)
 
     @property
     def _has_arrow(self) -> bool:

@@ -49,7 +49,7 @@ class Label(QLabel):
         self.setText(text)
 
     def say(self, text: str, tone: Tone | None = None) -> None:
-        """Hidden while it has nothing to say."""
+        """Sets the text, and hides the label if that is empty."""
         self.setText(text)
         self.setVisible(bool(text))
         if tone and tone != self.property("tone"):
@@ -58,7 +58,7 @@ class Label(QLabel):
             self.style().polish(self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """It takes the keyboard only so that a selection can be copied, and not for a click."""
+        """Keeps the keyboard only if text was selected, so that it can be copied."""
         super().mouseReleaseEvent(event)
         if self.hasSelectedText():
             self.setFocus(Qt.FocusReason.MouseFocusReason)
@@ -120,7 +120,7 @@ class Scroll(QScrollArea):
 
 class Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Qt would pass Enter on to the dialog's main button, even from Cancel."""
+        """Makes Enter press this button. Qt would press the dialog's main button instead."""
         if event.key() in ENTER:
             self.click()
         else:
@@ -128,7 +128,7 @@ class Button(QPushButton):
 
 
 def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
-    """`look` is primary, link or quiet."""
+    """Makes a push button. `look` is primary, link or quiet."""
     made = Button(text)
     made.setProperty("look", look)
     made.setAutoDefault(False)
@@ -150,12 +150,12 @@ def heading(text: str) -> Label:
 
 
 def announce(widget: QWidget, text: str) -> None:
-    """Has a screen reader say it."""
+    """Makes a screen reader say the text."""
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def tip(text: str) -> str:
-    """Tooltips are always open to rich text, so the text is escaped into it."""
+    """Escapes text for a tooltip, which Qt would otherwise read as HTML."""
     return text and f"<qt>{html.escape(text[:1500])}</qt>".replace("\n", "<br>")
 
 

@@ -54,17 +54,8 @@ class SavedList(QFrame):
             Tool("file-down", "Import…", self._import),
             Tool("file-up", "Export…", self._export),
         )
-        self.setLayout(
-            column(
-                page_title("Saved", *tools),
-                self.words,
-                self.view,
-                self.notice,
-                self.hint,
-                self._editor,
-                margins=(20, 12, 16, 10),
-            )
-        )
+        parts = (self.words, self.view, self.notice, self.hint, self._editor)
+        self.setLayout(column(page_title("Saved", *tools), *parts, margins=(20, 12, 16, 10)))
         for each in (self.notice, self._editor):
             each.hide()
         self._connect()
@@ -89,7 +80,7 @@ class SavedList(QFrame):
         return bool(self._deleted)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Keys that the box and the list leave alone."""
+        """Handles the keys that the text box and the list did not use."""
         if self.words.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER) and self.model.items:
             self.view.setFocus()
             if event.key() in ENTER:
@@ -114,7 +105,7 @@ class SavedList(QFrame):
         for each in (self.tags, self.note):
             each.editingFinished.connect(self._store_labels)
         self._context.saved_changed.connect(self._refresh)
-        self._context.left_private.connect(self._forget_private)
+        self._context.private_tab_closed.connect(self._forget_private)
         self._context.closing.connect(self._store_labels)
 
     def _forget_private(self) -> None:
@@ -147,12 +138,8 @@ class SavedList(QFrame):
             )
         elif not found:
             choices = [("Search", self.search_wanted.emit), ("Import bookmarks…", self._import)]
-            self.notice.present(
-                "bookmark",
-                "Keep pages to read offline",
-                f"{named('Ctrl+D')} saves a result with its text.",
-                choices,
-            )
+            advice = f"{named('Ctrl+D')} saves a result with its text."
+            self.notice.present("bookmark", "Keep pages to read offline", advice, choices)
         if had_keyboard and not found:
             self.setFocus()
 

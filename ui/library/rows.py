@@ -36,18 +36,10 @@ class SavedDelegate(QStyledItemDelegate):
         saved, colours, rect = self._model.items[index.row()], theme.colours(), option.rect
         painter.save()
         row_background(painter, option)
-        letter_tile(
-            painter,
-            QRect(rect.left() + px(10), rect.top() + px(12), px(26), px(26)),
-            tile_name(saved.url),
-        )
+        tile = QRect(rect.left() + px(10), rect.top() + px(12), px(26), px(26))
+        letter_tile(painter, tile, tile_name(saved.url))
         area = rect.adjusted(px(46), px(7), -px(10), 0)
         write(painter, area, saved.title, theme.font(1.06), colours.of("text"))
-        write(
-            painter,
-            area.translated(0, px(20)),
-            summary(saved),
-            theme.font(theme.SMALL),
-            colours.of("muted"),
-        )
+        second_line = area.translated(0, px(20))
+        write(painter, second_line, summary(saved), theme.font(theme.SMALL), colours.of("muted"))
         painter.restore()

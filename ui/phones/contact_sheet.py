@@ -30,7 +30,7 @@ class Panel(NamedTuple):
 
 
 def contact_sheet(panels: Sequence[Panel]) -> QImage:
-    """A phone that gave no screenshot keeps its place, with the reason. Blocks."""
+    """Draws the screenshots on one sheet, with the reason for each missing one. Blocks."""
     pictures = [scaled(each.png, HEIGHT) for each in panels]
     width = max(LEAST_WIDTH, *(each.width() for each in pictures))
     font, wrapped = QFont(), QTextOption()

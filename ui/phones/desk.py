@@ -53,12 +53,10 @@ class Desk(QObject):
     def look_for_others(self, *, now: bool = False) -> None:
         if now or time.monotonic() - self._looked > LOOK_AGAIN_AFTER:
             self._looked = time.monotonic()
-            self._looking.run(
-                self._fleet.refresh_others(), failed=lambda _: None
-            )  # the pane reports it
+            self._looking.run(self._fleet.refresh_others(), lambda _: None)  # reported by the pane
 
     def forget(self) -> None:
-        """What was last sent, which the cards and their screenshots show."""
+        """Clears the last send from the cards, with its screenshots."""
         self.model.news = {phone: None for phone, news in self.model.news.items() if news is None}
         self.sending.forget()
         self.shots.clear()

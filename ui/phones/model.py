@@ -36,23 +36,19 @@ class PhonesModel(ListModel[Phone]):
         return [each for each in self.items if each.id in self.ticked]
 
     def show_phones(self, attached: Sequence[Phone] | None = None) -> None:
-        """A ticked phone that is gone stays listed, so that a push fails by its name."""
+        """Lists the phones. A ticked one that is gone stays, so that a push fails by its name."""
         self._attached = self._attached if attached is None else attached
         self._names |= {each.id: each.name for each in self._attached}
         gone = sorted(self.ticked - {each.id for each in self._attached})
-        self.fill(
-            [
-                *self._attached,
-                *(described(each, self._names.get(each) or each, GONE) for each in gone),
-            ]
-        )
+        missing = (described(each, self._names.get(each) or each, GONE) for each in gone)
+        self.fill([*self._attached, *missing])
 
     def toggle(self, phone: str) -> None:
         self.ticked ^= {phone}
         self.show_phones()
 
     def tick_all(self) -> None:
-        """Those with debugging, as `--all` does. If they are all ticked, none is."""
+        """Ticks all phones with debugging, as `--all` does, or unticks them if all are ticked."""
         everyone = {each.id for each in PhoneList(tuple(self._attached)).by_default}
         self.ticked = set() if everyone <= self.ticked else self.ticked | everyone
         self.show_phones()
@@ -80,7 +76,7 @@ class PhonesModel(ListModel[Phone]):
         )
 
     def briefly(self, phone: Phone) -> str:
-        """`report` in a few words; "" for a phone that is just ready."""
+        """Returns `report` in a few words, or "" for a phone that is just ready."""
         if not phone.ready or phone.id not in self.news:
             return phone.trouble
         if (delivery := self.news[phone.id]) is None:

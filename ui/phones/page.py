@@ -47,7 +47,7 @@ class PhonesPage(QFrame):
         self.view.typed.connect(self._begin_link)
         self.view.enlarged.connect(lambda phone: desk.shots.enlarge(phone, self))
         self.link.returnPressed.connect(self._send)
-        context.left_private.connect(lambda: self.link.setText(""))
+        context.private_tab_closed.connect(lambda: self.link.setText(""))
         desk.changed.connect(self._refresh)
         self._refresh()
 
@@ -83,16 +83,8 @@ class PhonesPage(QFrame):
         # Above the wall, so that a failure cannot be scrolled out of sight.
         summed = row(self.summary, self.retry, margins=(6, 0, 12, 0))
         summed.setStretch(0, 1)
-        whole = column(
-            page_title("Phones", *tools),
-            sending,
-            summed,
-            self.view,
-            self.notice,
-            self.log,
-            margins=(16, 12, 8, 6),
-            spacing=6,
-        )
+        parts = (sending, summed, self.view, self.notice, self.log)
+        whole = column(page_title("Phones", *tools), *parts, margins=(16, 12, 8, 6), spacing=6)
         for stretching in (3, 4):
             whole.setStretch(stretching, 1)
         self.setLayout(whole)
@@ -124,9 +116,5 @@ class PhonesPage(QFrame):
                 ("Wi-Fi…", desk.wireless.trigger),
                 ("Look again", desk.look_again),
             ]
-            self.notice.present(
-                "smartphone",
-                "No phone yet",
-                f"{for_the_window(problem) or NO_PHONES}\n{ways}",
-                choices,
-            )
+            advice = f"{for_the_window(problem) or NO_PHONES}\n{ways}"
+            self.notice.present("smartphone", "No phone yet", advice, choices)

@@ -12,7 +12,7 @@ from ui.kit.dialogs import Question
 def ask_which(
     window: QWidget, phones: Sequence[Phone], send: Callable[[list[Phone], bool], object]
 ) -> None:
-    """`send` is also told whether to keep the choice."""
+    """Asks which phones to send to. `send` is also told whether to keep the choice."""
     ready_first = sorted(phones, key=lambda each: not each.ready)
     boxes = {
         each: QCheckBox(dotted(each.name, each.facts, each.trouble).replace("&", "&&"))

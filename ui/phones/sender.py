@@ -38,9 +38,9 @@ class Sender(QObject):
         self.failed: dict[Phone, Sequence[Target]] = {}  # what each phone has still to get
         self._reverse = False
         self._turns: dict[str, object] = {}
-        self._latest = object()  # stands for the send that was last asked for
-        self._news: tuple[str, Tone] = self.summary  # of that send alone
-        self._late_failures: dict[object, str] = {}  # of sends that it overtook
+        self._latest = object()  # identifies the latest send
+        self._news: tuple[str, Tone] = self.summary  # belongs to the latest send
+        self._late_failures: dict[object, str] = {}  # from earlier sends
 
     def send(self, *targets: Target, to: Sequence[Phone] = ()) -> None:
         self._context.run(self._send(targets, to), self._refuse)
@@ -49,7 +49,7 @@ class Sender(QObject):
         self._context.run(self._with_typed(text, self.send), self._refuse)
 
     def send_link(self, text: str) -> None:
-        """Only an http or https link, because someone else may have written it."""
+        """Sends a link, but only an http or https one: someone else may have written it."""
         self.send_links([text])
 
     def send_links(
@@ -158,10 +158,9 @@ class Sender(QObject):
         reverse: bool,
         note: Callable[[Phone, Progress], None],
     ) -> None:
-        """A failure stops that phone's other links, so that a later success cannot hide it."""
-        options = PushOptions(
-            check=True, reverse=reverse, remember=lambda: not self._context.private
-        )
+        """Sends links to one phone. Stops at a failure, so that no later success hides it."""
+        private = self._context.privacy()
+        options = PushOptions(check=True, reverse=reverse, remember=lambda: not private())
         for number, target in enumerate(targets, 1):
             is_last = number == len(targets)
 
@@ -207,7 +206,7 @@ class Sender(QObject):
         return delivery
 
     def _sum_up(self, send: object, phones: Sequence[Progress]) -> None:
-        """An overtaken send is told only if it failed, and then beside the newer one."""
+        """Reports a send. One that a newer send overtook is reported only if it failed."""
         if send is self._latest:
             self._news = sum_up(phones)
         elif all(each.delivery.succeeded for each in phones):

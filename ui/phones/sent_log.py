@@ -45,14 +45,8 @@ class SentLog(QFrame):
             ),
         )
         self._pin = tools[1]
-        self.setLayout(
-            column(
-                row(heading("Sent"), None, *tools, spacing=2),
-                self.table,
-                margins=(4, 0, 12, 0),
-                spacing=2,
-            )
-        )
+        top = row(heading("Sent"), None, *tools, spacing=2)
+        self.setLayout(column(top, self.table, margins=(4, 0, 12, 0), spacing=2))
         self.table.selectionModel().selectionChanged.connect(
             lambda: self._pin.present(
                 "pin", "Unpin" if self._chosen and self._chosen.pinned else "Pin"
@@ -74,10 +68,10 @@ class SentLog(QFrame):
         )
 
     def _refresh(self) -> None:
-        self._loading.run(self._load(), failed=lambda _: None)  # History reports the database
+        self._loading.run(self._load(), failed=lambda _: None)  # History reports a database error
 
     async def _load(self) -> None:
-        await self._context.engine.history.find(limit=1)  # which deletes what has expired
+        await self._context.engine.history.find(limit=1)  # this also deletes what has expired
         found = await self._store.latest()
         known, ids = {each.id for each in self.sends}, [each.id for each in found]
         chosen, self.sends = self._chosen, found
@@ -89,11 +83,11 @@ class SentLog(QFrame):
         self._show_if_room()
 
     def _show_if_room(self) -> None:
-        """Screenshots need the height."""
+        """Shows the log, unless screenshots need its room."""
         self.setVisible(bool(self.sends) and not self._desk.model.shots)
 
     def _send_again(self) -> None:
-        """To the phone that it went to, whichever are ticked now."""
+        """Sends an entry again to the phone that it went to, whichever are ticked now."""
         if send := self._chosen:
             listed = self._context.engine.fleet.phone_list
             phone = listed.with_id(send.phone) or described(send.phone, send.name, GONE)

@@ -38,7 +38,7 @@ class Shots(QObject):
         return [(phone, shot) for phone, shot in pairs if isinstance(shot, Shot)]
 
     def take(self) -> None:
-        """Of the ticked phones, or with none ticked of all that have debugging."""
+        """Takes screenshots of the ticked phones, or else of all that have debugging."""
         phones = self._model.chosen or [each for each in self._model.items if each.way is Way.ADB]
         if not any(each.way is Way.ADB for each in phones):
             self._context.complain(

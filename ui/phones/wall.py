@@ -34,61 +34,35 @@ class CardDelegate(QStyledItemDelegate):
         width, text = self.room.width(), self._text_height()
         across = max(1, width // px(CARD_WITH_SHOT if has_shots else CARD))
         shot = max(px(LEAST_SHOT_HEIGHT), min(px(SHOT_HEIGHT), self.room.height() - text))
-        return QSize((width - 1) // across, text + shot * has_shots)
+        return QSize((width - 1) // across, text + shot if has_shots else text)
 
     def shot_area(self, rect: QRect) -> QRect:
         return rect.adjusted(px(16), self._text_height() - px(10), -px(16), -px(14))
 
     def editorEvent(self, *_: Any) -> bool:
-        return False  # the whole card ticks, not only its box, and the view sees to that
+        return False  # the view handles clicks, so that the whole card ticks
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, phone, state = theme.colours(), self._model.items[index.row()], QStyle.StateFlag
         small, ticked = theme.font(theme.SMALL), phone.id in self._model.ticked
         card = option.rect.adjusted(px(4), px(4), -px(4), -px(4))
         painter.save()
-        fill = (
-            colours.tint
-            if ticked
-            else colours.hover
-            if option.state & state.State_MouseOver
-            else colours.window
-        )
-        rounded(
-            painter,
-            card,
-            fill,
-            colours.link if option.state & state.State_HasFocus else colours.line,
-            radius=10,
-        )
+        is_hovered = option.state & state.State_MouseOver
+        fill = colours.tint if ticked else colours.hover if is_hovered else colours.window
+        edge = colours.link if option.state & state.State_HasFocus else colours.line
+        rounded(painter, card, fill, edge, radius=10)
         area, side = card.adjusted(px(12), px(10), -px(12), -px(10)), QSize(px(18), px(18))
+        tick = "square-check" if ticked else "square"
         draw_icon(
-            painter,
-            QRect(area.topLeft(), side),
-            "square-check" if ticked else "square",
-            colours.of("link" if ticked else "muted"),
+            painter, QRect(area.topLeft(), side), tick, colours.of("link" if ticked else "muted")
         )
-        draw_icon(
-            painter,
-            QRect(QPoint(area.right() - px(16), area.top()), side),
-            _ICONS[phone.way],
-            QColor(colours.edge),
-        )
-        write(
-            painter,
-            area.adjusted(px(26), 0, -px(22), 0),
-            phone.name,
-            theme.font(bold=True),
-            colours.of("text"),
-        )
+        corner = QRect(QPoint(area.right() - px(16), area.top()), side)
+        draw_icon(painter, corner, _ICONS[phone.way], QColor(colours.edge))
+        name_area = area.adjusted(px(26), 0, -px(22), 0)
+        write(painter, name_area, phone.name, theme.font(bold=True), colours.of("text"))
         ports = (f"reaches :{each}" for each in self._model.ports.get(phone.id, ()))
-        write(
-            painter,
-            area.translated(0, px(23)),
-            dotted(phone.facts, *ports),
-            small,
-            colours.of("muted"),
-        )
+        facts = dotted(phone.facts, *ports)
+        write(painter, area.translated(0, px(23)), facts, small, colours.of("muted"))
         report, tone = self._model.report(phone)
         # A long link is cut, so that a note after it still fits. The tooltip has it whole.
         report = re.sub(r"(\w+://\S{30})\S{2,}", r"\1…", report)
@@ -105,14 +79,8 @@ class CardDelegate(QStyledItemDelegate):
 
 def _paint_shot(painter: QPainter, area: QRect, shot: Shot | str) -> None:
     if isinstance(shot, str):
-        write(
-            painter,
-            area,
-            shot,
-            theme.font(theme.SMALL),
-            theme.colours().of("muted" if shot.endswith("…") else "bad"),
-            6,
-        )
+        ink = theme.colours().of("muted" if shot.endswith("…") else "bad")
+        write(painter, area, shot, theme.font(theme.SMALL), ink, 6)
         return
     target = QRect(
         QPoint(), shot.small.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
@@ -147,7 +115,7 @@ class Wall(ListView[Phone]):
         bar.setEnabled(False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """A click on a picture enlarges it. Anywhere else on its card, it ticks."""
+        """Enlarges a picture that is clicked. A click elsewhere on its card ticks the phone."""
         super().mouseReleaseEvent(event)
         point = event.position().toPoint()
         if event.button() is Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
@@ -164,7 +132,10 @@ class Wall(ListView[Phone]):
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}  # as in a list, however the cards wrap
+        steps = {
+            Qt.Key.Key_Down: 1,
+            Qt.Key.Key_Up: -1,
+        }  # moves as in a list, however the cards wrap
         if by := steps.get(Qt.Key(event.key())):
             self.choose(max(0, self.currentIndex().row() + by))
         elif event.key() == Qt.Key.Key_Space and self.chosen:

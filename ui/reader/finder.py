@@ -36,7 +36,7 @@ class Finder(QFrame):
             self.words.selectAll()
 
     def dismiss(self) -> bool:
-        """False if it was not open."""
+        """Closes the find bar. Returns False if it was not open."""
         if was_open := self.isVisible():
             self._article.setFocus()
             self.hide()

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections import deque
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from PySide6.QtCore import Qt, Signal
@@ -10,10 +9,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.base.errors import StoreError
-from engine.base.links import host_of, site_of, with_text_fragment
+from engine.base.links import host_of, site_of
 from engine.base.remedies import for_the_window
 from engine.formats import page as page_format
 from engine.model.page import Page, PageVerdict
+from engine.model.quote import Quote
 from ui.common.saving import SaveButton, save_page
 from ui.common.wording import query_pattern
 from ui.context import Context, Latest
@@ -24,6 +24,7 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import Choice, Label, Line, announce, column, row, tip
 from ui.reader.article import Article
 from ui.reader.finder import Finder
+from ui.tabs.places import OpenPage, PageWish
 
 MOST_BEHIND = 20
 _HEADINGS = {
@@ -44,14 +45,6 @@ _WORTH_RETRYING = (
     PageVerdict.HTTP_ERROR,
     PageVerdict.RATE_LIMITED,
 )
-
-
-class PageWish(NamedTuple):
-    url: str
-    title: str = ""  # until the page gives its own
-    passage: str = ""  # to scroll to
-    typed: bool = False  # by the user, so it may be a private address
-    anyway: bool = False
 
 
 class ReaderPane(QFrame):
@@ -84,13 +77,29 @@ class ReaderPane(QFrame):
         self.article.opened.connect(context.browse)
         self.article.copied.connect(lambda code: context.copy(code, "Copied the code."))
         self.article.left.connect(self.left)
-        context.left_private.connect(lambda: self.finder.words.setText(""))
+        context.private_tab_closed.connect(lambda: self.finder.words.setText(""))
 
     @property
     def link(self) -> str:
-        """For the browser or a phone: to the passage, if one was chosen."""
-        url, _, passage, *_ = self.wanted
-        return with_text_fragment(url, passage) if passage else url
+        """The link for a browser or a phone. It leads to the passage, if one was chosen."""
+        url, _, quote, *_ = self.wanted
+        return quote.link(url) if quote else url
+
+    @property
+    def open_page(self) -> OpenPage:
+        scroll, trail = self.article.verticalScrollBar().value(), tuple(self._behind)
+        return OpenPage(self.wanted, self.page, scroll, self.caution.text(), self._query, trail)
+
+    def resume(self, left: OpenPage) -> None:
+        """Shows a tab's page as it was left. It is fetched only if it had not arrived."""
+        self.drop()
+        self.wanted, self._query = left.wanted, left.query
+        self._behind.extend(left.trail)
+        if left.page:
+            self._present(left.page, left.caution)
+            self.article.show_offset(left.scroll)
+        else:
+            self._load(left.wanted)
 
     def read(self, wanted: PageWish, query: str = "") -> None:
         self._behind.clear()
@@ -174,7 +183,7 @@ class ReaderPane(QFrame):
             return
         self._behind.append((self.wanted, page, self.article.verticalScrollBar().value()))
         if address in (each.partition("#")[0] for each in (page.url, page.final_url)):
-            self.article.show_block(_place_of(page, PageWish(f"#{fragment}")) or 0)
+            self.article.show_quote(_place_of(page, PageWish(f"#{fragment}")) or Quote(""))
         else:  # the links of a private page that the user asked for may stay on its host
             trusted = (self.wanted.typed or self.wanted.anyway) and host_of(link) == host_of(
                 page.url
@@ -182,7 +191,7 @@ class ReaderPane(QFrame):
             self._load(PageWish(link, typed=trusted))
 
     def _load(self, wanted: PageWish, *, fresh: bool = False) -> None:
-        context = self._context
+        context, private = self._context, self._context.privacy()
 
         def show_article(page: Page) -> None:
             if page.is_article:
@@ -194,7 +203,7 @@ class ReaderPane(QFrame):
                 wanted.url,
                 typed=wanted.typed,
                 allow_private=wanted.anyway,
-                private=lambda: context.private,
+                private=private,
                 fresh=fresh,
                 report=show_article,
             )
@@ -207,11 +216,8 @@ class ReaderPane(QFrame):
 
         self.wanted, self.page = wanted, None
         self._turn_to(self.notice, "")
-        self.notice.present(
-            "loader",
-            wanted.title or site_of(wanted.url),
-            f"Fetching it from {site_of(wanted.url)}…",
-        )
+        waiting = f"Fetching it from {site_of(wanted.url)}…"
+        self.notice.present("loader", wanted.title or site_of(wanted.url), waiting)
         self._reading.run(
             load(),
             lambda why: self.notice.present(
@@ -222,10 +228,10 @@ class ReaderPane(QFrame):
     def _present(self, page: Page, caution: str = "") -> None:
         self.page = page
         if page.is_article:
-            self._turn_to(self.article, caution or page.message * page.partial)
+            self._turn_to(self.article, caution or (page.message if page.partial else ""))
             self.article.present(page, query_pattern(self._query))
             if (place := _place_of(page, self.wanted)) is not None:
-                self.article.show_block(place, self.wanted.passage)
+                self.article.show_quote(place)
         else:
             icon, heading = _HEADINGS.get(page.verdict, ("cloud-off", "The page could not be read"))
             self.notice.present(
@@ -270,14 +276,9 @@ async def _saved_copy(context: Context, url: str) -> Page | None:
     return None
 
 
-def _place_of(page: Page, wanted: PageWish) -> int | None:
-    """The block that holds the passage, or that the link's #fragment names."""
-    fragment = unquote(wanted.url.partition("#")[2])
-    for number, block in enumerate(page.blocks):
-        if (
-            wanted.passage in block.text
-            if wanted.passage
-            else fragment and block.anchor == fragment
-        ):
-            return number
-    return None
+def _place_of(page: Page, wanted: PageWish) -> Quote | None:
+    """Where the wanted quote is in the page, or the start of the block that a #fragment names."""
+    if wanted.quote:
+        return wanted.quote.find_in(page.blocks)
+    fragment = unquote(wanted.url.partition("#")[2]) or None
+    return next((Quote("", n) for n, b in enumerate(page.blocks) if b.anchor == fragment), None)

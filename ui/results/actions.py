@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
-from engine.base.links import site_of, with_text_fragment
+from engine.base.links import site_of
 from engine.formats.plain import markdown_link
 from engine.model.result import Result
 from ui.common.saving import save_page
@@ -92,7 +92,7 @@ class ResultActions(QObject):
         return action
 
     def _add_for_one(self, text: str, keys: Keys, act: Callable[[Result], object]) -> QAction:
-        """It stays enabled when several are selected, so that its key can say what is wrong."""
+        """Adds an action for one result. With several selected, it says why it cannot act."""
 
         def act_on_one(results: list[Result]) -> None:
             if len(results) == 1:
@@ -141,8 +141,8 @@ class ResultActions(QObject):
 
 
 def link_to(result: Result) -> str:
-    """For a browser, which then scrolls to the passage."""
-    return with_text_fragment(result.url, result.passage) if result.passage else result.url
+    """Returns a link that makes a browser scroll to the result's passage."""
+    return result.quote.link(result.url) if result.quote else result.url
 
 
 def _links(results: Sequence[Result]) -> str:

@@ -59,7 +59,7 @@ class ResultDelegate(QStyledItemDelegate):
         return QSize(0, self.usual_height(snippet) + extra)
 
     def verb_at(self, rect: QRect, point: QPoint, result: Result) -> str | None:
-        """A click on the title opens it, as in a browser."""
+        """Returns the verb under the point. On the title it is Open, as in a browser."""
         verb = next((each for each, area in self.verbs(rect) if area.contains(point)), None)
         title = self._title_area(rect, result)
         used = natural_width(result.title, theme.font(theme.TITLE), self._stressed)
@@ -93,11 +93,8 @@ class ResultDelegate(QStyledItemDelegate):
     def _paint_address(
         self, painter: QPainter, rect: QRect, result: Result, *, hovered: bool
     ) -> None:
-        muted, small, area = (
-            theme.colours().of("muted"),
-            theme.font(theme.SMALL),
-            self._text_area(rect),
-        )
+        muted, small = theme.colours().of("muted"), theme.font(theme.SMALL)
+        area = self._text_area(rect)
         tile = QRect(rect.left() + px(10), rect.top() + px(9), px(26), px(26))
         letter_tile(painter, tile, tile_name(result.url))
         if hovered:
@@ -105,8 +102,8 @@ class ResultDelegate(QStyledItemDelegate):
                 draw_icon(painter, place.adjusted(px(5), px(5), -px(5), -px(5)), VERBS[verb], muted)
             area.setRight(self.verbs(rect)[0][1].left())
         elif corner := dotted(
-            "Raised" * result.raised,
-            "Related" * result.related,
+            "Raised" if result.raised else "",
+            "Related" if result.related else "",
             "" if result.publisher else date_of(result),
         ):
             width = round(natural_width(corner, small)) + 2
@@ -140,12 +137,8 @@ class ResultDelegate(QStyledItemDelegate):
             area, colours = self._text_area(rect), theme.colours()
             area.setTop(rect.bottom() - self._passage_height(result))
             area.setBottom(rect.bottom() - px(7))
-            rounded(
-                painter,
-                QRect(area.topLeft(), QSize(px(3), area.height())),
-                colours.link if result.passage else colours.edge,
-                radius=1,
-            )
+            rule = QRect(area.topLeft(), QSize(px(3), area.height()))
+            rounded(painter, rule, colours.link if result.passage else colours.edge, radius=1)
             write(
                 painter,
                 area.adjusted(px(12), 0, 0, 0),
@@ -153,19 +146,18 @@ class ResultDelegate(QStyledItemDelegate):
                 theme.font(),
                 colours.of(tone),
                 PASSAGE_LINES,
-                self._stressed * bool(result.passage),
+                self._stressed if result.passage else "",
             )
 
     def _passage(self, result: Result) -> tuple[str, Tone]:
-        """What stands under a result whose page has been asked for."""
+        """Returns the passage to show under a result, or why there is none, and its tone."""
         if result.passage:
             return clean(result.passage), "text"
         if result.page and result.page.verdict is PageVerdict.ARTICLE:
             return "No passage of its page has the query's words.", "muted"
         if result.page:
             return f"Its page could not be read: {result.page.verdict.words}.", "warn"
-        awaited = self._model.awaited
-        return "Reading its page…" * bool(awaited and result.identity in awaited), "muted"
+        return "Reading its page…" if result.identity in self._model.awaited else "", "muted"
 
     def _passage_height(self, result: Result) -> int:
         if not (text := self._passage(result)[0]):
@@ -188,14 +180,14 @@ class ResultDelegate(QStyledItemDelegate):
         return query_pattern(self._model.words)
 
     def _lines(self, result: Result) -> tuple[int, int]:
-        """Of the title and of the snippet. Neither has more than two."""
+        """Counts the lines of the title and of the snippet, at most two each."""
         room, most = self.width - px(46) - px(12), self.snippet_lines
 
         def lines(text: str, scale: float) -> int:
             return 1 if fits(text, theme.font(scale), room, self._stressed) else most
 
         title, snippet = lines(result.title, theme.TITLE), lines(result.snippet, 1)
-        return title, snippet * bool(result.snippet and not result.passage)
+        return title, snippet if result.snippet and not result.passage else 0
 
 
 def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> None:
@@ -211,14 +203,10 @@ def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> N
 
 
 def paint_placeholders(painter: QPainter, width: int) -> None:
-    """The shapes of rows, while the first are awaited."""
+    """Paints the shapes of rows while the first results are awaited."""
     shade, height = theme.colours().hover, ResultDelegate.usual_height(2)
     for top in range(px(9), 4 * height, height):
         rounded(painter, QRect(px(10), top, px(26), px(26)), shade)
         for down, share in ((0, 0.3), (19, 0.6), (41, 0.85)):
-            rounded(
-                painter,
-                QRect(px(46), top + px(down), round(width * share), px(11)),
-                shade,
-                radius=5,
-            )
+            bar = QRect(px(46), top + px(down), round(width * share), px(11))
+            rounded(painter, bar, shade, radius=5)

@@ -75,19 +75,8 @@ class ResultDetails(Scroll):
         by_site = [Tool(icon, "", each.trigger) for icon, each in _site_actions(actions)]
         rules = box(column(*by_site, margins=(0, 10, 0, 0), spacing=0), "notes")
         where = box(row(tile, column(site, link, spacing=0), spacing=10))
-        parts = column(
-            picture,
-            where,
-            title,
-            snippet,
-            main,
-            box(facts),
-            rules,
-            None,
-            margins=(28, 22, 28, 16),
-            spacing=16,
-        )
-        super().__init__(centred(parts, 760))
+        parts = (picture, where, title, snippet, main, box(facts), rules, None)
+        super().__init__(centred(column(*parts, margins=(28, 22, 28, 16), spacing=16), 760))
         self.setAccessibleName("Details of the result")
         facts.setContentsMargins(0, 4, 0, 0)
         self._actions, self._pane, self._catalog = actions, pane, context.engine.catalog

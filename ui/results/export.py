@@ -10,7 +10,7 @@ from engine.model.outcome import Outcome
 from ui.common.saving import save
 from ui.context import Context
 from ui.kit.commands import command
-from ui.tabs.tab import Browsing
+from ui.tabs.tabs import Tabs
 
 KINDS = {
     "text": ("&Text", "txt"),
@@ -22,8 +22,8 @@ KINDS = {
 }
 
 
-def result_menus(context: Context, browsing: Browsing, parent: QWidget) -> tuple[QMenu, QMenu]:
-    """Export and Copy. An unfinished search has no status to report, so both wait for its end."""
+def result_menus(context: Context, tabs: Tabs, parent: QWidget) -> tuple[QMenu, QMenu]:
+    """Builds the Export and Copy menus, which are enabled once the search has ended."""
 
     def export(name: str, outcome: Outcome) -> None:
         save(context, parent, f"results.{KINDS[name][1]}", lambda: FORMATS[name](outcome).encode())
@@ -33,17 +33,18 @@ def result_menus(context: Context, browsing: Browsing, parent: QWidget) -> tuple
         context.copy(text, f"Copied the results as {name}.")
 
     def act(verb: Callable[[str, Outcome], None], name: str) -> None:
-        if browsing.outcome and browsing.outcome.done:
-            verb(name, browsing.outcome)
+        if tabs.current.outcome and tabs.current.outcome.done:
+            verb(name, tabs.current.outcome)
 
     def refresh() -> None:
         for menu in menus:
-            menu.setEnabled(bool(browsing.outcome and browsing.outcome.done))
+            menu.setEnabled(bool(tabs.current.outcome and tabs.current.outcome.done))
 
     menus = QMenu("&Export results", parent), QMenu("&Copy results as", parent)
     for menu, verb in zip(menus, (export, copy), strict=True):
         for name, (words, _) in KINDS.items():
             menu.addAction(command(menu, words, partial(act, verb, name)))
-    browsing.changed.connect(refresh)
+    tabs.changed.connect(refresh)
+    tabs.switched.connect(refresh)
     refresh()
     return menus

@@ -44,11 +44,6 @@ class GridDelegate(QStyledItemDelegate):
             ink = QColor(colours.visited if item.url in self._model.visited else colours.text)
             write(painter, area, item.title, body, ink)
             licence = (item.image and item.image.license) or "Licence unknown"
-            write(
-                painter,
-                area.translated(0, step(body)),
-                dotted(licence, site_of(item.url)),
-                small,
-                colours.of("muted"),
-            )
+            caption = dotted(licence, site_of(item.url))
+            write(painter, area.translated(0, step(body)), caption, small, colours.of("muted"))
         painter.restore()

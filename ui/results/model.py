@@ -34,21 +34,12 @@ class ResultsModel(ListModel[Result | More]):
     def describe(self, item: Result | More) -> str:
         if isinstance(item, More):
             return item.value
-        return "\n".join(
-            filter(
-                None,
-                (
-                    item.title,
-                    site_of(item.url),
-                    item.passage or item.snippet,
-                    date_of(item),
-                    sources(item, self.names),
-                ),
-            )
-        )
+        facts = (date_of(item), sources(item, self.names))
+        lines = (item.title, site_of(item.url), item.passage or item.snippet, *facts)
+        return "\n".join(filter(None, lines))
 
     def arrange(self, results: Sequence[Result], more: More | None, held: int) -> None:
-        """The first `held` rows keep their places and their text. The rest follow in rank order."""
+        """Orders the rows by rank, but the first `held` keep their places and their text."""
         later = {each.identity: each for each in results}
         rows: list[Result | More] = [
             replace(now, snippet=old.snippet, title=old.title)

@@ -63,7 +63,7 @@ class ResultsPane(QFrame):
 
     @property
     def has_rows(self) -> bool:
-        """Also while it waits for them, so that the panes do not jump when they come."""
+        """Whether the list is shown. It is while rows are awaited too, so that no pane jumps."""
         return self._stack.currentWidget() is self.view
 
     def clear(self) -> None:
@@ -75,7 +75,7 @@ class ResultsPane(QFrame):
             each.hide()
 
     def await_rows(self) -> None:
-        """The list is laid out during the wait, so that the first rows have only to be painted."""
+        """Shows the empty list, so that it is laid out before the first rows come."""
         self._turn_to(self.view)
         self.view.viewport().update()
 
@@ -94,7 +94,7 @@ class ResultsPane(QFrame):
     def present(
         self, outcome: Outcome, remedies: Sequence[Choice], note: str = "", *, hold: bool = True
     ) -> None:
-        """`note` stands above the rows. Without `hold`, even the row being read may move."""
+        """Shows an outcome, under `note`. Without `hold`, even the row being read may move."""
         held, had_rows = self.view.held if hold else 0, bool(self.view.rows.items)
         self._present_rows(outcome, held, hold=hold, stopped=bool(note))
         title, _, causes = for_the_window(outcome.message).partition("\n")
@@ -124,12 +124,8 @@ class ResultsPane(QFrame):
             if not (had_rows or outcome.done):
                 self.view.paint_now()
         elif outcome.hidden and outcome.done:
-            self.say(
-                "eye-off",
-                "Every result is hidden",
-                "They are all on sites that you blocked.",
-                remedies,
-            )
+            why = "They are all on sites that you blocked."
+            self.say("eye-off", "Every result is hidden", why, remedies)
         elif outcome.done and outcome.status is Status.EMPTY:
             heading, _, advice = title.rpartition(". ")
             self.say("search-x", heading, "\n".join(filter(None, (advice, causes))), remedies)
@@ -161,7 +157,7 @@ class ResultsPane(QFrame):
         self.has_rows_changed.emit()
 
     def _place(self, card: QWidget, wanted: bool, *, held: bool) -> None:
-        """A card that comes while a row is being read goes below the list."""
+        """Shows or hides a card. One that comes while a row is being read goes below the list."""
         if wanted and card.isHidden():
             home = self._below if held else self._above
             home.insertWidget(-1 if card is self.answer else 0, card)
@@ -176,7 +172,7 @@ class ResultsPane(QFrame):
         self._head.setMinimumHeight(0)
         self._head.setMaximumHeight(UNLIMITED)
         self._head.setVisible(self._has_card(self._head))
-        room = self.height() - px(76) * self._head.isVisibleTo(self) - px(6)
+        room = self.height() - (px(76) if self._head.isVisibleTo(self) else 0) - px(6)
         lines = 2 if room >= ROWS_IN_VIEW * self.view.lines.usual_height(2) else 1
         if lines != self.view.lines.snippet_lines:
             self.view.lines.snippet_lines = lines

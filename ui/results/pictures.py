@@ -33,7 +33,7 @@ class Pictures(QObject):
         return self._loaded.get(result.identity)
 
     def want(self, results: Sequence[Result], outcome: Outcome, side: int) -> None:
-        """Whatever else is being loaded has left the view, and is dropped."""
+        """Loads the thumbnails of these results, and cancels the loading of all others."""
         wanted = {each.identity: each for each in results if each.image}
         for key in set(self._loading) - set(wanted):
             self._loading.pop(key).cancel()
@@ -57,7 +57,7 @@ class Pictures(QObject):
 
 
 def decoded(data: bytes, side: int) -> QImage:
-    """No larger than `side`. A null image if it is not a picture, or has too many pixels."""
+    """Decodes a picture to fit `side`. Gives a null image for a bad or huge one."""
     source = QBuffer()
     source.setData(data)
     reader = QImageReader(source)

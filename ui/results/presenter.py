@@ -1,4 +1,4 @@
-"""Shows the state of browsing in the pane: rows, or a sentence and the buttons for what to do."""
+"""Shows the current tab in the pane: rows, or a sentence and the buttons for what to do."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -8,9 +8,9 @@ from ui.context import Context, Latest
 from ui.kit.theme import px
 from ui.kit.widgets import Choice
 from ui.results.pane import ResultsPane
-from ui.results.view import ViewPlace
 from ui.results.welcome import welcome, whom_auto_asks
-from ui.tabs.tab import Browsing, State
+from ui.tabs.tab import State, Tab
+from ui.tabs.tabs import Tabs
 
 
 class Presenter(QObject):
@@ -19,20 +19,19 @@ class Presenter(QObject):
     search_wanted = Signal(str)
     browser_wanted = Signal()
 
-    def __init__(self, context: Context, browsing: Browsing, pane: ResultsPane) -> None:
+    def __init__(self, context: Context, tabs: Tabs, pane: ResultsPane) -> None:
         super().__init__(pane)
-        self._context = context
-        self._browsing = browsing
-        self._pane = pane
+        self._context, self._tabs, self._pane = context, tabs, pane
         self._welcoming, self._marking = Latest(context), Latest(context)
         self._looking = QTimer(self, singleShot=True, interval=30)
         self._looking.timeout.connect(self._load_pictures)
-        browsing.began.connect(pane.clear)
-        browsing.changed.connect(self._present)
-        browsing.reranked.connect(lambda: self._present(hold=False))
-        pane.view.more_wanted.connect(browsing.more)
-        browsing.leaving.connect(lambda: setattr(browsing, "place", pane.view.place))
-        browsing.reopened.connect(self._restore_place)
+        tabs.began.connect(pane.clear)
+        tabs.changed.connect(self._present)
+        tabs.reranked.connect(lambda: self._present(hold=False))
+        pane.view.more_wanted.connect(lambda: self._tab.more())
+        tabs.leaving.connect(self._keep_place)
+        tabs.switched.connect(self._show_tab)
+        tabs.reopened.connect(lambda: pane.view.restore(self._tab.place))
         pane.view.end_reached.connect(self._more_by_itself)
         pane.view.looked.connect(lambda: self._looking.isActive() or self._looking.start())
         pane.corrected.connect(self._correct)
@@ -40,17 +39,21 @@ class Presenter(QObject):
         context.settings_changed.connect(self._welcome)
         self._welcome()
 
+    @property
+    def _tab(self) -> Tab:
+        return self._tabs.current
+
     def _present(self, *, hold: bool = True) -> None:
-        browsing, pane = self._browsing, self._pane
-        outcome, again = browsing.outcome, browsing.repeat
-        pane.view.waiting = browsing.state is State.RUNNING
-        pane.view.rows.awaited = browsing.awaited
+        tab, pane = self._tab, self._pane
+        outcome, again = tab.outcome, tab.repeat
+        pane.view.waiting = tab.state is State.RUNNING
+        pane.view.rows.awaited = tab.awaited
         if outcome:
             pane.present(outcome, self._remedies(outcome), self._note(outcome), hold=hold)
             if outcome.done:
                 self._marking.run(self._mark_visited(outcome))
         has_rows = bool(outcome and (outcome.results or outcome.answer))
-        match browsing.state:
+        match tab.state:
             case State.IDLE:
                 self._welcome()
             case State.RUNNING if not has_rows:
@@ -58,43 +61,37 @@ class Presenter(QObject):
             case State.STOPPED if not has_rows:
                 pane.say("circle-stop", "Search cancelled", "", [("Search again", again)])
             case State.FAILED:
-                pane.say(
-                    "circle-alert",
-                    "The search was not made",
-                    browsing.problem,
-                    [("Try again", again)],
-                    failed=True,
-                )
+                retry: list[Choice] = [("Try again", again)]
+                pane.say("circle-alert", "The search was not made", tab.problem, retry, failed=True)
             case State.DAMAGED:
                 choices: list[Choice] = [
                     ("Check again", self._context.settings_changed.emit),
                     ("Reset settings", lambda: self._context.run(self._reset_settings())),
                 ]
-                pane.say(
-                    "file-cog",
-                    "The settings file needs mending",
-                    browsing.problem,
-                    choices,
-                    failed=True,
-                )
+                title = "The settings file needs mending"
+                pane.say("file-cog", title, tab.problem, choices, failed=True)
 
-    def _restore_place(self) -> None:
-        if isinstance(self._browsing.place, ViewPlace):
-            self._pane.view.restore(self._browsing.place)
+    def _keep_place(self) -> None:
+        self._tab.place = self._pane.view.place
+
+    def _show_tab(self) -> None:
+        self._pane.clear()
+        self._present()
+        self._pane.view.restore(self._tab.place)
 
     def _more_by_itself(self) -> None:
-        """Not after a page that failed or brought nothing, nor for a search that is offline."""
-        outcome = self._browsing.outcome
-        if outcome and outcome.grew and not self._browsing.made_at:
-            self._browsing.more()
+        """Fetches the next page, unless the last added nothing or the search is from history."""
+        outcome = self._tab.outcome
+        if outcome and outcome.grew and not self._tab.made_at:
+            self._tab.more()
 
     def _correct(self, words: str) -> None:
-        bang = self._browsing.search.bang if self._browsing.search else ""
+        bang = self._tab.search.bang if self._tab.search else ""
         self.search_wanted.emit(f"{bang} {words}".strip())
 
     def _load_pictures(self) -> None:
-        view, outcome = self._pane.view, self._browsing.outcome
-        if outcome and not self._browsing.made_at:  # history reopens with no request
+        view, outcome = self._pane.view, self._tab.outcome
+        if outcome and not self._tab.made_at:  # history reopens with no request
             self._pane.pictures.want(
                 view.in_view, outcome, round(px(360) * view.devicePixelRatioF())
             )
@@ -110,9 +107,9 @@ class Presenter(QObject):
             self._pane.view.viewport().update()
 
     def _note(self, outcome: Outcome) -> str:
-        if self._browsing.state is State.STOPPED:
+        if self._tab.state is State.STOPPED:
             return "Stopped before every service had answered."
-        if not self._browsing.made_at:
+        if not self._tab.made_at:
             return ""
         query = outcome.query
         filters = (
@@ -121,7 +118,7 @@ class Presenter(QObject):
             query.safe != "moderate" and f"Safe search: {query.safe}",
         )
         used = ", ".join(str(each) for each in filters if each) or "no filter"
-        made = f"{self._browsing.made_at}, {used}"
+        made = f"{self._tab.made_at}, {used}"
         return f"From history, {made}. F5 searches again."
 
     def _remedies(self, outcome: Outcome) -> list[Choice]:
@@ -133,17 +130,17 @@ class Presenter(QObject):
         page = "Keys" if outcome.attempts else "Sources"
         choices: list[Choice] = [("Settings", lambda: self.settings_wanted.emit(page)), browser]
         if outcome.public_withheld:
-            choices.insert(0, ("Try public services", lambda: self._browsing.repeat(public=True)))
+            choices.insert(0, ("Try public services", lambda: self._tab.repeat(public=True)))
         if resting := next((each for each in outcome.latest if each.rest_until), None):
-            choices.append(("Try now", lambda: self._browsing.retry(resting)))
+            choices.append(("Try now", lambda: self._tab.retry(resting)))
         elif outcome.attempts:
-            choices.insert(outcome.public_withheld, ("Try again", self._browsing.repeat))
+            choices.insert(1 if outcome.public_withheld else 0, ("Try again", self._tab.repeat))
         return choices
 
     def _welcome(self) -> None:
         async def say() -> None:
             config = await self._context.engine.config.load()
-            if self._browsing.state is State.IDLE:
+            if self._tab.state is State.IDLE:
                 self._pane.say("search", "")
                 asked = whom_auto_asks(self._context.engine.catalog, config)
                 welcome(
@@ -153,7 +150,7 @@ class Presenter(QObject):
                     lambda: self.settings_wanted.emit("Auto"),
                 )
 
-        self._welcoming.run(say(), failed=lambda _: None)  # Browsing reports damaged settings
+        self._welcoming.run(say(), failed=lambda _: None)  # the tab reports damaged settings
 
     async def _reset_settings(self) -> None:
         kept = await self._context.engine.editor.reset()

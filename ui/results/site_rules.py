@@ -27,7 +27,7 @@ class SiteRuling(QObject):
         self._context.run(self._rule(site, True, False, f"Blocked {site}."))
 
     def undo(self) -> bool:
-        """Returns whether there was a rule to undo."""
+        """Undoes the last site rule. Returns whether there was one."""
         if not self._undone:
             return False
         site, blocked, raised = self._undone.pop()

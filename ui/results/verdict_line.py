@@ -23,13 +23,14 @@ def rest_left(attempt: Attempt) -> int:
 
 
 def chip_words(attempt: Attempt, shown: int) -> str:
-    """`shown` is how many of the rows on the screen came from it."""
+    """Words an attempt's chip. `shown` is how many rows on the screen came from it."""
     if attempt.phase is not Phase.DONE:
         return f"{attempt.name}: {attempt.phase}…"
     if attempt.verdict is Verdict.RESULTS and not attempt.fell_short:
         found = f" {shown}" if shown or not attempt.reading.answer else ": an answer"
         ignoring = f"ignores {' and '.join(attempt.ignored)}" if attempt.ignored else ""
-        return ", ".join(filter(None, (attempt.name + found, "cached" * attempt.cached, ignoring)))
+        cached = "cached" if attempt.cached else ""
+        return ", ".join(filter(None, (attempt.name + found, cached, ignoring)))
     words = (
         attempt.reading.rule.replace("-", " ")
         if attempt.verdict is Verdict.SKIPPED
@@ -69,7 +70,7 @@ class VerdictLine(ChipLine):
             self._clock.start()
 
     def _matters(self, attempt: Attempt, shown: Counter[str], outcome: Outcome | None) -> bool:
-        """An instant answer with nothing to add is the usual case, and not worth a word."""
+        """Tells whether an attempt gets a chip. An instant answer that found nothing gets none."""
         is_extra = self._catalog.lookup(attempt.backend).instant_answer
         picked = bool(outcome and outcome.plan == attempt.backend)
         answered = outcome and outcome.answer and outcome.answer.source == attempt.backend
@@ -91,21 +92,10 @@ class VerdictLine(ChipLine):
             attempt.elapsed_ms and f"{attempt.elapsed_ms:,} ms",
         )
         hint = f"{dotted(words, took)}\n{for_the_window(attempt.reading.message)}" if done else ""
-        yield Chip(
-            icon_of(tone) if done else "loader",
-            words,
-            tone,
-            hint,
-            partial(self.inspected.emit, attempt),
-        )
+        inspect = partial(self.inspected.emit, attempt)
+        yield Chip(icon_of(tone) if done else "loader", words, tone, hint, inspect)
         locked = done and attempt.verdict is Verdict.LOCKED
         if locked or (attempt.rest_until and attempt.verdict.failed):
             hint = f"Ask {attempt.name} again"
-            yield Chip(
-                "",
-                "Unlock" if locked else "Try now",
-                "link",
-                hint,
-                partial(self.retried.emit, attempt),
-                True,
-            )
+            retry = partial(self.retried.emit, attempt)
+            yield Chip("", "Unlock" if locked else "Try now", "link", hint, retry, True)

@@ -1,7 +1,6 @@
 """The results as a list or a grid, under the mouse and the keyboard."""
 
 import itertools
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -16,17 +15,10 @@ from ui.results.delegate import ResultDelegate, paint_placeholders
 from ui.results.grid import GridDelegate
 from ui.results.model import More, ResultsModel
 from ui.results.pictures import Pictures
+from ui.tabs.places import ViewPlace
 
 MORE = "More"  # the last row's only verb
 _DOWNWARDS = (Qt.Key.Key_Down, Qt.Key.Key_PageDown, Qt.Key.Key_End)
-
-
-class ViewPlace(NamedTuple):
-    """What going back to a search restores."""
-
-    selected: tuple[str, ...]
-    current: int
-    scroll: int
 
 
 class ResultsView(ListView[Result | More]):
@@ -91,12 +83,12 @@ class ResultsView(ListView[Result | More]):
         return ViewPlace(selected or self.set_aside, self.currentIndex().row(), scroll)
 
     def put_selection_aside(self) -> None:
-        """While the query is edited, nothing is selected. Going back selects it again."""
+        """Clears the selection while the query is edited, and keeps it for going back."""
         self.set_aside = self.place.selected
         self.clearSelection()
 
     def restore(self, place: ViewPlace) -> None:
-        """The selection follows a result that has moved, or the next key would act on another."""
+        """Restores the scroll position, and selects the same results even if they have moved."""
         rows = [at for at, each in enumerate(self.rows.results) if each.identity in place.selected]
         if rows:
             self.choose(place.current if place.current in rows else rows[0])
@@ -114,7 +106,7 @@ class ResultsView(ListView[Result | More]):
             self.setWrapping(grid)
 
     def paint_now(self) -> None:
-        """For the first rows, which should not wait while the rest of the window follows them."""
+        """Paints at once, so that the first rows do not wait for the rest of the window."""
         self.executeDelayedItemsLayout()
         self.viewport().repaint()
 

@@ -19,7 +19,7 @@ EXAMPLES = (
 
 
 def whom_auto_asks(catalog: Catalog, config: Config) -> str:
-    """Shown before the first search, so that no query goes anywhere unannounced."""
+    """Says which services Auto asks, so that no query goes anywhere unannounced."""
     asked = [
         each
         for each in candidates("auto", catalog, config)
@@ -44,17 +44,10 @@ def welcome(
             row(Tool(icon, query, partial(search, query), look="outline"), Line(why), spacing=12)
         )
     link = button("Change who is asked", change, "link")
-    notice.append(
-        box(examples),
-        box(
-            column(
-                Label(asked, "muted", theme.SMALL),
-                row(link, None),
-                margins=(0, 14, 0, 0),
-                spacing=2,
-            )
-        ),
+    about = column(
+        Label(asked, "muted", theme.SMALL), row(link, None), margins=(0, 14, 0, 0), spacing=2
     )
+    notice.append(box(examples), box(about))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -13,13 +13,13 @@ _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 def address(url: str) -> str:
-    """The host stays in punycode, so that a look-alike cannot pass for another site."""
+    """Words a link. The host stays in punycode, so that a look-alike cannot deceive."""
     steps = (clean(unquote(part)) for part in urlsplit(url).path.split("/")[:5])
     return " › ".join(filter(None, (site_of(url), *steps)))
 
 
 def date_of(result: Result) -> str:
-    """How long ago, for what is recent, and else the day."""
+    """Words a result's date: how long ago if it is recent, and otherwise the day."""
     if result.published_at and 0 <= (age := time.time() - result.published_at) < 7 * 86400:
         unit, length = next(each for each in _UNITS if age >= each[1] or each[0] == "minute")
         return f"{counted(max(1, int(age // length)), unit)} ago"
@@ -27,7 +27,7 @@ def date_of(result: Result) -> str:
 
 
 def grouped(causes: str) -> str:
-    """Lines of "Service: cause", with the services that have the same cause named together."""
+    """Joins the "Service: cause" lines that have the same cause."""
     names: dict[str, list[str]] = {}
     for line in causes.splitlines():
         name = found[0] if (found := re.match(r"[^:.]{1,40}(?=: )", line)) else ""

@@ -11,6 +11,7 @@ from ui.results.export import result_menus
 from ui.shell import help
 from ui.shell.menus import Item
 from ui.shell.navigation import Navigation
+from ui.shell.pages import PageId
 from ui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -35,7 +36,7 @@ def _file(space: Workspace) -> list[Item]:
     leave = command(space, "&Quit", window.quit, "Ctrl+Q", Key.Quit)
     leave.setMenuRole(QAction.MenuRole.QuitRole)
     return [
-        *result_menus(space.context, space.browsing, window),
+        *result_menus(space.context, space.tabs, window),
         None,
         space.inspector.open_reply,
         space.inspector.paste,
@@ -49,7 +50,7 @@ def _file(space: Workspace) -> list[Item]:
 
 def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
     def on_text(words: str, method: str, key: Key) -> QAction:
-        """The key is only shown: each text box binds it by itself."""
+        """Makes an action for the focused text box, which binds the key by itself."""
         shown = keys.spelled(QKeySequence(key))
 
         def act() -> None:
@@ -59,7 +60,7 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
         return command(space, f"{words}\t{shown}", act)
 
     def undo() -> None:
-        undoer = space.saved.list if space.pages.name == "Saved" else space.on_result.rules
+        undoer = space.saved.list if space.pages.shown is PageId.SAVED else space.on_result.rules
         if not undoer.undo():
             space.context.tell("There is nothing to undo.", "muted")
 
@@ -76,14 +77,14 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
 
 
 def _search(space: Workspace, navigation: Navigation) -> list[Item]:
-    window, browsing, pickers = space.frame, space.browsing, space.pickers
+    window, pickers = space.frame, space.pickers
     window.bar.private.setShortcut("Ctrl+Shift+P")
 
     def more() -> None:
-        if browsing.busy:
+        if space.tab.busy:
             space.context.tell("Results are still coming. Ask for more once they have.", "muted")
-        elif browsing.outcome and browsing.outcome.has_more:
-            browsing.more()
+        elif space.tab.outcome and space.tab.outcome.has_more:
+            space.tab.more()
         else:
             space.context.tell("There are no more results to fetch.", "muted")
 
@@ -95,7 +96,7 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
         command(space, "&Stop or close", navigation.escape, "Esc"),
         None,
         command(space, "&Back", navigation.back, "Alt+Left", "Back"),
-        command(space, "F&orward", browsing.forward, "Alt+Right", "Forward"),
+        command(space, "F&orward", space.forward, "Alt+Right", "Forward"),
         None,
         command(
             space, "Search in the bro&wser", space.search_in_browser, "Alt+Return", "Alt+Enter"
@@ -114,11 +115,8 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
 def _result(space: Workspace) -> list[Item]:
     result, by_number = space.on_result, QMenu("Open by &number")
     for number in range(1, 10):
-        by_number.addAction(
-            command(
-                space, f"Result &{number}", partial(result.open_number, number), f"Alt+{number}"
-            )
-        )
+        open_it = partial(result.open_number, number)
+        by_number.addAction(command(space, f"Result &{number}", open_it, f"Alt+{number}"))
     return [
         result.read,
         result.save,
@@ -180,8 +178,8 @@ def _view(space: Workspace, navigation: Navigation) -> list[Item]:
         command(space, "&All actions…", space.open_palette, "Ctrl+K"),
         None,
         *(
-            command(space, f"Go to {page.menu_name}", partial(pages.go_to, name), *page.keys)
-            for name, page in pages.pages.items()
+            command(space, f"Go to {page.menu_name}", partial(pages.go_to, page_id), *page.keys)
+            for page_id, page in pages.pages.items()
         ),
         command(space, "Inspector &beside the results", navigation.toggle_inspector, "F12"),
         rail,

@@ -25,6 +25,15 @@ LONGEST = 100
 MOST = 8
 
 
+def _link_offers(link: str, typed: str) -> list[Offer]:
+    to_phone = f"{named('Ctrl+Enter')} sends it to a phone"
+    return [
+        Offer("globe", f"Open {link}", to_phone, named("Alt+Enter")),
+        Offer("book-open", "Read it here"),
+        Offer("search", "Search for it", keys="Enter", value=typed),
+    ]
+
+
 class Completion(QFrame):
     read_wanted = Signal(str)
 
@@ -71,7 +80,7 @@ class Completion(QFrame):
     def _handle(self, event: QKeyEvent) -> bool:
         key, chosen = event.key(), self.list.chosen
         if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
-            self._looking.cancel()  # or a late offer could take the place of the chosen one
+            self._looking.cancel()  # a late offer must not replace the chosen one
             self.list.step(1 if key == Qt.Key.Key_Down else -1)
             self._box.setText((self.list.chosen and self.list.chosen.value) or self._typed)
             return True
@@ -118,19 +127,10 @@ class Completion(QFrame):
             )
             return
         link = typed_link(text)
-        offers = [
-            Offer(
-                "globe",
-                f"Open {link}",
-                f"{named('Ctrl+Enter')} sends it to a phone",
-                named("Alt+Enter"),
-            ),
-            Offer("book-open", "Read it here"),
-            Offer("search", "Search for it", keys="Enter", value=text),
-        ] * bool(link)
+        offers = _link_offers(link, text) if link else []
         past = await engine.history.complete(text)
         self._show(offers := offers + [Offer("history", each, value=each) for each in past])
-        if not (self._context.private or link):  # an address may be a private one
+        if not (self._context.tab.private or link):  # an address may be a private one
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
                 self._show(

@@ -7,7 +7,7 @@ from ui.context import Context, Latest
 from ui.shell.pickers import Pickers
 from ui.shell.search_bar import QueryBox
 
-PAUSE = 0.15  # seconds from a key to the look at the box, so that most keys cost nothing
+PAUSE = 0.15  # seconds to wait after a key, so that most keys cause no work
 SHORTEST = 2  # characters
 
 
@@ -18,10 +18,10 @@ class Connecting:
         box.textEdited.connect(self._typed)
         box.searched.connect(self.opening.cancel)
         context.settings_changed.connect(context.engine.connections.drop)
-        self.follow_private_mode()
+        self.follow_tab()
 
-    def follow_private_mode(self) -> None:
-        self._context.engine.connections.switch(on=not self._context.private)
+    def follow_tab(self) -> None:
+        self._context.engine.connections.switch(on=not self._context.tab.private)
 
     def _typed(self) -> None:
         if not self.opening.busy:

@@ -29,7 +29,7 @@ class Footer(QFrame):
         self.clear()
 
     def tell(self, text: str, tone: Tone, choice: Choice | None) -> None:
-        """A failure stays until it is dismissed, or something else is done."""
+        """Shows news. A failure stays until it is dismissed, or something else is done."""
         self.label.say(shorten(text, 400), tone)
         self._choice = choice
         self.action.present("", choice[0] if choice else "", "link")

@@ -45,12 +45,8 @@ def show_shortcuts(window: Window) -> None:
     )
     sheet = OfferList("Shortcuts")
     sheet.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    sheet.offers.fill(
-        [
-            *(Offer("", words, keys=named(keys)) for words, keys in UNLISTED_KEYS),
-            *(each for each in keyed if each.keys),
-        ]
-    )
+    unlisted = (Offer("", words, keys=named(keys)) for words, keys in UNLISTED_KEYS)
+    sheet.offers.fill([*unlisted, *(each for each in keyed if each.keys)])
     dialog = Dialog(window, "Keyboard shortcuts")
     dialog.lay_out(
         sheet, row(None, dialog.main_button("Close", dialog.accept)), width=560, height=640

@@ -32,7 +32,7 @@ def fill_menus(window: Window, actions: Mapping[str, Sequence[Item]]) -> None:
 
 
 def listed_actions(window: Window) -> Iterator[Listed]:
-    """One in a submenu is named with it, as in "Theme: Dark"."""
+    """Yields every action. One in a submenu is named with it, as in "Theme: Dark"."""
 
     def walk(title: str, menu: QMenu, prefix: str) -> Iterator[Listed]:
         for action in menu.actions():

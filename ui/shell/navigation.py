@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from ui.reader.pane import ReaderPane
+from ui.shell.pages import PageId
 from ui.shell.palette import Palette
 from ui.shell.workspace import Workspace
 
@@ -15,10 +16,10 @@ class Navigation(QObject):
     def back(self) -> None:
         if reader := self._reader():
             reader.back()
-        elif self._pages.name != "Search":
-            self._pages.go_to("Search")
+        elif self._pages.shown is not PageId.SEARCH:
+            self._pages.go_to(PageId.SEARCH)
         else:
-            self._space.browsing.back()
+            self._space.tab.back()
 
     def escape(self) -> None:
         """Closes or stops one thing: whatever is on top."""
@@ -29,10 +30,10 @@ class Navigation(QObject):
             return
         elif reader:
             reader.closed.emit()
-        elif space.browsing.busy:
-            space.browsing.cancel()
-        elif self._pages.name != "Search":
-            self._pages.go_to("Search")
+        elif space.tab.busy:
+            space.tab.cancel()
+        elif self._pages.shown is not PageId.SEARCH:
+            self._pages.go_to(PageId.SEARCH)
         elif self._search_page.guest:
             self._close_guest()
         else:
@@ -40,20 +41,20 @@ class Navigation(QObject):
             space.pane.view.clearSelection()
 
     def find_words(self) -> None:
-        """In what is being read: a page, a raw reply or the saved pages. Else in history."""
-        reader, on_saved = self._reader(), self._pages.name == "Saved"
+        """Starts a find in the open page, raw reply or saved pages, or else in history."""
+        reader, on_saved = self._reader(), self._pages.shown is PageId.SAVED
         if reader and (not on_saved or reader.article.hasFocus()):
             reader.finder.open()
         elif on_saved:
             self._space.saved.enter()
         elif not self._space.inspector.find_words():
-            self._pages.go_to("History")
+            self._pages.go_to(PageId.HISTORY)
 
     def toggle_inspector(self) -> None:
-        if self._search_page.guest is self._space.inspector and self._pages.name == "Search":
+        if self._search_page.guest is self._space.inspector and self._pages.shown is PageId.SEARCH:
             self._close_guest()
         else:
-            self._pages.turn_to("Search")
+            self._pages.turn_to(PageId.SEARCH)
             self._search_page.host(self._space.inspector)
 
     def show_inspector(self) -> None:
@@ -62,7 +63,7 @@ class Navigation(QObject):
 
     def enter_results(self) -> None:
         pane = self._space.pane
-        self._pages.turn_to("Search")
+        self._pages.turn_to(PageId.SEARCH)
         if not pane.isVisible():
             self._search_page.host(None)
         if pane.has_rows and pane.view.rows.items:
@@ -71,11 +72,11 @@ class Navigation(QObject):
             pane.notice.focus_first_button()
 
     def _reader(self) -> ReaderPane | None:
-        """The one that is on the screen."""
+        """Returns the reader that is on the screen, if any."""
         space = self._space
-        if self._pages.name == "Saved":
+        if self._pages.shown is PageId.SAVED:
             return space.saved.reader if space.saved.reader.isVisible() else None
-        is_shown = self._pages.name == "Search" and space.reading.is_open
+        is_shown = self._pages.shown is PageId.SEARCH and space.reading.is_open
         return space.reading.pane if is_shown else None
 
     def _close_guest(self) -> None:

@@ -1,6 +1,7 @@
 """The window's pages, and the rail that turns to them. A page is built when it is first shown."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -15,7 +16,16 @@ from ui.shell.window import Window
 NAMED_FROM = 1400  # the window's width from which the rail has room for names
 
 
+class PageId(Enum):
+    SEARCH = auto()
+    HISTORY = auto()
+    SAVED = auto()
+    PHONES = auto()
+    INSPECT = auto()
+
+
 class RailPage(NamedTuple):
+    label: str
     icon: str
     menu_name: str  # with & before its Alt letter
     keys: tuple[str, ...]
@@ -25,16 +35,16 @@ class RailPage(NamedTuple):
 
 class Pages(QStackedWidget):
     def __init__(
-        self, window: Window, pages: Mapping[str, RailPage], bottom: Sequence[Tool]
+        self, window: Window, pages: Mapping[PageId, RailPage], bottom: Sequence[Tool]
     ) -> None:
-        """`bottom` is what stands at the foot of the rail."""
+        """Builds the rail, with the tools of `bottom` at its foot."""
         super().__init__()
         self._window = window
         self.pages = pages
-        self.name = ""
+        self.shown = PageId.SEARCH
         self._tools = {
-            name: Tool(page.icon, name, partial(self.go_to, name), look="rail")
-            for name, page in pages.items()
+            page_id: Tool(page.icon, page.label, partial(self.go_to, page_id), look="rail")
+            for page_id, page in pages.items()
         }
         self._all_tools = [*self._tools.values(), *bottom]
         for tool in self._all_tools:
@@ -44,20 +54,20 @@ class Pages(QStackedWidget):
         window.resized.connect(self._fit_rail)
         self._fit_rail()
 
-    def turn_to(self, name: str) -> None:
-        """Leaves the keyboard where it is."""
-        self.name, page = name, self.pages[name].build()
+    def turn_to(self, page_id: PageId) -> None:
+        """Shows a page, and leaves the keyboard where it is."""
+        self.shown, page = page_id, self.pages[page_id].build()
         if self.indexOf(page) < 0:
             self.addWidget(page)
         self.setCurrentWidget(page)
         page.show()
         for each, tool in self._tools.items():
             tool.setCheckable(True)
-            tool.setChecked(each == name)
+            tool.setChecked(each is page_id)
 
-    def go_to(self, name: str) -> None:
-        self.turn_to(name)
-        self.pages[name].enter()
+    def go_to(self, page_id: PageId) -> None:
+        self.turn_to(page_id)
+        self.pages[page_id].enter()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(300), px(160))  # a page that is not shown must not hold the window open

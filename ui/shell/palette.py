@@ -14,23 +14,18 @@ from ui.shell.menus import Listed
 from ui.shell.window import Window
 
 
+def _offer(listed: Listed) -> Offer:
+    icon = "check" if listed.action.isChecked() else "chevron-right"
+    return Offer(icon, listed.words, listed.menu, keys_of(listed.action), listed.action)
+
+
 class Palette(QFrame):
     def __init__(self, window: Window, actions: Iterable[Listed], first_menu: str) -> None:
         super().__init__(window)
         self.setObjectName("shade")
         self._first_menu = first_menu
         self._came_from = window.focusWidget()
-        self._offers = [
-            Offer(
-                "check" if each.action.isChecked() else "chevron-right",
-                each.words,
-                each.menu,
-                keys_of(each.action),
-                each.action,
-            )
-            for each in actions
-            if each.action.isEnabled()
-        ]
+        self._offers = [_offer(each) for each in actions if each.action.isEnabled()]
         self.words = field("Find an action", "Type what you want to do")
         self.words.setObjectName("query")
         self.words.textChanged.connect(self._filter)

@@ -6,10 +6,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.model.result import Result
 from ui.context import Context, Latest
-from ui.reader.pane import PageWish, ReaderPane
+from ui.reader.pane import ReaderPane
 from ui.results.view import ResultsView
 from ui.shell.search_page import SearchPage
-from ui.tabs.tab import Browsing
+from ui.tabs.places import PageWish
+from ui.tabs.tabs import Tabs
 
 PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
 
@@ -18,20 +19,21 @@ class ReadingBeside(QObject):
     sent = Signal(str)
     inspected = Signal(object)
 
-    def __init__(
-        self, context: Context, browsing: Browsing, page: SearchPage, view: ResultsView
-    ) -> None:
+    def __init__(self, context: Context, tabs: Tabs, page: SearchPage, view: ResultsView) -> None:
         super().__init__(page)
-        self._context, self._browsing, self._page, self._view = context, browsing, page, view
+        self._context, self._tabs, self._page, self._view = context, tabs, page, view
+        self._is_built = False
         self._shown = ""  # the result that the reader was opened for
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
         view.selectionModel().selectionChanged.connect(self._moved)
+        tabs.leaving.connect(self._keep_page)
+        tabs.switched.connect(self._resume_page)
 
     @cached_property
     def pane(self) -> ReaderPane:
-        pane = ReaderPane(self._context)
+        pane, self._is_built = ReaderPane(self._context), True
         pane.closed.connect(self.close)
         pane.left.connect(self._back_to_list)
         pane.sent.connect(self.sent)
@@ -43,9 +45,10 @@ class ReadingBeside(QObject):
         return isinstance(self._page.guest, ReaderPane)
 
     def read(self, result: Result, *, take_keyboard: bool = True) -> None:
-        wish = PageWish(result.url, result.title, result.passage or "")
+        wish = PageWish(result.url, result.title, result.quote)
         if not (self.is_open and self.pane.wanted == wish):
-            self.pane.read(wish, self._browsing.search.query.text if self._browsing.search else "")
+            search = self._tabs.current.search
+            self.pane.read(wish, search.query.text if search else "")
         self._shown = result.identity
         self._page.host(self.pane)
         if take_keyboard:
@@ -62,8 +65,20 @@ class ReadingBeside(QObject):
             self._page.host(None)
             if focus and (focus is self.pane or self.pane.isAncestorOf(focus)):
                 self._view.setFocus()
-        if "pane" in vars(self):
+        if self._is_built:
             self.pane.drop()
+
+    def _keep_page(self) -> None:
+        self._tabs.current.page = self.pane.open_page if self.is_open else None
+
+    def _resume_page(self) -> None:
+        self._pause.stop()
+        self._shown = next((each.identity for each in self._view.selected), "")
+        if page := self._tabs.current.page:
+            self._page.host(self.pane)
+            self.pane.resume(page)
+        else:
+            self.close()
 
     def _back_to_list(self) -> None:
         if self._page.is_wide:

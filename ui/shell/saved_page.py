@@ -7,9 +7,10 @@ from engine.model.saved import SavedPage
 from ui.context import Context, Latest
 from ui.kit.widgets import row
 from ui.library.page import SavedList
-from ui.reader.pane import PageWish, ReaderPane
+from ui.reader.pane import ReaderPane
 from ui.shell.search_page import is_wide
 from ui.shell.window import Window
+from ui.tabs.places import PageWish
 
 
 class SavedSplit(QFrame):
@@ -27,7 +28,7 @@ class SavedSplit(QFrame):
             lambda saved, pressed: self._opening.run(self._open(saved, pressed))
         )
         self.list.emptied.connect(self._empty_reader)
-        context.left_private.connect(self._empty_reader)
+        context.private_tab_closed.connect(self._empty_reader)
         self.reader.closed.connect(self.close_reader)
         self.reader.left.connect(self._back_to_list)
         window.resized.connect(lambda: self._share(reading=not self.reader.isHidden()))
@@ -44,7 +45,7 @@ class SavedSplit(QFrame):
         self.list.words.selectAll()
 
     async def _open(self, saved: SavedPage, pressed: bool) -> None:
-        """Moving in the list shows saved text. Only a press fetches a page that has none."""
+        """Shows a saved page's text. One with no text is fetched, but only on a press."""
         try:
             page = await self._context.engine.library.page(saved.id)
         except DamagedRecord as error:

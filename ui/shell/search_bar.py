@@ -26,7 +26,7 @@ class QueryBox(QLineEdit):
         self.setPlaceholderText("Search the web")
         self.setObjectName("query")
         theme.set_font(self, 1.1)
-        self.setMaxLength(100_000)  # so far past every limit that what Qt cuts is refused anyway
+        self.setMaxLength(100_000)  # a query that Qt cuts is too long to be sent anyway
         self._last_asked: SignalInstance | None = None
         self.searched.connect(lambda: self._note(self.searched))
         self.sent.connect(lambda: self._note(self.sent))
@@ -59,7 +59,7 @@ class QueryBox(QLineEdit):
         return QSize(theme.px(200), theme.px(34))
 
     def continue_with(self, text: str) -> None:
-        """For typing that began in the list: a new word or a Backspace, at the query's end."""
+        """Adds a key that was typed in the list to the query: a new word or a Backspace."""
         self.setFocus()
         self.end(False)
         if text == "\b":

@@ -31,17 +31,11 @@ class SearchPage(QFrame):
         super().__init__()
         self._window, self._pane, self._details = window, pane, details
         self.guest: QWidget | None = None  # what is shown beside the list, in place of the details
-        status = row(
-            *pickers.tabs.values(),
-            pickers.filters,
-            passages,
-            verdicts,
-            margins=(14, 0, 8, 4),
-            spacing=2,
-        )
+        tools = (*pickers.tabs.values(), pickers.filters, passages, verdicts)
+        status = row(*tools, margins=(14, 0, 8, 4), spacing=2)
         self._side = QStackedWidget()
         self._side.setObjectName("side")
-        self._side.setContentsMargins(1, 0, 0, 0)  # or its guest would paint over its border
+        self._side.setContentsMargins(1, 0, 0, 0)  # keeps the guest off the border
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(pane, self._side, None, spacing=0)
         whole = column(box(status, "status"), self._across, spacing=0)
@@ -56,24 +50,16 @@ class SearchPage(QFrame):
         return is_wide(self._window)
 
     def host(self, guest: QWidget | None) -> None:
-        """Beside the list, or in its place in a narrow window. None brings the details back."""
+        """Shows `guest` beside the list, or in its place if narrow. None shows the details."""
         self.guest = guest
         self._share()
-
-    def prepare(self) -> None:
-        """Builds the details now, so that the first search does not wait for them."""
-        if self.is_wide:
-            self._add_to_side(self._details())
-
-    def _add_to_side(self, widget: QWidget) -> None:
-        if self._side.indexOf(widget) < 0:
-            self._side.addWidget(widget)
 
     def _share(self) -> None:
         pane = self._pane
         beside = self.guest or (self._details() if self.is_wide and pane.has_rows else None)
         if beside:
-            self._add_to_side(beside)
+            if self._side.indexOf(beside) < 0:
+                self._side.addWidget(beside)
             self._side.setCurrentWidget(beside)
             beside.show()
         has_side = bool(self.guest) or (self.is_wide and pane.has_rows)

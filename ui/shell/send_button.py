@@ -11,6 +11,7 @@ from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.results.actions import ResultActions
 from ui.results.view import ResultsView
+from ui.shell.pages import PageId
 from ui.shell.search_bar import QueryBox
 
 
@@ -25,16 +26,16 @@ class SendButton(Tool):
         self._describe()
 
     def sizeHint(self) -> QSize:
-        """As wide as its longest words, so that the query box keeps its size."""
+        """Returns a size that fits its longest words, so that the query box keeps its size."""
         spare = natural_width("Send 8 results", theme.font()) - natural_width(
             self.words, theme.font()
         )
         roomy = self.window().width() >= px(700)
-        return super().sizeHint() + QSize(max(0, round(spare)) * roomy, 0)
+        return super().sizeHint() + QSize(max(0, round(spare)) if roomy else 0, 0)
 
-    def follow_page(self, name: str) -> None:
-        """It never sends a result that cannot be seen."""
-        self._is_on_results = name == "Search"
+    def follow_page(self, page: PageId) -> None:
+        """Notes which page is shown, so that a result that cannot be seen is never sent."""
+        self._is_on_results = page is PageId.SEARCH
         self._describe()
 
     @property

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
 
+from engine.config.migrations import migrate_window
 from ui.kit import tabbing, theme
 from ui.kit.memory import Memory
 from ui.kit.widgets import Line, box, column, row
@@ -30,9 +31,9 @@ class Window(QMainWindow):
     link_dropped = Signal(str)
 
     def __init__(self, memory: Path, label: str = "") -> None:
-        """`label` marks a window that is not the real thing."""
+        """Builds the frame. `label` is a ribbon that marks a demonstration window."""
         super().__init__()
-        self.memory = Memory(memory)
+        self.memory = Memory(memory, migrate_window)
         self.theme = self.memory.text("theme", "system")
         self.zoom = next(
             (each for each in theme.ZOOMS if str(each) == self.memory.text("zoom")), 1.0
@@ -68,14 +69,14 @@ class Window(QMainWindow):
         self._apply_theme()
 
     def zoom_by(self, steps: int) -> None:
-        """0 goes back to the usual size."""
+        """Zooms in or out. 0 goes back to the usual size."""
         at = theme.ZOOMS.index(self.zoom) + steps
         self.zoom = theme.ZOOMS[max(0, min(at, len(theme.ZOOMS) - 1))] if steps else 1.0
         self._apply_theme()
         self.resized.emit()
 
     def quit(self) -> None:
-        """Unlike closing, this is never turned into hiding in the tray."""
+        """Quits, even where closing would only hide the window in the tray."""
         self.quitting = True
         self.close()
 

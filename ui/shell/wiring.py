@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 
 from engine.base.links import site_of
 from engine.base.remedies import for_the_window
@@ -10,10 +10,10 @@ from engine.base.text import clean, shorten
 from engine.model.result import Result
 from ui.kit.widgets import announce
 from ui.shell.navigation import Navigation
-from ui.shell.private_mode import PrivateMode
-from ui.shell.rehearsal import rehearse
+from ui.shell.pages import PageId
 from ui.shell.side_buttons import SideButtons
 from ui.shell.workspace import Workspace
+from ui.tabs.tab import Tab
 
 
 class Wiring(QObject):
@@ -22,34 +22,32 @@ class Wiring(QObject):
         self._space, self._navigation = space, navigation
         self._connect_bar()
         self._connect_results()
-        self._connect_browsing()
+        self._connect_tabs()
 
     def _connect_bar(self) -> None:
         space = self._space
         context, window, sending = space.context, space.frame, space.phones.sending
         query = window.bar.query
         context.told.connect(space.footer.tell)
-        PrivateMode(space)
-        window.bar.private.toggled.connect(self._name_window)
-        context.left_private.connect(space.phones.forget)
+        window.bar.private.toggled.connect(space.tabs.set_private_mode)
+        context.private_tab_closed.connect(self._clear_shared_views)
         window.file_dropped.connect(lambda name: space.inspector.classify(Path(name)))
         window.link_dropped.connect(sending.send_link)
         window.closing.connect(context.closing)
         window.activated.connect(context.history_changed)  # the command line may have added some
         window.activated.connect(space.phones.look_for_others)
-        space.phones.screenshots.triggered.connect(lambda: space.pages.turn_to("Phones"))
+        space.phones.screenshots.triggered.connect(lambda: space.pages.turn_to(PageId.PHONES))
         query.searched.connect(space.search)
         query.sent.connect(lambda: sending.send_typed(query.text()))
-        query.textEdited.connect(self._rehearse, Qt.ConnectionType.SingleShotConnection)
         query.left.connect(self._navigation.enter_results)
         # With no selection, the Send button sends the query.
         query.textEdited.connect(space.pane.view.put_selection_aside)
         space.pickers.picked.connect(self._search_again)
         space.verdicts.inspected.connect(space.inspector.inspect)
-        space.verdicts.retried.connect(space.browsing.retry)
+        space.verdicts.retried.connect(lambda attempt: space.tab.retry(attempt))
         space.inspector.wanted.connect(self._navigation.show_inspector)
         space.back_wanted.connect(self._navigation.back)
-        SideButtons(window, self._navigation.back, space.browsing.forward)
+        SideButtons(window, self._navigation.back, space.forward)
 
     def _connect_results(self) -> None:
         space = self._space
@@ -72,71 +70,89 @@ class Wiring(QObject):
         space.on_result.site_wanted.connect(self._search_site)
         space.forgetting.forgotten.connect(self._forget)
 
-    def _connect_browsing(self) -> None:
-        space = self._space
-        browsing = space.browsing
-        browsing.for_phone.connect(space.phones.sending.send_typed)
-        browsing.for_browser.connect(self._open_bang)
-        browsing.began.connect(self._search_began)
-        browsing.reopened.connect(self._search_reopened)
-        for signal in (browsing.changed, browsing.reranked):
+    def _connect_tabs(self) -> None:
+        tabs = self._space.tabs
+        tabs.for_phone.connect(self._space.phones.sending.send_typed)
+        tabs.for_browser.connect(self._open_bang)
+        tabs.began.connect(self._search_began)
+        tabs.reopened.connect(self._search_reopened)
+        tabs.emptied.connect(lambda: self._space.frame.bar.query.setText(""))
+        tabs.leaving.connect(self._keep_typed)
+        tabs.switched.connect(self._show_tab)
+        for signal in (tabs.changed, tabs.reranked):
             signal.connect(self._search_changed)
 
-    def _rehearse(self) -> None:
-        rehearse(self._space.search_page)
+    def _keep_typed(self) -> None:
+        self._space.tab.typed = self._space.frame.bar.query.text()
+
+    def _show_tab(self, before: Tab) -> None:
+        space, tab, bar = self._space, self._space.tab, self._space.frame.bar
+        bar.private.setChecked(tab.private)
+        if before.private or bar.query.text() != tab.typed:
+            bar.query.setText(tab.typed)  # this also empties the box's undo list
+        if tab.search and tab.search != before.search:
+            space.pickers.show_type(tab.search.query.type)
+            if not tab.made_at:
+                space.pickers.show_filters(tab.search.query)
+        if tab.search and tab.typed != tab.search.typed:
+            space.pane.view.put_selection_aside()
+        space.completion.stop()
+        space.connecting.follow_tab()
+        self._search_changed()
+        self._name_window()
+
+    def _clear_shared_views(self) -> None:
+        self._space.pane.pictures.forget()
+        self._space.footer.clear()
+        self._space.phones.forget()
 
     def _read(self, result: Result) -> None:
         space = self._space
-        space.pages.turn_to("Search")
+        space.pages.turn_to(PageId.SEARCH)
         if result.image:
             space.search_page.host(space.details)
         else:
             space.reading.read(result)
 
     def _read_typed(self, link: str) -> None:
-        space = self._space
-        space.pages.turn_to("Search")
-        space.reading.read_typed(link)
+        self._space.pages.turn_to(PageId.SEARCH)
+        self._space.reading.read_typed(link)
 
     def _open_bang(self, link: str) -> None:
-        space = self._space
-        space.context.tell(f"Opening {site_of(link)} in the browser.")
-        space.context.browse(link)
+        self._space.context.tell(f"Opening {site_of(link)} in the browser.")
+        self._space.context.browse(link)
 
     def _search_site(self, site: str) -> None:
-        space = self._space
-        if search := space.browsing.search:
+        if search := self._space.tab.search:
             words = (each for each in search.typed.split() if not each.startswith("site:"))
-            space.search_for(f"{' '.join(words)} site:{site}")
+            self._space.search_for(f"{' '.join(words)} site:{site}")
 
     def _forget(self, search: int | None) -> None:
         space = self._space
         space.pane.pictures.forget()
         if search is None:
             space.phones.forget()
-        if space.browsing.forget(search):
-            space.frame.bar.query.clear()
+        space.tabs.forget(search)
 
     def _search_again(self) -> None:
-        space = self._space
-        if space.browsing.search and space.frame.bar.query.text().strip():
-            space.search()
+        if self._space.tab.search and self._space.frame.bar.query.text().strip():
+            self._space.search()
 
     def _search_began(self) -> None:
         space = self._space
         space.reading.close()
-        if search := space.browsing.search:
+        if search := space.tab.search:
             space.footer.clear()
             space.pickers.show_type(search.query.type)
-            if space.pages.name != "Inspect":
-                space.pages.turn_to("Search")
+            if space.pages.shown is not PageId.INSPECT:
+                space.pages.turn_to(PageId.SEARCH)
             if space.search_page.guest is not space.inspector or not space.search_page.is_wide:
                 space.search_page.host(None)
         self._name_window()
 
     def _search_changed(self) -> None:
         space = self._space
-        outcome = space.browsing.outcome
+        outcome = space.tab.outcome
         space.verdicts.follow(outcome)
         space.inspector.follow(outcome)
         space.show_trail()
@@ -145,18 +161,18 @@ class Wiring(QObject):
 
     def _search_reopened(self) -> None:
         space = self._space
-        if outcome := space.browsing.outcome:
-            space.pages.turn_to("Search")
+        if outcome := space.tab.outcome:
+            space.pages.turn_to(PageId.SEARCH)
             space.completion.stop()
-            if not space.browsing.made_at:  # an old search's filters are not taken over
+            if not space.tab.made_at:  # an old search's filters are not taken over
                 space.pickers.show_filters(outcome.query)
             space.frame.bar.query.setText(outcome.search.typed)
-            if outcome.results and (space.browsing.made_at or space.pane.view.selected):
+            if outcome.results and (space.tab.made_at or space.pane.view.selected):
                 space.pane.view.setFocus()
 
     def _name_window(self) -> None:
         space = self._space
         # Task bars and activity trackers keep window titles, so a private query stays out of it.
-        search = None if space.context.private else space.browsing.search
+        search = None if space.tab.private else space.tab.search
         title = shorten(clean(search.query.text), 60).replace("[*]", "[*][*]") if search else ""
         space.frame.setWindowTitle(f"{title} – Seekpane" if title else "Seekpane")

@@ -25,14 +25,15 @@ from ui.shell.completion import Completion
 from ui.shell.connecting import Connecting
 from ui.shell.footer import Footer
 from ui.shell.menus import listed_actions
-from ui.shell.pages import Pages, RailPage
+from ui.shell.pages import PageId, Pages, RailPage
 from ui.shell.palette import Palette
 from ui.shell.pickers import Pickers
 from ui.shell.reading import ReadingBeside
 from ui.shell.search_page import SearchPage
 from ui.shell.send_button import SendButton
 from ui.shell.window import Window
-from ui.tabs.tab import Browsing
+from ui.tabs.tab import Tab
+from ui.tabs.tabs import Tabs
 
 if TYPE_CHECKING:  # a page's code is loaded when it is first shown
     from ui.history.page import HistoryPage
@@ -47,27 +48,30 @@ class Workspace(QObject):
         super().__init__(window)
         self.frame = window
         self.context = context = Context(engine, window.memory, window)
-        context.private = window.bar.private.isChecked()
-        self.browsing = Browsing(context)
+        self.tabs = Tabs(context, private=window.bar.private.isChecked())
         self.pickers = Pickers(context)
         self.verdicts = VerdictLine(engine.catalog)
         self.pane = ResultsPane(context)
-        self.presenter = Presenter(context, self.browsing, self.pane)
+        self.presenter = Presenter(context, self.tabs, self.pane)
         self.on_result = ResultActions(context, self.pane.view)
         self.completion = Completion(context, window.bar.query, self.pickers)
         self.connecting = Connecting(context, window.bar.query, self.pickers)
         self.forgetting = Forgetting(context, window)
         self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)
-        self._passages = Tool("text-quote", "Passages", self.browsing.find_passages, scale=0.95)
+        self._passages = Tool("text-quote", "Passages", self.find_passages, scale=0.95)
         self._passages.setToolTip(
             tip("Read the first five pages, and show the best passage of each")
         )
         self.search_page = SearchPage(
             window, self.pickers, self._passages, self.verdicts, self.pane, lambda: self.details
         )
-        self.reading = ReadingBeside(context, self.browsing, self.search_page, self.pane.view)
+        self.reading = ReadingBeside(context, self.tabs, self.search_page, self.pane.view)
         self._lay_out()
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs.current
 
     @cached_property
     def details(self) -> ResultDetails:
@@ -78,10 +82,10 @@ class Workspace(QObject):
         from ui.history.page import HistoryPage
 
         page = HistoryPage(self.context)
-        page.reopened.connect(self.browsing.reopen)
+        page.reopened.connect(lambda search, made_at: self.tab.reopen(search, made_at))
         page.forgotten.connect(self.forgetting.forget)
         page.clear_wanted.connect(self.forgetting.clear.trigger)
-        page.search_wanted.connect(lambda: self.pages.go_to("Search"))
+        page.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
         return page
 
     @cached_property
@@ -95,7 +99,7 @@ class Workspace(QObject):
         from ui.shell.saved_page import SavedSplit
 
         page = SavedSplit(self.context, self.frame)
-        page.list.search_wanted.connect(lambda: self.pages.go_to("Search"))
+        page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
         page.reader.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
         return page
@@ -107,7 +111,7 @@ class Workspace(QObject):
         except UsageError as error:
             self.context.complain(str(error))
         else:
-            self.browsing.start(query, self.pickers.plan, fresh=fresh)
+            self.tab.start(query, self.pickers.plan, fresh=fresh)
 
     def search_for(self, text: str) -> None:
         self.frame.bar.query.setText(text)
@@ -115,27 +119,27 @@ class Workspace(QObject):
         self.search()
 
     def search_in_browser(self) -> None:
-        """An address is opened, and anything else is searched for."""
+        """Opens the typed address in the browser, or searches there for the typed words."""
         self.completion.stop()
         self.context.run(open_in_browser(self.context, self.frame.bar.query.text()))
 
     def find_passages(self) -> None:
-        if self.browsing.search:
-            self.pages.turn_to("Search")
-        self.browsing.find_passages()
+        if self.tab.search:
+            self.pages.turn_to(PageId.SEARCH)
+        self.tab.find_passages()
+
+    def forward(self) -> None:
+        self.tab.forward()
 
     def refresh(self) -> None:
-        if self.browsing.search:
-            self.browsing.repeat(fresh=True)
+        if self.tab.search:
+            self.tab.repeat(fresh=True)
         else:
             self.search(fresh=True)
 
     def open_palette(self) -> None:
-        Palette(
-            self.frame,
-            listed_actions(self.frame),
-            "Result" if self.pane.view.selected else "Search",
-        )
+        first_menu = "Result" if self.pane.view.selected else "Search"
+        Palette(self.frame, listed_actions(self.frame), first_menu)
 
     def open_settings(self, page: str = "") -> None:
         from ui.settings.dialog import open_settings  # a tenth of the window's code, seldom needed
@@ -147,15 +151,15 @@ class Workspace(QObject):
         (self.pane.view if has_place else self.frame.bar.query).setFocus()
 
     def show_trail(self) -> None:
-        self._back.setEnabled(bool(self.browsing.behind))
-        self._forward.setEnabled(bool(self.browsing.ahead))
+        self._back.setEnabled(bool(self.tab.behind))
+        self._forward.setEnabled(bool(self.tab.ahead))
         # It stays during a search, because showing it again would hold up the first rows.
-        self._passages.setVisible(self.browsing.has_pages or self.browsing.expects_pages)
+        self._passages.setVisible(self.tab.has_pages or self.tab.expects_pages)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query
         self._back = Tool("arrow-left", "Back", self.back_wanted.emit, labelled=False)
-        self._forward = Tool("arrow-right", "Forward", self.browsing.forward, labelled=False)
+        self._forward = Tool("arrow-right", "Forward", self.forward, labelled=False)
         browser = Tool("globe", "Search in the browser", self.search_in_browser, labelled=False)
         self.send = SendButton(query, self.pane.view, self.on_result)
         window.bar.surround((self._back, self._forward), (self.pickers.backend, browser, self.send))
@@ -169,10 +173,10 @@ class Workspace(QObject):
             Tool("settings", "Settings", self.open_settings, look="rail"),
         )
         self.pages = Pages(window, self._pages(), bottom)
-        self.pages.currentChanged.connect(lambda: self.send.follow_page(self.pages.name))
-        self.pages.turn_to("Search")
+        self.pages.currentChanged.connect(lambda: self.send.follow_page(self.pages.shown))
+        self.pages.turn_to(PageId.SEARCH)
         devices = DeviceBar(self.phones.model)
-        devices.page_wanted.connect(lambda: self.pages.go_to("Phones"))
+        devices.page_wanted.connect(lambda: self.pages.go_to(PageId.PHONES))
         self.footer = Footer(devices)
         window.body.addWidget(self.pages, 1)
         window.body.addWidget(self.footer)
@@ -181,7 +185,7 @@ class Workspace(QObject):
         self.inspector.hide()
         self.show_trail()
 
-    def _pages(self) -> dict[str, RailPage]:
+    def _pages(self) -> dict[PageId, RailPage]:
         def inspector() -> QWidget:
             if self.search_page.guest is self.inspector:
                 self.search_page.host(None)
@@ -192,27 +196,40 @@ class Workspace(QObject):
             self.history.words.selectAll()
 
         return {
-            "Search": RailPage(
-                "search", "s&earch", ("Ctrl+1",), lambda: self.search_page, self.enter_search
+            PageId.SEARCH: RailPage(
+                "Search",
+                "search",
+                "s&earch",
+                ("Ctrl+1",),
+                lambda: self.search_page,
+                self.enter_search,
             ),
-            "History": RailPage(
-                "history", "&history", ("Ctrl+H", "Ctrl+2"), lambda: self.history, find_in_history
+            PageId.HISTORY: RailPage(
+                "History",
+                "history",
+                "&history",
+                ("Ctrl+H", "Ctrl+2"),
+                lambda: self.history,
+                find_in_history,
             ),
-            "Saved": RailPage(
+            PageId.SAVED: RailPage(
+                "Saved",
                 "bookmark",
                 "&saved pages",
                 ("Ctrl+J", "Ctrl+3"),
                 lambda: self.saved,
                 lambda: self.saved.enter(),
             ),
-            "Phones": RailPage(
+            PageId.PHONES: RailPage(
+                "Phones",
                 "smartphone",
                 "&phones",
                 ("Ctrl+P", "Ctrl+4"),
                 lambda: self.phones_page,
                 lambda: self.phones_page.enter(),
             ),
-            "Inspect": RailPage(
+            PageId.INSPECT: RailPage(
+                "Inspect",
                 "scan-search",
                 "the &inspector",
                 ("Ctrl+Shift+I", "Ctrl+5"),

@@ -1,12 +1,13 @@
-"""The open search: starting, paging, repeating and cancelling it, back and forward. No widget."""
+"""A search tab: its search, back and forward, open page and privacy. It has no widget."""
 
 import contextlib
+import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Final
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from engine.asking.backends import SearchOptions
 from engine.base.errors import SettingsError
@@ -20,6 +21,7 @@ from engine.search.outcome import cancelled
 from engine.search.searcher import Snapshots
 from engine.search.site_rules import with_site_rules
 from ui.context import Context, Latest
+from ui.tabs.places import OpenPage, ViewPlace
 
 # How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
 # and would make a cached search flicker.
@@ -45,37 +47,57 @@ class Stop:
     state: State
     options: SearchOptions
     made_at: str
-    place: object  # the selection and the scroll position, which only the view understands
+    place: ViewPlace
 
 
-class Browsing(QObject):
+class TabSignals(QObject):
     began = Signal()  # another search, or none, takes the place of the last
     changed = Signal()
     reranked = Signal()  # the site rules have changed the open search's rows
-    leaving = Signal()  # the last moment to put the selection and the scroll position in `place`
+    leaving = Signal()  # the last moment for views to write the tab's `typed`, `place` and `page`
     reopened = Signal()  # a search from history, or one that was gone back or forward to
+    emptied = Signal()  # the search has gone, and its words must leave the query box
     for_browser = Signal(str)  # the link of a bang that is one
     for_phone = Signal(str)  # a query with the phone's bang
 
-    def __init__(self, context: Context) -> None:
+    @property
+    def for_views(self) -> tuple[SignalInstance, ...]:
+        return self.began, self.changed, self.reranked, self.leaving, self.reopened, self.emptied
+
+
+class _Running(Latest):
+    """A running search, which reports to `tab`. Entering private mode moves it to another tab."""
+
+    tab: "Tab"
+
+
+class Tab(TabSignals):
+    def __init__(self, context: Context, *, private: bool) -> None:
         super().__init__(context)
+        self.private: Final = private
+        self.made = time.time()
+        self.typed = ""  # the text of the query box
+        self.page: OpenPage | None = None
         self.search: Search | None = None
         self.outcome: Outcome | None = None
         self.state = State.IDLE
         self.problem = ""
         self.made_at = ""  # for a search from history, when it was made
-        self.place: object = None
+        self.place = ViewPlace()
         self.awaited: set[str] = set()  # the results whose passages are being looked for
-        self._read: dict[str, Result] = {}  # those that have been, by their identity
-        self._asked: set[str] = set()  # both kinds, since passages were last asked for
+        self._read: dict[str, Result] = {}  # results whose pages were read, by identity
+        self._asked: set[str] = set()  # identities that are awaited or read
         self._passages = Latest(context)
         self._passages_wanted = False
-        self._passages_of_next = False  # they were asked for before the search had begun
+        self._passages_of_next = False  # passages are wanted of the search to come
         self.behind: deque[Stop] = deque(maxlen=MOST_STOPS)
         self.ahead: deque[Stop] = deque(maxlen=MOST_STOPS)
         self._context = context
         self._engine = context.engine
-        self._resolving, self._running, self._reviewing = (Latest(context) for _ in range(3))
+        self._resolving, self._reviewing = Latest(context), Latest(context)
+        self._last_start: tuple[Query, str, SearchOptions] | None = None
+        self._running = _Running(context)
+        self._running.tab = self
         self._options = SearchOptions()
         self._before_paging: Outcome | None = None
         self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MS)
@@ -85,6 +107,10 @@ class Browsing(QObject):
     @property
     def busy(self) -> bool:
         return self._resolving.busy or self._running.busy
+
+    @property
+    def searched_privately(self) -> bool:
+        return self._options.private
 
     @property
     def has_pages(self) -> bool:
@@ -130,11 +156,11 @@ class Browsing(QObject):
         return rows
 
     async def _read_pages(self, rows: list[Result]) -> None:
-        """Each row gains its passage as its page arrives."""
+        """Reads the pages, and gives each row its passage as its page arrives."""
         while rows and self.outcome:
             awaited = self.awaited
             found = self._engine.reader.passages(
-                self.outcome.query.text, rows, private=lambda: self._context.private
+                self.outcome.query.text, rows, private=lambda: self.private
             )
             try:
                 async with contextlib.aclosing(found):
@@ -151,16 +177,17 @@ class Browsing(QObject):
         def gained(rows: tuple[Result, ...]) -> tuple[Result, ...]:
             pairs = ((each, self._read.get(each.identity)) for each in rows)
             return tuple(
-                replace(each, passage=read.passage, page=read.page) if read else each
+                replace(each, quote=read.quote, page=read.page) if read else each
                 for each, read in pairs
             )
 
         return replace(outcome, results=gained(outcome.results), ranked=gained(outcome.ranked))
 
     def start(self, query: Query, plan: str, *, fresh: bool = False) -> None:
-        """A query that is refused cancels nothing, and leaves the open search as it is."""
+        """Starts a search. A query that is refused leaves the open search as it is."""
         self._passages_of_next = False
-        self._resolving.run(self._resolve(query, plan, SearchOptions(fresh=fresh)))
+        self._last_start = query, plan, SearchOptions(fresh=fresh)
+        self._resolving.run(self._resolve(*self._last_start))
 
     def repeat(self, *, fresh: bool = False, public: bool = False) -> None:
         if self.search:
@@ -175,10 +202,10 @@ class Browsing(QObject):
 
     def more(self) -> None:
         if self.outcome and self.outcome.done and self.outcome.has_more and not self.busy:
-            self._options.private |= self._context.private
+            self._options = replace(self._options, private=self.private)
             self._before_paging, self.made_at = self.outcome, ""
             pages = self._engine.searcher.more(self.outcome, self._options)
-            self._running.run(self._follow(pages))
+            self._running.run(self._follow(self._running, pages))
 
     def cancel(self) -> None:
         self._resolving.cancel()
@@ -201,33 +228,50 @@ class Browsing(QObject):
         self.cancel()
         self._running.run(self._reopen(search, made_at))
 
-    def forget(self, search: int | None) -> bool:
-        """What was deleted from history leaves the screen too. Returns whether it was open."""
-        self._drop_stops(lambda stop: search in (None, stop.outcome.history_id))
-        is_open = search is None or bool(self.outcome and self.outcome.history_id == search)
-        if is_open:
-            self._close(State.IDLE)
-        return is_open
-
-    def go_private(self) -> None:
-        """Private mode also covers the search that is running when it is switched on."""
-        if self._running.busy and self.search and not self._options.private:
-            self._options.private = True
-            self._context.run(self._engine.history.drop_cached(self.search.query))
-
-    def leave_private(self) -> None:
-        """What was searched for in private leaves the screen, and back and forward too."""
-        self._resolving.cancel()
-        if self._options.private:
-            self._close(State.IDLE)
-        self._drop_stops(lambda stop: stop.options.private)
-
-    def _drop_stops(self, unwanted: Callable[[Stop], bool]) -> None:
+    def forget(self, search: int | None) -> None:
+        """Drops a search that was deleted from history, or with None every search."""
         for stops in (self.behind, self.ahead):
-            kept = [each for each in stops if not unwanted(each)]
+            kept = [each for each in stops if search not in (None, each.outcome.history_id)]
             stops.clear()
             stops.extend(kept)
         self.changed.emit()
+        if search is None or (self.outcome and self.outcome.history_id == search):
+            self.clear()
+
+    def clear(self) -> None:
+        self.typed = ""
+        self._close(State.IDLE)
+        self.emptied.emit()
+
+    def move_to_empty(self) -> None:
+        """Shows no search, and keeps the open one for Back."""
+        self._move_on()
+        self.clear()
+
+    def close(self) -> None:
+        for work in (self._resolving, self._reviewing, self._running, self._passages):
+            work.cancel()
+        self.deleteLater()
+
+    def carry_on_from(self, other: "Tab") -> None:
+        """Copies what `other` shows, and takes over its unfinished work so that none is stored."""
+        self._replace(other.search, other._options, other.state)
+        self.outcome, self.problem, self.made_at = other.outcome, other.problem, other.made_at
+        self.typed, self.place, self.page = other.typed, other.place, other.page
+        self.behind, self.ahead = other.behind.copy(), other.ahead.copy()
+        self._before_paging, self._read = other._before_paging, dict(other._read)
+        if other._running.busy and other.search:
+            self._running, other._running = other._running, self._running
+            self._running.tab, other._running.tab = self, other
+            self._options.private = True
+            self._context.run(self._engine.history.drop_cached(other.search.query))
+        if other._passages.busy or other._passages_wanted:
+            other._passages.cancel()
+            self._want_passages()
+        if other._resolving.busy and other._last_start:
+            other._resolving.cancel()
+            other.typed, self._passages_of_next = "", other._passages_of_next
+            self._resolving.run(self._resolve(*other._last_start))
 
     def review_settings(self) -> None:
         self._reviewing.run(self._review_settings(), lambda why: self._close(State.DAMAGED, why))
@@ -256,35 +300,37 @@ class Browsing(QObject):
         config: Config | None = None,
         resting: str = "",
     ) -> None:
+        running = self._running
+
         async def run() -> None:
             if resting:
                 await self._engine.asker.end_rest(self._engine.catalog.lookup(resting))
-            await self._follow(self._engine.searcher.stream(search, options, config))
+            await self._follow(running, self._engine.searcher.stream(search, options, config))
 
-        options.private = self._context.private
+        options.private = self.private
         self._replace(search, options, State.RUNNING)
         self._head_start.start()
-        self._running.run(run(), self._failed)
+        running.run(run(), lambda problem: running.tab._failed(problem))
 
-    async def _follow(self, stream: Snapshots) -> None:
+    async def _follow(self, running: _Running, stream: Snapshots) -> None:
         async with contextlib.aclosing(stream):
             async for outcome in stream:
-                if self._head_start.isActive() and not (outcome.done or outcome.results):
-                    self.outcome = outcome
+                tab = running.tab
+                if tab._head_start.isActive() and not (outcome.done or outcome.results):
+                    tab.outcome = outcome
                 else:
-                    self._show(outcome, State.SHOWN if outcome.done else State.RUNNING)
+                    tab._show(outcome, State.SHOWN if outcome.done else State.RUNNING)
         self._context.history_changed.emit()
 
     async def _reopen(self, search: int, made_at: str) -> None:
         outcome = await self._engine.history.reopen(search)
         self._move_on()
-        self._return_to(Stop(outcome, State.SHOWN, SearchOptions(), made_at, None))
+        self._return_to(Stop(outcome, State.SHOWN, SearchOptions(), made_at, ViewPlace()))
 
     def _here(self) -> list[Stop]:
-        """The open search, if it has anything to come back to."""
+        """Returns the open search as a stop, if it has anything to come back to."""
         outcome, state = self._before_paging or self.outcome, self.state
-        was_private = self._options.private and not self._context.private
-        if not outcome or not (outcome.done or outcome.results) or was_private:
+        if not outcome or not (outcome.done or outcome.results):
             return []
         self.leaving.emit()
         outcome, state = (
@@ -322,7 +368,8 @@ class Browsing(QObject):
 
     def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
         self.search, self._options, self.state = search, options, state
-        self.outcome = self._before_paging = self.place = None
+        self.outcome = self._before_paging = self.page = None
+        self.place = ViewPlace()
         self.problem = self.made_at = ""
         self._passages.cancel()
         self._read, self.awaited, self._passages_wanted = {}, set(), False

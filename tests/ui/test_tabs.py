@@ -1,0 +1,57 @@
+"""The views follow whichever tab is current."""
+
+import threading
+
+from PySide6.QtWidgets import QWidget
+
+from tests.support import samples
+from tests.support.services import fixture
+
+
+def test_each_tab_keeps_its_query_selection_trail_and_page(user, services, searxng):
+    services.serve("searxng", samples.readable)
+    services.serve("page", samples.page)
+    user.engine.settings_file.change({"read-private-addresses": True})
+    tabs, reading = user.space.tabs, user.space.reading
+    user.search("earlier")
+    user.search("cancel a task")
+    user.press("Down", "Space")
+    page = user.wait(lambda: not reading.pane.article.loading and reading.pane.page)
+    bar = reading.pane.article.verticalScrollBar()
+    user.wait(lambda: bar.maximum() > 40)
+    bar.setValue(40)
+    first, urls, selected = tabs.current, user.urls, user.pane.view.selected
+
+    second = tabs.add()
+    tabs.switch_to(second)
+    assert (user.bar.query.text(), user.urls, reading.is_open) == ("", [], False)
+    user.search("!w axolotl")
+    other_urls, asked = user.urls, len(services.seen)
+    assert other_urls != urls and not second.behind and not second.findChildren(QWidget)
+
+    tabs.switch_to(first)
+    assert (user.bar.query.text(), user.urls) == ("cancel a task", urls)
+    assert (user.pane.view.selected, reading.is_open, reading.pane.page) == (selected, True, page)
+    user.wait(lambda: bar.value() == 40)
+    assert user.window.windowTitle().startswith("cancel a task")
+    first.back()
+    assert user.bar.query.text() == "earlier"
+
+    tabs.switch_to(second)
+    assert (user.bar.query.text(), user.urls) == ("!w axolotl", other_urls)
+    assert len(services.seen) == asked
+
+
+def test_a_search_ends_in_its_own_tab_and_with_that_tabs_privacy(user, services):
+    gate, tabs = threading.Event(), user.space.tabs
+    services.serve("wikipedia", fixture("wikipedia", "results").but(gate=gate))
+    public, private = tabs.current, tabs.add(private=True)
+    tabs.switch_to(private)
+    assert user.bar.private.isChecked()
+    user.start("!w okapi")
+    user.wait(lambda: services.seen)
+    tabs.switch_to(public)
+    gate.set()
+    user.wait(lambda: not private.busy)
+    assert private.outcome.results and not (user.urls or user.bar.private.isChecked())
+    assert user.result_of(user.engine.history.find()) == []

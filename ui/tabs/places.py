@@ -1,0 +1,31 @@
+"""Where the user is in a tab: in its list of results, and in its open page."""
+
+from typing import NamedTuple
+
+from engine.model.page import Page
+from engine.model.quote import Quote
+
+
+class ViewPlace(NamedTuple):
+    """The selection and the scroll position of a list of results."""
+
+    selected: tuple[str, ...] = ()
+    current: int = -1
+    scroll: int = 0
+
+
+class PageWish(NamedTuple):
+    url: str
+    title: str = ""  # shown until the page gives its own
+    quote: Quote | None = None  # to scroll to
+    typed: bool = False  # the user typed it, so it may be a private address
+    anyway: bool = False
+
+
+class OpenPage(NamedTuple):
+    wanted: PageWish
+    page: Page | None  # None if it had not arrived
+    scroll: int
+    caution: str
+    query: str
+    trail: tuple[tuple[PageWish, Page, int], ...]  # the pages before it, with their scroll

@@ -31,7 +31,7 @@ def extraction(rig):
     exchanges, true_texts = zip(*corpus_pages(), strict=True)
 
     def ours():
-        return [judge(each.request.url, [each]) for each in exchanges]
+        return [judge(each.request.url, each) for each in exchanges]
 
     def bare():
         return [Document(each.text).summary() for each in exchanges]
@@ -128,7 +128,7 @@ def saved(rig):
     runner, engine = rig.enter_context(asyncio.Runner()), Engine()
     rig.callback(engine.close)
     words, phrase = made_up_text()
-    page = judge("https://example.org/", [exchange_of(html())])
+    page = judge("https://example.org/", exchange_of(html()))
 
     async def fill():
         for number in range(10_000):

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from engine.phone.fleet import Fleet
     from engine.reader.reader import Reader
     from engine.workbench.replaying import Replayer
+    from engine.worker.parent import Worker
 
 
 class Engine:
@@ -63,13 +64,14 @@ class Engine:
             built_in_backends() if backends is None else backends, self.own_sources
         )
         self.lists = ListFolder(self.folders.lists)
-        self.settings_file = SettingsFile(self.folders.settings)
+        self.settings_file = SettingsFile(self.folders.settings, self.catalog)
         self.vault = Vault(self.folders, self.settings_file, env)
         self.editor = SettingsEditor(self.settings_file, self.catalog)
         self.config = ConfigLoader(
             self.settings_file, self.vault, self.catalog, self.lists, env, timeouts.keyring
         )
         self.log = Log()
+        self._worker: Worker | None = None
         self.database = Database(self.folders.database)
         self._rests = Rests(self.database)
         transport = Transport(env)
@@ -97,10 +99,19 @@ class Engine:
         return await in_thread(import_list, path, self.lists, in_use)
 
     def close(self) -> None:
+        if self._worker:
+            self._worker.close()
         self._rests.close()
         self.database.close()
 
     # These are imported on first use, so that a search from the command line starts sooner.
+
+    @property
+    def worker(self) -> "Worker":
+        from engine.worker.parent import Worker
+
+        self._worker = self._worker or Worker()
+        return self._worker
 
     @cached_property
     def fleet(self) -> "Fleet":
@@ -124,7 +135,7 @@ class Engine:
     def reader(self) -> "Reader":
         from engine.reader.reader import Reader
 
-        return Reader(self.fetcher, self.config, Cache(self.database), self.log)
+        return Reader(self.fetcher, self.config, Cache(self.database), self.log, self.worker)
 
     @cached_property
     def replayer(self) -> "Replayer":

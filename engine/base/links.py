@@ -1,7 +1,7 @@
 """What counts as a link, and when two links are one result."""
 
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from engine.base.text import UNSAFE
 
@@ -42,19 +42,6 @@ def strip_trackers(url: str) -> str:
     if len(kept) == len(fields):
         return url
     return path + ("?" + "&".join(kept) if kept else "") + mark + fragment
-
-
-def with_text_fragment(url: str, passage: str) -> str:
-    """A link that makes a browser scroll to `passage` and mark it."""
-    # A browser finds each end only within one paragraph or cell, and only as whole words.
-    runs = [each.split() for each in re.split(r"[\n\t]", passage) if each.strip()]
-    if not runs:
-        return url
-    is_short = len(runs) == 1 and len(runs[0]) <= 10
-    ends = runs if is_short else [runs[0][:5], runs[-1][-5:]]
-    terms = (quote(" ".join(each), safe="", errors="replace").replace("-", "%2D") for each in ends)
-    address, _, fragment = url.partition("#")
-    return f"{address}#{fragment.partition(':~:')[0]}:~:text={','.join(terms)}"
 
 
 def identity(url: str) -> str:

@@ -1,6 +1,7 @@
 """Replies that people saved, classified offline by the readers that live replies go through."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,7 +41,13 @@ class Imported(NamedTuple):
 
 
 def classify_bytes(
-    name: str, data: bytes, catalog: Catalog, backend: str = "", status: int | None = None
+    name: str,
+    data: bytes,
+    catalog: Catalog,
+    backend: str = "",
+    status: int | None = None,
+    *,
+    read_har: Callable[[str, bytes], list[har.Entry]] = har.read_entries,
 ) -> Imported:
     """`status` is for a bare body, which does not carry its own. Blocks."""
     if backend:
@@ -53,9 +60,8 @@ def classify_bytes(
             f"{name} is not text, so it is not a search reply. If it is compressed, unpack it or "
             "save it again with `curl --compressed`."
         )
-    # The opening is looked for on any early line, so that a HAR below a stray line is still a HAR.
-    if re.search(r'(?m)^\s*\{\s*"log"\s*:', opening[:500]):
-        return _from_har(name, data, catalog, backend)
+    if har.OPENING.search(opening[:500]):
+        return _from_har(name, read_har(name, data), catalog, backend)
     exchange = saved_exchange(data, status or 200)
     backend = backend or _whose(name, exchange, catalog)
     attempt = _attempt(catalog[backend], [exchange])
@@ -99,11 +105,10 @@ def _whose(name: str, exchange: Exchange, catalog: Catalog) -> str:
     )
 
 
-def _from_har(name: str, data: bytes, catalog: Catalog, wanted: str) -> Imported:
+def _from_har(name: str, entries: list[har.Entry], catalog: Catalog, wanted: str) -> Imported:
     found: list[tuple[str, list[har.Entry]]] = []
     passed_over = bodiless = 0
-    for raw in har.raw_entries(name, data):
-        entry = har.read_entry(raw)
+    for entry in entries:
         backend = (
             entry.backend
             if entry.backend in catalog

@@ -2,16 +2,15 @@
 
 import base64
 import contextlib
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from engine.base.errors import UsageError
-from engine.base.text import clean
+from engine.base.text import clean, decode
 from engine.base.version import VERSION
 from engine.formats.structured import dumps, reading_data
 from engine.model.outcome import Attempt
@@ -22,9 +21,8 @@ from engine.sources.parsing import dig, listed, number
 PRIVACY = "This file holds the queries and their replies. Keys, passwords and cookies are hidden."
 
 MOST_ENTRIES = 50_000
-_PIECE = 500_000
-_ENTRIES = re.compile(r'(?<!\\)"entries"\s*:\s*\[')
-_NEXT = re.compile(r"[^\s,]")
+# On any line, so that a HAR below a stray line is still a HAR.
+OPENING = re.compile(r'(?m)^\s*(\{)\s*"log"\s*:')
 
 
 class Entry(NamedTuple):
@@ -93,30 +91,19 @@ def _named(pairs: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in pairs]
 
 
-def raw_entries(name: str, data: bytes) -> Iterator[object]:
-    """One at a time. Parsing the whole file at once would hold up every other thread meanwhile."""
-    stream = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace")
-    damaged = UsageError(f"{name} is a HAR file that is cut short or damaged. Export it again.")
-    text = stream.read(_PIECE)
-    while not (opening := _ENTRIES.search(text)):
-        if not (more := stream.read(_PIECE)):
-            raise damaged
-        text = text[-100:] + more
-    at, count, parser = opening.end(), 0, json.JSONDecoder()
-    while count <= MOST_ENTRIES:
-        at = start.start() if (start := _NEXT.search(text, at)) else len(text)
-        if text[at : at + 1] == "]":
-            return
-        try:
-            entry, at = parser.raw_decode(text, at)
-        except (ValueError, RecursionError):  # it may go on in the next piece
-            if not (more := stream.read(max(_PIECE, len(text) - at))):
-                raise damaged from None
-            text, at = text[at:] + more, 0
-        else:
-            count += 1
-            yield entry
-    raise UsageError(f"{name} has over {MOST_ENTRIES:,} entries. Record only the search itself.")
+def read_entries(name: str, data: bytes) -> list[Entry]:
+    """Slow for a large file, so the window has the worker do it."""
+    text = decode(data)
+    try:
+        opening = OPENING.search(text)
+        document, _ = json.JSONDecoder().raw_decode(text, opening.start(1) if opening else 0)
+        entries = list(document["log"]["entries"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        damaged = f"{name} is a HAR file that is cut short or damaged. Export it again."
+        raise UsageError(damaged) from None
+    if len(entries) > MOST_ENTRIES:
+        raise UsageError(f"{name} has over {MOST_ENTRIES:,} entries. Record only the search.")
+    return list(map(read_entry, entries))
 
 
 def read_entry(entry: object) -> Entry:

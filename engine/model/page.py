@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine.base.scripts import WITHOUT_SPACES
 from engine.net.exchange import Exchange
 
 
@@ -86,6 +87,10 @@ class Block(NamedTuple):
         return "\n".join("\t".join("".join(s.text for s in cell) for cell in row) for row in lines)
 
 
+def note(text: str) -> Block:
+    return Block(BlockKind.NOTE, (Span(text),))
+
+
 @dataclass(frozen=True)
 class Page:
     url: str  # as it was asked for
@@ -116,7 +121,7 @@ class Page:
 
     @property
     def minutes(self) -> int:
-        """To read it. A Chinese or Japanese character counts as half a word."""
+        """How long it takes to read. A character of an unspaced script counts as half a word."""
         text = self.text
-        unspaced = len(re.findall("[\u3040-\u30ff\u3400-\u9fff]", text))
+        unspaced = len(re.findall(WITHOUT_SPACES, text))
         return max(1, round((len(text.split()) + unspaced / 2) / 230))

@@ -1,4 +1,4 @@
-"""Turns a Markdown file into HTML without losing words.
+"""Reads Markdown, by way of HTML.
 
 Markdown lets HTML through, so `List<String>` or "a <title> element" would vanish as a tag. Here a
 tag counts as HTML only if it formats text and is used as a tag. Any other is shown as written.
@@ -11,6 +11,13 @@ from collections.abc import Iterable
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
+
+from engine.model.page import Page
+from engine.net.exchange import Exchange
+from engine.reader import endings
+from engine.reader.html import tree
+from engine.reader.html.blocks import to_blocks
+from engine.reader.text_files import file_page, text_of_file
 
 _FORMATTING = frozenset(
     "a abbr article aside b big blockquote br caption center cite code col colgroup dd del details "
@@ -28,7 +35,15 @@ _LONG_BLOCK = re.compile(r"(?i)<(script|style|pre)\b|<!--")
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
-def markdown_as_html(text: str) -> str:
+def read(url: str, reply: Exchange) -> Page:
+    text = text_of_file(reply)
+    root = tree.parse(_as_html(text))
+    tree.prune(root)
+    page = file_page(url, reply, "markdown-text", to_blocks(root, reply.request.url))
+    return endings.cut_short(page) if endings.markdown_ends_early(reply, text) else page
+
+
+def _as_html(text: str) -> str:
     # Past maxNesting it drops text in silence, so the tree's limit on depth must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 260}).enable(["table", "strikethrough"])
     ends = ["paragraph", "reference", "blockquote"]

@@ -5,27 +5,29 @@ import hashlib
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import NamedTuple
 
 from engine.asking.fetcher import Fetcher, Wanted, without_login
 from engine.asking.log import Log
-from engine.base import threads
 from engine.base.links import LONGEST_LINK, is_web_link
+from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
 from engine.model.page import Page, PageVerdict
 from engine.model.result import PageState, Result
 from engine.net.exchange import Exchange
-from engine.net.mask import Mask, login_secrets
+from engine.net.mask import Mask, passwords_of
 from engine.net.proxies import proxies_in
 from engine.reader import limits
 from engine.reader.access import Access
+from engine.reader.judge import judge
+from engine.reader.media_types import HTML
 from engine.reader.passages import best_passage
 from engine.reader.replies import is_worth_downloading
 from engine.reader.ruling import Ruling
 from engine.store.cache import Cache
+from engine.worker.parent import Worker, WorkerFailed, WorkerTimedOut
 
 ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/plain;q=0.8,*/*;q=0.5"
 
@@ -37,11 +39,14 @@ class _Read(NamedTuple):
 
 
 class Reader:
-    def __init__(self, fetcher: Fetcher, loader: ConfigLoader, cache: Cache, log: Log) -> None:
+    def __init__(
+        self, fetcher: Fetcher, loader: ConfigLoader, cache: Cache, log: Log, worker: Worker
+    ) -> None:
         self._fetcher = fetcher
         self._loader = loader
         self._cache = cache
         self._log = log
+        self._worker = worker
 
     async def read(
         self,
@@ -67,7 +72,7 @@ class Reader:
 
     async def read_saved(self, name: str, exchange: Exchange) -> Page:
         """A reply that was saved in the file `name`. Nothing is fetched or stored."""
-        return self._logged(await _judged(name, [exchange], Mask([])))
+        return self._logged(await self._judged(name, [exchange], Mask([])))
 
     async def passages(
         self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
@@ -102,13 +107,13 @@ class Reader:
                 read = await self._read(result.url, Access.PUBLIC)
                 await self._keep(read, private, query)
                 page = read.page
-                passage = await threads.in_thread(best_passage, query, page.blocks)
-        except TimeoutError:
+                passage = await self._worker.run(best_passage, query, page.blocks)
+        except (TimeoutError, WorkerFailed):
             cause = f"The page was not read within {limits.PASSAGE_SECONDS:g} s."
             ruling = Ruling(PageVerdict.TIMEOUT, "timeout", cause, remedy="Read it by itself.")
             page, passage = ruling.page(without_login(result.url)), None
         self._logged(page)
-        return replace(result, passage=passage, page=PageState(page.verdict, page.message))
+        return replace(result, quote=passage, page=PageState(page.verdict, page.message))
 
     async def _read(self, url: str, access: Access, *, fresh: bool = False) -> _Read:
         began, url = time.time(), without_login(url)
@@ -124,8 +129,8 @@ class Reader:
         mask, key = _mask(config), _cache_key(url, access, config)
         uses_cache = config.settings.history_days > 0
         if uses_cache and not fresh and (stored := await self._cache.get(key)):
-            return _Read(replace(await _judged(url, stored, mask), cached=True), began)
-        threads.start(import_module, "engine.reader.judge")  # it loads while the page is on its way
+            return _Read(replace(await self._judged(url, stored, mask), cached=True), began)
+        self._worker.preload(HTML)  # it loads while the page is on its way
         wanted = Wanted(
             accept=ACCEPT,
             largest=limits.LARGEST_PAGE,
@@ -134,7 +139,7 @@ class Reader:
             wants_body=is_worth_downloading,
         )
         exchanges = await self._fetcher.fetch(url, wanted, config)
-        page = await _judged(url, exchanges, mask)
+        page = await self._judged(url, exchanges, mask)
         if uses_cache and page.is_article and _reads_the_same(exchanges[-1], page.exchanges[-1]):
             return _Read(page, began, key)
         return _Read(page, began)
@@ -149,32 +154,21 @@ class Reader:
         self._log.add(page, "reader")
         return page
 
-
-async def _judged(url: str, exchanges: Sequence[Exchange], mask: Mask) -> Page:
-    def work() -> Page:
-        from engine.reader.judge import judge
-
-        page = judge(url, exchanges)
-        return replace(
-            page,
-            message=mask.text(page.message),
-            evidence=mask.text(page.evidence),
-            exchanges=tuple(map(mask.exchange, exchanges)),
-        )
-
-    try:
-        # The extractor stops itself at its limit. This is for the parsers, which cannot.
-        async with asyncio.timeout(2 * limits.EXTRACT_SECONDS):
-            return await threads.in_thread(work)
-    except TimeoutError:
-        cause = "Finding the page's text took too long."
-        return Ruling(PageVerdict.UNREADABLE, "too-slow", cause).page(url)
+    async def _judged(self, url: str, exchanges: Sequence[Exchange], mask: Mask) -> Page:
+        self._worker.preload(HTML)  # a slow start must not count against the page
+        try:
+            page = await self._worker.run(judge, url, exchanges[-1], limit=limits.EXTRACT_SECONDS)
+        except WorkerFailed as error:
+            rule = "too-slow" if isinstance(error, WorkerTimedOut) else "reader-failed"
+            page = Ruling(PageVerdict.UNREADABLE, rule, f"The page was not read. {error}").page(url)
+        shown = await in_thread(lambda: tuple(map(mask.exchange, exchanges)))
+        message, evidence = mask.value((page.message, page.evidence))
+        return replace(page, message=message, evidence=evidence, exchanges=shown)
 
 
 def _mask(config: Config) -> Mask:
     """A proxy's error page may quote its login. No other secret is sent with a page's request."""
-    logins = (s for each in proxies_in(config.env) for s in login_secrets(each.user, each.password))
-    return Mask([config.secrets.get(PROXY_PASSWORD, ""), *logins])
+    return Mask([config.secrets.get(PROXY_PASSWORD, ""), *passwords_of(*proxies_in(config.env))])
 
 
 def _reads_the_same(received: Exchange, masked: Exchange) -> bool:

@@ -2,18 +2,17 @@
 
 import re
 
-from engine.asking.fetcher import MOST_REDIRECTS
-from engine.base.links import host_of
+from engine.base.links import host_of, is_web_link
 from engine.base.remedies import by_setting
 from engine.config.secret import PROXY_PASSWORD
 from engine.model.page import PageVerdict
-from engine.net.exchange import Exchange, Fault, header
+from engine.net.exchange import MOST_REDIRECTS, Exchange, Fault, header
 from engine.reader.limits import LARGEST_PAGE
+from engine.reader.media_types import may_have_reader, media_type
 from engine.reader.ruling import BROWSER, Ruling
 from engine.sources.failures import read_fault
+from engine.sources.parsing import absolute
 
-_TEXT_TYPES = re.compile(r"text/.*|application/(.*\+)?(xml|json|javascript|toml|(x-)?(yaml|sh))")
-_UNSTATED_TYPES = ("", "application/octet-stream", "binary/octet-stream")
 _TYPE_NAMES = (
     (r".*pdf", "a PDF"),
     (r"video/.*|.*mpegurl", "a video"),
@@ -46,19 +45,10 @@ _STATUSES = (
 )
 
 
-def media_type(exchange: Exchange) -> str:
-    return header(exchange.headers, "content-type").partition(";")[0].strip().lower()
-
-
-def may_be_text(exchange: Exchange) -> bool:
-    kind = media_type(exchange)
-    return kind in _UNSTATED_TYPES or bool(_TEXT_TYPES.fullmatch(kind))
-
-
 def is_worth_downloading(exchange: Exchange) -> bool:
     """Judged by the status and headers, so that a video or a huge file is never fetched."""
     is_redirect = 300 <= (exchange.status or 0) < 400
-    return may_be_text(exchange) and not is_redirect and not _announces_too_much(exchange)
+    return may_have_reader(exchange) and not is_redirect and not _announces_too_much(exchange)
 
 
 def by_fault(exchange: Exchange, fault: Fault) -> Ruling:
@@ -76,14 +66,15 @@ def by_fault(exchange: Exchange, fault: Fault) -> Ruling:
     return Ruling(verdict, reading.rule, reading.cause, reading.evidence, remedy)
 
 
-def by_headers(exchange: Exchange, hops: int) -> Ruling | None:
+def by_headers(exchange: Exchange) -> Ruling | None:
     for name, vendor in _CHALLENGE_HEADERS.items():
         if (value := header(exchange.headers, name).lower()) in ("challenge", "captcha"):
             cause = f"A bot check by {vendor} stands in front of this page."
             return Ruling(PageVerdict.CHALLENGE, name, cause, f"{name}: {value}")
     if 300 <= (exchange.status or 0) < 400:
-        evidence = f"HTTP {exchange.status}, location: {header(exchange.headers, 'location')}"
-        if hops > MOST_REDIRECTS:
+        target = header(exchange.headers, "location")
+        evidence = f"HTTP {exchange.status}, location: {target}"
+        if exchange.request.url and is_web_link(absolute(target, exchange.request.url)):
             cause = f"The page redirects more than {MOST_REDIRECTS} times."
             return Ruling(PageVerdict.HTTP_ERROR, "too-many-redirects", cause, evidence)
         cause = "The page redirects to something that is not an http or https link."
@@ -109,7 +100,7 @@ def by_content(exchange: Exchange) -> Ruling | None:
     kind, start = media_type(exchange), exchange.body[:1024]
     rule, evidence = "first-bytes", repr(start[:16])
     name = next((name for sign, name in _FIRST_BYTES if re.match(sign, start, re.DOTALL)), "")
-    if not may_be_text(exchange):
+    if not may_have_reader(exchange):
         rule, evidence = "content-type", f"content-type: {kind}"
         name = next((name for sign, name in _TYPE_NAMES if re.fullmatch(sign, kind)), "")
         name = name or (

@@ -1,9 +1,10 @@
 """A verdict on a page, with its reasons."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.base.text import clean, shorten
-from engine.model.page import Page, PageVerdict
+from engine.model.page import Block, Page, PageVerdict
 
 BROWSER = "Open it in your browser."
 
@@ -19,3 +20,19 @@ class Ruling(NamedTuple):
         message = f"{self.cause} {self.remedy}".strip()
         evidence = shorten(clean(self.evidence[:2000]), 400)
         return Page(url, self.verdict, self.rule, message, url, evidence)
+
+
+def article(url: str, rule: str, blocks: Sequence[Block], title: str) -> Page:
+    """The verdict that a page has its text."""
+    title = title or next((clean(each.text) for each in blocks[:3] if each.level), "")
+    # The title is shown above the text, so a heading that repeats it is not needed.
+    repeated = [n for n, each in enumerate(blocks[:3]) if each.level and clean(each.text) == title]
+    return Page(
+        url,
+        PageVerdict.ARTICLE,
+        rule,
+        "The page has its text.",
+        evidence=next((clean(b.text[:160]) for b in blocks if b.text and not b.level), ""),
+        title=title,
+        blocks=tuple(each for n, each in enumerate(blocks) if n not in repeated[:1]),
+    )

@@ -1,60 +1,50 @@
-"""Replies that are not HTML: Markdown, source code and plain text."""
+"""Reads plain text and source code."""
 
 import re
-from pathlib import PurePath
-from urllib.parse import unquote, urlsplit
 
 from w3lib.encoding import html_encoding, to_unicode
 
 from engine.base.text import UNSAFE, clean
-from engine.model.page import Block, BlockKind, Span
+from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
 from engine.net.exchange import Exchange, header
-from engine.reader.replies import media_type
+from engine.reader import endings, replies
+from engine.reader.html.metadata import Metadata
+from engine.reader.html.walls import Walls
+from engine.reader.media_types import file_name, media_type
+from engine.reader.ruling import Ruling, article
 
-_HTML_START = re.compile(
-    r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|(html|head|body|title|meta|script|div|p|h1"
-    r"|main|article)[\s>])"
-)
-_HTML_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
-_MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 _LAID_OUT = re.compile(r"(?m)^[ \t]|\S {3}|\t")
 
 
-def file_name(exchange: Exchange, asked: str) -> str:
-    """The last part of the link, or of the path if the reply is from a file."""
-    if url := exchange.request.url:
-        return clean(unquote(urlsplit(url).path.rpartition("/")[2]))
-    return clean(PurePath(asked).name)
-
-
-def kind_of(exchange: Exchange, name: str) -> str:
-    """html, markdown, code or plain."""
-    stated, name = media_type(exchange), name.lower()
-    if "html" in stated:
-        return "html"
-    if "markdown" in stated or name.endswith(_MARKDOWN_ENDINGS):
-        return "markdown"
-    if stated == "text/plain" or (not stated and name.endswith(".txt")):
-        return "plain"
-    if _HTML_START.match(exchange.text[:2000]) or (not stated and name.endswith(_HTML_ENDINGS)):
-        return "html"
-    return "code" if stated else "plain"
-
-
-def text_of_file(exchange: Exchange) -> str:
-    """Decodes it without obeying a `<meta charset>`, which such a file only quotes."""
-    stated = header(exchange.headers, "content-type")
-    stated = f"charset={exchange.charset}" if exchange.charset else stated
-    encoding = html_encoding(stated, exchange.body.replace(b"<", b" "))
-    return to_unicode(exchange.body, encoding).removeprefix("\ufeff")
-
-
-def text_blocks(text: str, *, is_code: bool) -> list[Block]:
+def read(url: str, reply: Exchange) -> Page:
     """Text that is laid out with spaces, as code and RFCs are, keeps them."""
-    text = UNSAFE.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n"))
-    if not text.strip():
-        return []
+    text = UNSAFE.sub("", re.sub(r"\r\n?|\f", "\n", text_of_file(reply))).strip("\n")
+    is_code = media_type(reply) not in ("", "text/plain")
     if is_code or _LAID_OUT.search(text[:100_000]):
-        return [Block(BlockKind.CODE, (Span(text.strip("\n"), code=True),))]
-    paragraphs = filter(None, (each.strip() for each in text.split("\n\n")))
-    return [Block(BlockKind.PARAGRAPH, (Span(each),)) for each in paragraphs]
+        blocks = [Block(BlockKind.CODE, (Span(text, code=True),))]
+    else:
+        paragraphs = filter(None, (each.strip() for each in text.split("\n\n")))
+        blocks = [Block(BlockKind.PARAGRAPH, (Span(each),)) for each in paragraphs]
+    return file_page(url, reply, "code-text" if is_code else "plain-text", blocks)
+
+
+def text_of_file(reply: Exchange) -> str:
+    """Decodes it without obeying a `<meta charset>`, which such a file only quotes."""
+    stated = f"charset={reply.charset}" if reply.charset else header(reply.headers, "content-type")
+    encoding = html_encoding(stated, reply.body.replace(b"<", b" "))
+    return to_unicode(reply.body, encoding).removeprefix("\ufeff")
+
+
+def file_page(url: str, reply: Exchange, rule: str, blocks: list[Block]) -> Page:
+    """The verdict on a text file. Its title is its first heading, or else its name."""
+    text = clean(" ".join(each.text[:300] for each in blocks[:300]))
+    ruling = replies.by_status(reply)
+    if not (ruling or text):
+        ruling = Ruling(PageVerdict.EMPTY, "no-text", "The page has no text to read.")
+    if not ruling and len(text) < 200:  # such as a bare "Access denied"
+        ruling = Walls(blocks, {}, Metadata(title=text)).soft_wall()
+    if ruling:
+        return ruling.page(url)
+    headings = (clean(each.text) for each in blocks[:3] if each.level == 1)
+    page = article(url, rule, blocks, next(headings, file_name(url, reply)))
+    return endings.cut_short(page) if endings.ends_inside_character(reply) else page

@@ -1,31 +1,44 @@
-"""A saved page to its record, and back."""
+"""A saved page as it lies on disk: its record, and then the bytes that it was read from.
 
-from collections.abc import Iterable
+Each is a zlib stream of its own, so the text survives damage to the bytes. A block is stored by
+the names of its fields, and a span by their order. So a new kind, or a new last field with a
+default, needs no migration.
+"""
+
+import contextlib
+import re
+import zlib
+from dataclasses import replace
+from typing import Any
+
+import msgspec
 
 from engine.base.errors import DamagedRecord
-from engine.model.page import Block, BlockKind, Page, PageVerdict, Span, Spans
-from engine.store.records import DAMAGED, BlockRecord, PageRecord, SpanRecord, pack, unpack
+from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from engine.net.exchange import Exchange, Fault, Request
+from engine.store.records import DAMAGED, PageRecord, SourceRecord, pack, unpack
 
 
 def pack_page(page: Page) -> bytes:
-    return pack(
-        PageRecord(
-            final_url=page.final_url,
-            title=page.title,
-            blocks=tuple(map(_block_record, page.blocks)),
-            byline=page.byline,
-            published=page.published,
-            partial=page.partial,
-            message=page.message,
-        )
+    reply = page.exchanges[-1] if page.exchanges else None
+    record = PageRecord(
+        final_url=page.final_url,
+        title=page.title,
+        blocks=tuple(map(_block_record, page.blocks)),
+        byline=page.byline,
+        published=page.published,
+        partial=page.partial,
+        message=page.message,
+        source=_source_record(reply) if reply else None,
     )
+    return pack(record) + (zlib.compress(reply.body) if reply else b"")
 
 
 def unpack_page(url: str, blob: bytes) -> Page:
     record = unpack(PageRecord, blob)
     try:
-        blocks = tuple(map(_block, record.blocks))
-    except ValueError:  # an unknown kind of block
+        blocks = msgspec.convert(list(map(_block_values, record.blocks)), tuple[Block, ...])
+    except (ValueError, TypeError):
         raise DamagedRecord(DAMAGED) from None
     return Page(
         url=url,
@@ -39,43 +52,38 @@ def unpack_page(url: str, blob: bytes) -> Page:
         blocks=blocks,
         partial=record.partial,
         cached=True,
+        exchanges=_source(record, blob),
     )
 
 
-def _block_record(block: Block) -> BlockRecord:
-    return BlockRecord(
-        kind=block.kind.value,
-        spans=_span_records(block.spans),
-        level=block.level,
-        list_depth=block.list_depth,
-        marker=block.marker,
-        quote_depth=block.quote_depth,
-        language=block.language,
-        rows=tuple(tuple(map(_span_records, row)) for row in block.rows),
-        anchor=block.anchor,
-    )
+def _block_record(block: Block) -> dict[str, Any]:
+    defaults = Block._field_defaults
+    return {name: value for name, value in block._asdict().items() if value != defaults.get(name)}
 
 
-def _block(record: BlockRecord) -> Block:
-    return Block(
-        kind=BlockKind(record.kind),
-        spans=_spans(record.spans),
-        level=record.level,
-        list_depth=record.list_depth,
-        marker=record.marker,
-        quote_depth=record.quote_depth,
-        language=record.language,
-        rows=tuple(tuple(map(_spans, row)) for row in record.rows),
-        anchor=record.anchor,
-    )
+def _block_values(record: dict[str, Any]) -> list[Any]:
+    """What a later release added is left out, and a kind that it added is shown as text."""
+    known = len(Span._fields)
+    values = Block._field_defaults | record
+    values["kind"] = record.get("kind") if record.get("kind") in list(BlockKind) else "paragraph"
+    values["spans"] = [span[:known] for span in values["spans"]]
+    values["rows"] = [[[span[:known] for span in cell] for cell in row] for row in values["rows"]]
+    return [values[name] for name in Block._fields]
 
 
-def _span_records(spans: Spans) -> tuple[SpanRecord, ...]:
-    return tuple((each.text, each.bold, each.italic, each.code, each.link) for each in spans)
+def _source_record(reply: Exchange) -> SourceRecord:
+    kept = (each for each in reply.headers if re.match("(?i)(content|transfer)-", each[0]))
+    return SourceRecord(tuple(kept), reply.charset, is_cut=bool(reply.fault))
 
 
-def _spans(records: Iterable[SpanRecord]) -> Spans:
-    return tuple(
-        Span(text=text, bold=bold, italic=italic, code=code, link=link)
-        for text, bold, italic, code, link in records
-    )
+def _source(record: PageRecord, blob: bytes) -> tuple[Exchange, ...]:
+    """The reply that the page was read from, if it was kept and is whole."""
+    with contextlib.suppress(zlib.error):
+        if source := record.source:
+            first = zlib.decompressobj()
+            first.decompress(blob)
+            body = zlib.decompress(first.unused_data)
+            request, fault = Request("GET", record.final_url), Fault("cut-off")
+            reply = Exchange(request, 200, source.headers, body, charset=source.charset)
+            return (replace(reply, fault=fault) if source.is_cut else reply,)
+    return ()

@@ -7,7 +7,7 @@ and code that reads the old one.
 
 import json
 import zlib
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -81,7 +81,7 @@ class AnswerRecord(Struct):
 
 
 class ReadingRecord(Struct):
-    """Its rows are not stored: they are read again from the raw reply."""
+    """A reading without its rows, which are read again from the raw reply."""
 
     verdict: str
     rule: str
@@ -112,7 +112,7 @@ class AttemptRecord(Struct):
 class OutcomeRecord(Struct):
     query: QueryRecord
     plan: str
-    version: int = 1  # 0.1.0 wrote none
+    version: int = 1
     attempts: tuple[AttemptRecord, ...] = ()
     results: tuple[ResultRecord, ...] = ()
     answer: AnswerRecord | None = None
@@ -129,19 +129,12 @@ class OutcomeRecord(Struct):
     ranked: tuple[ResultRecord, ...] = ()  # left out where it equals `results`
 
 
-SpanRecord = tuple[str, bool, bool, bool, str]  # text, bold, italic, code, link
+class SourceRecord(Struct):
+    """Describes the bytes that a page was read from."""
 
-
-class BlockRecord(Struct, omit_defaults=True):
-    kind: str
-    spans: tuple[SpanRecord, ...] = ()
-    level: int = 0
-    list_depth: int = 0
-    marker: str = ""
-    quote_depth: int = 0
-    language: str = ""
-    rows: tuple[tuple[tuple[SpanRecord, ...], ...], ...] = ()
-    anchor: str = ""
+    headers: Pairs
+    charset: str = ""
+    is_cut: bool = False
 
 
 class PageRecord(Struct):
@@ -149,11 +142,12 @@ class PageRecord(Struct):
 
     final_url: str
     title: str
-    blocks: tuple[BlockRecord, ...]
+    blocks: tuple[dict[str, Any], ...]
     byline: str = ""
     published: str | None = None
     partial: bool = False
     message: str = ""
+    source: SourceRecord | None = None
     version: int = VERSION
 
 

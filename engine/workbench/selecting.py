@@ -1,5 +1,6 @@
 """Asks a reply a question: CSS for HTML and XML, JMESPath for JSON."""
 
+import functools
 import re
 from typing import Any, NamedTuple
 
@@ -23,15 +24,16 @@ def is_json(text: str) -> bool:
     return bool(_JSON.match(text[:2000]))
 
 
+@functools.lru_cache(maxsize=1)  # each key that is typed into a selector asks the same text again
 def document_of(text: str) -> Document:
-    """Blocks, for up to a second on the largest replies. Keep it, and ask it again."""
     start = _JSON.match(text[:2000])
     return JsonDocument(text, start.end()) if start else HtmlDocument(text)
 
 
-def select(document: Document, expression: str, most: int | None = None) -> Selection:
+def select(text: str, expression: str, most: int | None = None) -> Selection:
     """Counts all the matches, and describes the first `most`."""
     if not 0 < len(expression.strip()) <= LONGEST_EXPRESSION:
         raise UsageError(f"A selector has from 1 to {LONGEST_EXPRESSION:,} characters.")
+    document = document_of(text)
     found: Any = document.find(expression.strip())
     return Selection(len(found), [document.describe(each) for each in found[:most]])

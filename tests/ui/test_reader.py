@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from engine.model.quote import Quote
 from engine.model.saved import SavedPage
 from engine.store.cache import Cache
 from tests.support import samples
@@ -164,9 +165,34 @@ def test_just_the_passage_is_highlighted_wherever_typesetting_pauses(qtbot, monk
     article = Article()
     qtbot.addWidget(article)
     article.present(Page("https://example.org/", PageVerdict.ARTICLE, "", "", blocks=blocks))
-    article.show_block(5, "The passage.", offset=0)
+    article.show_quote(Quote("The passage.").find_in(blocks), offset=0)
     qtbot.waitUntil(lambda: not article.loading)
     assert [each.cursor.selectedText() for each in article.extraSelections()] == ["The passage."]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        Block(
+            BlockKind.PARAGRAPH,
+            (Span("😀 5 kg, "), Span("then 5\xa0kg", True), Span(" more.")),
+            marker="1.",
+        ),
+        Block(BlockKind.PARAGRAPH, (Span("word " * 3000 + "then 5\xa0kg more"),)),
+        Block(BlockKind.CODE, (Span("line\n\n" * 70 + "x" * 7000 + "\nthen 5\xa0kg more"),)),
+        Block(
+            BlockKind.TABLE, rows=(((Span("a"),), ()),) * 50 + (((), (Span("then 5\xa0kg more"),)),)
+        ),
+    ],
+    ids=lambda block: block.kind,
+)
+def test_a_quote_is_highlighted_in_any_kind_of_block(qtbot, block):
+    article = Article()
+    qtbot.addWidget(article)
+    article.present(Page("https://example.org/", PageVerdict.ARTICLE, "", "", blocks=(block,)))
+    article.show_quote(Quote("then 5 kg more").find_in([block]))
+    qtbot.waitUntil(lambda: not article.loading)
+    assert article.extraSelections()[0].cursor.selectedText() == "then 5\xa0kg more"
 
 
 def test_markup_in_a_page_stays_text_and_loads_no_file(qtbot):

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStyledItemDelegat
 
 from engine.asking.log import AdbCommand, Entry
 from engine.base.text import clean, counted, dotted, shorten
-from engine.base.threads import in_thread
 from engine.workbench.comparing import SAME, Change, compare, in_brief
 from engine.workbench.reply import Reply, reply_of
 from ui.context import Context, Latest
@@ -93,7 +92,7 @@ class ComparisonTab(QFrame):
             return
         self._show([], "Comparing…")
         other = list(self._others.values())[self.other.currentIndex()]
-        changes = await in_thread(compare, other, self._reply)
+        changes = await self._context.engine.worker.run(compare, other, self._reply)
         self._show(in_brief(changes), "" if changes else SAME)
         announce(self, counted(len(changes), "change"))
 

@@ -5,9 +5,8 @@ import asyncio
 from PySide6.QtWidgets import QFrame
 
 from engine.base.text import clean, counted
-from engine.base.threads import in_thread, start
 from engine.workbench.matches import Match
-from engine.workbench.selecting import Document, document_of, is_json, select
+from engine.workbench.selecting import is_json, select
 from ui.context import Context, Latest
 from ui.inspector.raw import RawTab
 from ui.kit import theme
@@ -24,7 +23,7 @@ class SelectorTab(QFrame):
         super().__init__()
         self._raw = raw
         self._asking = Latest(context)
-        self._parsed: asyncio.Future[Document] | None = None  # of the text that `raw` shows
+        self._engine = context.engine
         self.matches: list[Match] = []
         self.expression = field("Selector", _HINTS[0])
         theme.set_font(self.expression, 0.95, fixed=True)
@@ -43,31 +42,28 @@ class SelectorTab(QFrame):
 
     def ask(self) -> None:
         self._asking.cancel()
-        self._present([], [], "")
+        self._present([], "")
         if self.isVisible() and self.expression.text().strip() and self._raw.shows_body:
             self._asking.run(self._ask(), self.problem.say)
 
     def _text_changed(self) -> None:
-        self._parsed = None
         self.expression.setPlaceholderText(_HINTS[is_json(self._raw.body.text)])
         self.ask()
 
     async def _ask(self) -> None:
         await asyncio.sleep(PAUSE)
-        if self._parsed is None:
-            self._parsed = asyncio.wrap_future(start(document_of, self._raw.body.text))
-        document = await asyncio.shield(self._parsed)  # the next key must not waste the parsing
-        total, matches = await in_thread(select, document, self.expression.text(), MOST_LISTED)
-        rows = await in_thread(_rows, matches)
+        asked = (self._raw.body.text, self.expression.text(), MOST_LISTED)
+        total, matches = await self._engine.worker.run(select, *asked)
         said = counted(total, "match", "matches") if total else "No match"
-        self._present(matches, rows, said + f", {len(matches)} shown" * (total > MOST_LISTED))
+        shown = f", {len(matches)} shown" if total > MOST_LISTED else ""
+        self._present(matches, said + shown)
         self.table.choose(0)
         announce(self, said)
 
-    def _present(self, matches: list[Match], rows: list[TableRow], said: str) -> None:
+    def _present(self, matches: list[Match], said: str) -> None:
         self.table.fill([])
         self.matches = matches
-        self.table.fill(rows)
+        self.table.fill(_rows(matches))
         self.count.say(said)
         self.problem.say("")
         if self.isVisible():

@@ -1,6 +1,5 @@
 """A page's text in a column of comfortable width, with a Copy button on each piece of code."""
 
-import re
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -24,6 +23,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QMenu, QTextBrowser, QTextEdit
 
 from engine.model.page import Block, BlockKind, Page
+from engine.model.quote import Quote
 from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.drawing import rounded
@@ -59,7 +59,7 @@ class Article(QTextBrowser):
         self._setter: Typesetter | None = None
         self._steps: Iterator[None] = iter(())
         self._arrive: Callable[[], bool] = lambda: True  # scrolls, once enough has been set
-        self._place = 0, ""  # the block and the passage that are highlighted
+        self._quote = Quote("")  # what is highlighted
         self._buttons: list[tuple[QRect, str]] = []
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._set_more)
@@ -70,7 +70,7 @@ class Article(QTextBrowser):
 
     def present(self, page: Page | None, marked: str = "") -> None:
         self._page, self._marked, self._look = page, marked, (theme.colours(), theme.font())
-        self._arrive, self._place = lambda: True, (0, "")
+        self._arrive, self._quote = lambda: True, Quote("")
         self.setExtraSelections([])
         self.clear()
         self.document().setDocumentMargin(px(4))
@@ -81,23 +81,24 @@ class Article(QTextBrowser):
         self._set_more()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def show_block(self, number: int, passage: str = "", offset: int | None = None) -> None:
-        """Highlights the passage once its block has been set, and scrolls there or to `offset`."""
-        self._place = number, passage
+    def show_quote(self, quote: Quote, offset: int | None = None) -> None:
+        """Highlights the quote once its block has been set, and scrolls there or to `offset`."""
+        self._quote = quote
 
         def arrive() -> bool:
-            starts = self._setter.starts if self._setter else []
             # The next block must have begun too, or the highlight would grow as text is added.
-            if len(starts) <= number + self.loading:
+            if not self._setter or len(self._setter.starts) <= quote.block + self.loading:
                 return False
-            cursor = self._select(starts[number], passage)
+            start, end = (
+                self._setter.position_of(quote.block, n) for n in (quote.start, quote.end)
+            )
+            self._highlight(start, end)
             if offset is not None:
                 return self._scroll_to(offset)
-            top = self.cursorRect(self._cursor_at(cursor.selectionStart())).top()
-            top += self.verticalScrollBar().value()
-            if passage and top < self.viewport().height() * 0.6:  # in sight, below the title
+            top = self.cursorRect(self._cursor_at(start)).top() + self.verticalScrollBar().value()
+            if quote.text and top < self.viewport().height() * 0.6:  # in sight, below the title
                 return self._scroll_to(0)
-            return self._scroll_to(top - px(70 if passage else 8))
+            return self._scroll_to(top - px(70 if quote.text else 8))
 
         self._arrive = arrive
         self._set_more()
@@ -137,9 +138,9 @@ class Article(QTextBrowser):
                 * theme.font().pointSizeF()
                 / self._look[1].pointSizeF()
             )
-            place = self._place
+            quote = self._quote
             self.present(self._page, self._marked)
-            self.show_block(*place, offset=round(offset))
+            self.show_quote(quote, round(offset))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         seen = list(self._in_view())
@@ -219,21 +220,16 @@ class Article(QTextBrowser):
         self.verticalScrollBar().setValue(offset)
         return self.verticalScrollBar().value() >= offset
 
-    def _select(self, start: int, passage: str) -> QTextCursor:
-        lines = [each for each in re.split(r"[\n\t]", passage) if each.strip()]
-        first = self.document().find(lines[0], start) if lines else QTextCursor()
-        if first.isNull():
-            return self._cursor_at(start)
-        last = self.document().find(lines[-1], first.selectionStart())
-        cursor, selection = self._cursor_at(first.selectionStart()), QTextEdit.ExtraSelection()
-        cursor.setPosition(
-            max(first.selectionEnd(), last.selectionEnd()), QTextCursor.MoveMode.KeepAnchor
+    def _highlight(self, start: int, end: int) -> None:
+        cursor, selection, style = (
+            self._cursor_at(start),
+            QTextEdit.ExtraSelection(),
+            QTextCharFormat(),
         )
-        style = QTextCharFormat()
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         style.setBackground(QColor(theme.colours().tint))
         selection.cursor, selection.format = cursor, style
-        self.setExtraSelections([selection])
-        return cursor
+        self.setExtraSelections([selection] if end > start else [])
 
     def _cursor_at(self, position: int) -> QTextCursor:
         cursor = QTextCursor(self.document())

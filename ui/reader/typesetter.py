@@ -5,6 +5,7 @@ Each step is small, so that a long page never holds up the window.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -41,6 +42,15 @@ class Stretch(NamedTuple):
     block: Block
 
 
+class Run(NamedTuple):
+    """A piece of a block's text, and where it stands in the block and in the document."""
+
+    block: int
+    offset: int
+    position: int
+    text: str
+
+
 class Typesetter:
     def __init__(self, document: QTextDocument, page: Page, marked: str) -> None:
         """`marked` is a pattern for the words to highlight, or ""."""
@@ -52,11 +62,22 @@ class Typesetter:
         self.starts: list[int] = []  # where each block that has been set begins
         self.links: list[str] = []  # an anchor in the document is an index into this
         self.decorated: list[Stretch] = []
+        self._runs: list[Run] = []
+        self._offset = 0  # of the next character, in the text of the block that is being set
+
+    def position_of(self, block: int, offset: int) -> int:
+        """Where a place in a block that has been set is in the document."""
+        run = self._runs[max(0, bisect_right(self._runs, (block, offset), key=lambda r: r[:2]) - 1)]
+        if run.block != block:
+            return self.starts[block]
+        # Qt counts in UTF-16, where a character such as an emoji takes two places.
+        return run.position + len(run.text[: offset - run.offset].encode("utf-16-le")) // 2
 
     def steps(self) -> Iterator[None]:
         self._set_head()
         for block in self._page.blocks:
             self.starts.append(self._cursor.position() + (not self._fresh))
+            self._offset = 0
             if block.kind is BlockKind.CODE:
                 yield from self._set_code(block)
             elif block.kind is BlockKind.TABLE:
@@ -89,7 +110,7 @@ class Typesetter:
         for number, spans in enumerate(_pieces(block.spans)):
             self._begin(
                 block._replace(marker="") if number else block,
-                12 * (self._needs_room or bool(block.quote_depth)),
+                12 if self._needs_room or block.quote_depth else 0,
                 5 if block.list_depth else 12,
                 122,
                 block.text[:100],
@@ -98,15 +119,14 @@ class Typesetter:
             yield
 
     def _set_code(self, block: Block) -> Iterator[None]:
-        lines = [
-            part
-            for line in block.text.split("\n")
-            for part in re.findall(f".{{1,{CHARACTERS // 4}}}", line) or [""]
-        ]
-        for start in range(0, len(lines), CODE_LINES):
-            last = start + CODE_LINES >= len(lines)
-            self._begin(block._replace(marker=""), 0 if start else 16, 24 * last, 105, inset=14)
-            self._write([Span("\n".join(lines[start : start + CODE_LINES]))], CODE, fixed=True)
+        pieces = re.findall(
+            rf"(?:.{{0,{CHARACTERS}}}\n){{1,{CODE_LINES}}}|.{{{CHARACTERS}}}", f"{block.text}\n"
+        )
+        for number, piece in enumerate(pieces, 1):
+            above, below = 16 if number == 1 else 0, 24 if number == len(pieces) else 0
+            self._begin(block._replace(marker=""), above, below, 105, inset=14)
+            self._write([Span(piece.removesuffix("\n"))], CODE, fixed=True)
+            self._offset += piece.endswith("\n")
             yield
 
     def _set_table(self, block: Block) -> Iterator[None]:
@@ -124,6 +144,7 @@ class Typesetter:
                     self._write(
                         [each._replace(bold=each.bold or head) for each in spans], 1, cursor=cursor
                     )
+                    self._offset += 1  # in the block's text, a tab or a line break ends a cell
             self._cursor.movePosition(QTextCursor.MoveOperation.End)
             self._cursor.setBlockFormat(QTextBlockFormat())
             self._cursor.endEditBlock()
@@ -184,6 +205,8 @@ class Typesetter:
                 self.links.append(span.link)
             text = span.text.replace("\n", LINE_BREAK)
             start = cursor.position()
+            self._runs.append(Run(len(self.starts) - 1, self._offset, start, text))
+            self._offset += len(text)
             cursor.insertText(text, style)
             self._mark(text, start)
 

@@ -205,13 +205,6 @@ async def test_a_har_with_its_numbers_as_text_reads_the_same(search, services):
     assert (other, quoted != text) == (plain, True)
 
 
-async def test_a_har_is_read_whole_across_its_pieces(search, monkeypatch):
-    text = har.export((await search("a", "all")).attempts).encode()
-    whole = classify_bytes("a", text, BACKENDS).attempts
-    monkeypatch.setattr(har, "_PIECE", 7)
-    assert (classify_bytes("a", text, BACKENDS).attempts, len(whole) > 3) == (whole, True)
-
-
 def test_a_huge_json_file_is_refused_without_being_parsed():
     data = b'{"a": [' + b"[]," * 16_000_000 + b"[]]}"
     tracemalloc.start()

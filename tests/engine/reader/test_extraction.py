@@ -1,6 +1,5 @@
 import pytest
 
-from engine.base.links import with_text_fragment
 from engine.model.page import Block, BlockKind, Span
 from engine.reader.judge import judge
 from engine.reader.passages import best_passage
@@ -12,7 +11,7 @@ TABLE = "<table><tr><th>Flag<th>Use<tr><td><a href=/v>-v</a><td>Loud</table>"
 
 
 def read(text, url="https://example.org/docs/page", **more):
-    return judge(url, [exchange_of(text, url=url, **more)])
+    return judge(url, exchange_of(text, url=url, **more))
 
 
 def texts(page, kind):
@@ -20,7 +19,7 @@ def texts(page, kind):
 
 
 def test_every_page_of_the_corpus_is_an_article_and_is_read_well(corpus):
-    pages = [(true, judge(each.request.url, [each])) for each, true in corpus_pages()]
+    pages = [(true, judge(each.request.url, each)) for each, true in corpus_pages()]
     assert [page.url for _, page in pages if not page.is_article] == []
     assert f1((true, page.text) for true, page in pages) >= 0.96
 
@@ -128,22 +127,12 @@ def test_markdown_and_plain_text_files():
 def test_the_best_passage(query, start):
     page = read(html(f"<main><h2>Granite block</h2>{PROSE}<p>Le café.<p>新的港口开放了。</main>"))
     passage = best_passage(query, page.blocks)
-    assert (passage and passage[: len(start or "")]) == start
+    assert (passage and passage.text[: len(start or "")]) == start
 
 
 def test_a_passage_is_a_short_stretch_of_one_block_word_for_word():
     text = "Nothing  much here. " * 90 + "The  zeppelin landed. " + "word " * 200
-    passage = best_passage("zeppelin", [Block(BlockKind.PARAGRAPH, (Span(text),))])
+    passage = best_passage("zeppelin", [Block(BlockKind.PARAGRAPH, (Span(text),))]).text
     assert "The  zeppelin landed." in passage
     assert passage in text
     assert len(passage) <= 320
-
-
-def test_a_link_to_a_passage():
-    assert (
-        with_text_fragment("http://a.org/#b", "x-y, z&") == "http://a.org/#b:~:text=x%2Dy%2C%20z%26"
-    )
-    assert (
-        with_text_fragment("http://a.org/#:~:text=q", "a b\tc\nd")
-        == "http://a.org/#:~:text=a%20b,d"
-    )

@@ -22,7 +22,7 @@ OUTAGE = "<div id=cf-error-details><h1>Error</h1></div>"
 
 
 def read(text, status=200, **more):
-    return judge(URL, [exchange_of(text, status, **more)])
+    return judge(URL, exchange_of(text, status, **more))
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_file_that_is_no_page_is_named(kind, name):
 
 def test_a_page_that_was_cut_off_says_so():
     def cut(text):
-        return judge(URL, [replace(exchange_of(text), fault=Fault("cut-off", "reset"))])
+        return judge(URL, replace(exchange_of(text), fault=Fault("cut-off", "reset")))
 
     page = cut(f"<html><body>{PROSE}<p>And th")
     assert (page.verdict, page.partial, page.blocks[-1].kind) == ("article", True, "note")

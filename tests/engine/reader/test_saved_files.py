@@ -17,7 +17,7 @@ PAGE = html(f"<div>{PROSE * 3}<p>Café <a href='/quay'>quay</a> closes the story
 
 
 def read(data, name="notes.md"):
-    return judge(name, [saved_exchange(data if isinstance(data, bytes) else data.encode(), 200)])
+    return judge(name, saved_exchange(data if isinstance(data, bytes) else data.encode(), 200))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.base.errors import UsageError
 from engine.workbench.places import place_of_row
-from engine.workbench.selecting import document_of, select
+from engine.workbench.selecting import select
 from tests.support.searching import classify_file
 from tests.support.services import FIXTURES
 
@@ -19,7 +19,7 @@ JSON = st.recursive(
 
 
 def places(text, expression):
-    matches = select(document_of(text), expression).matches
+    matches = select(text, expression).matches
     return [text[each.place.start : each.place.stop] for each in matches]
 
 
@@ -27,7 +27,7 @@ def places(text, expression):
 def test_each_json_match_has_its_own_place(values, indent):
     text = json.dumps({"rows": [{"v": each} for each in values]}, indent=indent)
     assert list(map(json.loads, places(text, "rows[*].v"))) == values
-    starts = [each.place.start for each in select(document_of(text), "rows[*].v").matches]
+    starts = [each.place.start for each in select(text, "rows[*].v").matches]
     assert starts == sorted(set(starts))
 
 
@@ -41,7 +41,7 @@ def test_each_html_match_is_found_as_it_was_written(texts):
 
 
 def test_markup_holds_nothing_of_ours():
-    [match] = select(document_of('<p id="x">a <b>b</b></p>'), "#x").matches
+    [match] = select('<p id="x">a <b>b</b></p>', "#x").matches
     assert (match.text, match.markup) == ("a b", '<p id="x">a <b>b</b></p>')
 
 
@@ -57,7 +57,7 @@ def test_markup_holds_nothing_of_ours():
 )
 def test_a_bad_expression_or_reply_is_named(text, expression, said):
     with pytest.raises(UsageError, match=said):
-        select(document_of(text), expression)
+        select(text, expression)
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/results.*")), ids=lambda p: p.parent.name)

@@ -2,33 +2,21 @@
 
 import copy
 import logging
-import time
-from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 from readability import Document
 
-from engine.reader.limits import EXTRACT_SECONDS, OverLimit
-from engine.reader.tree import is_data_table
+from engine.reader.html.tree import is_data_table
 
 # Its failures become a verdict, so it need not print a traceback too.
 logging.getLogger("readability").addHandler(logging.NullHandler())
 logging.getLogger("readability").propagate = False
 
 
-def too_slow() -> OverLimit:
-    cause = f"Finding the page's text took over {EXTRACT_SECONDS} s, which is the reader's limit."
-    return OverLimit("too-slow", cause)
-
-
 def extract(root: HtmlElement) -> tuple[HtmlElement, list[HtmlElement]]:
     """A tree of the main text, and the elements of `root` that it holds. `root` is not changed."""
     document = _Extractor(root)
-    try:
-        document.summary(html_partial=True)
-    except ValueError:
-        document.check_time()
-        raise
+    document.summary(html_partial=True)
     originals = document.originals
     return document.html, [originals[each] for each in document.html.iter() if each in originals]
 
@@ -37,19 +25,10 @@ class _Extractor(Document):  # type: ignore[misc]
     def __init__(self, root: HtmlElement) -> None:
         super().__init__(root)
         self.originals: dict[HtmlElement, HtmlElement] = {}
-        self._ends = time.monotonic() + EXTRACT_SECONDS
-
-    def check_time(self) -> None:
-        """A thread cannot be stopped from outside, so the extractor's loops ask this."""
-        if time.monotonic() > self._ends:
-            raise too_slow()
 
     def _parse(self, root: HtmlElement) -> HtmlElement:
         duplicate = copy.deepcopy(root)
-        pairs = zip(duplicate.iter(), root.iter(), strict=True)
-        self.originals = {}
-        for copied, original in pairs:  # dict(pairs) would hold the GIL to the end
-            self.originals[copied] = original
+        self.originals = dict(zip(duplicate.iter(), root.iter(), strict=True))
         return duplicate
 
     def get_clean_html(self) -> str:
@@ -67,12 +46,3 @@ class _Extractor(Document):  # type: ignore[misc]
                 family = (element, *element.iterancestors())
                 kept |= {each: True for each in family if self.class_weight(each) >= 0}
         return kept
-
-    def get_link_density(self, element: HtmlElement) -> float:
-        self.check_time()
-        return float(super().get_link_density(element))
-
-    def tags(self, node: HtmlElement, *names: str) -> Iterator[HtmlElement]:
-        for element in super().tags(node, *names):
-            self.check_time()
-            yield element

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from engine.reader.tree import opening_tag
+from engine.reader.html.tree import opening_tag
 
 
 class Sign(NamedTuple):

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from lxml.html import HtmlElement
 
 from engine.model.page import Block
-from engine.reader.blocks import to_blocks
-from engine.reader.extractor import extract
-from engine.reader.questions import thread_blocks
-from engine.reader.tree import HEADINGS, is_data_table, text_of
+from engine.reader.html.blocks import to_blocks
+from engine.reader.html.extractor import extract
+from engine.reader.html.questions import thread_blocks
+from engine.reader.html.tree import HEADINGS, is_data_table, text_of
 
 # MediaWiki, GitHub, Docusaurus, MkDocs, VitePress, Read the Docs and PyPI.
 _GENERATED = frozenset(

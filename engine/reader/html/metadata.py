@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lxml.html import HtmlElement
 
 from engine.base.text import clean, shorten, without_tags
-from engine.reader.tree import first, text_of
+from engine.reader.html.tree import first, text_of
 from engine.sources.dates import read_date
 from engine.sources.parsing import absolute
 

@@ -8,9 +8,9 @@ from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
 from engine.base.text import UNSAFE, counted
-from engine.model.page import Block, BlockKind, Span, Spans
+from engine.model.page import Block, BlockKind, Span, Spans, note
+from engine.reader.html.tree import HEADINGS, is_data_table
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
-from engine.reader.tree import HEADINGS, is_data_table
 from engine.sources.parsing import absolute
 
 _SEPARATE = frozenset(
@@ -34,10 +34,6 @@ def to_blocks(element: HtmlElement, base: str) -> list[Block]:
     writer.element(element, _PLAIN)
     writer.end_block()
     return writer.blocks
-
-
-def note(text: str) -> Block:
-    return Block(BlockKind.NOTE, (Span(text),))
 
 
 class _Writer:

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
 from engine.base.links import host_of
+from engine.base.scripts import WITHOUT_SPACES
 from engine.model.page import Block, BlockKind, PageVerdict
-from engine.reader import wall_signs as signs
-from engine.reader.metadata import TITLE_SEPARATOR, Metadata
+from engine.reader.html import wall_signs as signs
+from engine.reader.html.metadata import TITLE_SEPARATOR, Metadata
 from engine.reader.ruling import BROWSER, Ruling
 
 CONSENT_BANNER = "consent-banner"
@@ -76,7 +77,7 @@ _PHRASES = {
 _ANY_PHRASE = re.compile("|".join(_PHRASES.values()))
 _CONSENT_HOST = re.compile(r"(consent|guce)\.(google|youtube|yahoo|aol)\.[a-z.]+")
 _SIGN_IN_PATH = re.compile(r"(?i)/(log-?in|sign[-_]?in|authwall|sso|sessions?/new)(\.\w+)?(/|$)")
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,2}|\w+")
+_WORD = re.compile(rf"{WITHOUT_SPACES}{{1,2}}|\w+")
 
 
 class Walls:

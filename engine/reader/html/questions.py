@@ -8,9 +8,9 @@ import re
 from lxml.html import HtmlElement
 
 from engine.base.text import counted, dotted
-from engine.model.page import Block, BlockKind, Span
-from engine.reader.blocks import note, to_blocks
-from engine.reader.tree import first, text_of, with_class
+from engine.model.page import Block, BlockKind, Span, note
+from engine.reader.html.blocks import to_blocks
+from engine.reader.html.tree import first, text_of, with_class
 
 _BODY_CLASSES = " or ".join(map(with_class, ("js-post-body", "post-text", "s-prose")))
 _BODY = f".//div[{_BODY_CLASSES} or @itemprop='text']"

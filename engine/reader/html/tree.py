@@ -42,7 +42,6 @@ def parse(html: str) -> HtmlElement:
         cause = f"The page has more than {MOST_ELEMENTS:,} elements, which is the reader's limit."
         raise OverLimit("too-many-elements", cause)
     data = _EARLY_END.sub(b"", _ESCAPED_CONTROLS.sub(b"", data))
-    # A parser of its own, because threads that share one wait for each other.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser) if data.strip() else None
     if root is None:

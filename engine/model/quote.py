@@ -1,0 +1,52 @@
+"""A place in a page. A passage, a highlight and a link to a sentence are each one."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from engine.model.page import Block
+
+CONTEXT = 40  # characters kept on each side
+
+
+class Quote(NamedTuple):
+    text: str  # word for word
+    block: int = 0
+    start: int = 0  # in the block's text
+    end: int = 0
+    before: str = ""  # the text around it, which tells it from a repeat when the page has changed
+    after: str = ""
+
+    @classmethod
+    def at(cls, blocks: Sequence[Block], block: int, start: int, end: int) -> "Quote":
+        text = blocks[block].text
+        before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
+        return cls(text[start:end], block, start, end, before, after)
+
+    def find_in(self, blocks: Sequence[Block]) -> "Quote | None":
+        """The same words in a page that may have changed. Kinds of white space count as one."""
+        words = re.compile(r"\s+".join(map(re.escape, self.text.split())) or "(?!)")
+        found = (
+            Quote.at(blocks, number, *match.span())
+            for number, block in enumerate(blocks)
+            for match in words.finditer(block.text)
+        )
+        return max(found, key=self._likeness, default=None)
+
+    def link(self, url: str) -> str:
+        """A link that makes a browser scroll to the quote and mark it."""
+        # A browser finds each end only within one paragraph or cell, and only as whole words.
+        runs = [each.split() for each in re.split(r"[\n\t]", self.text) if each.strip()]
+        if not runs:
+            return url
+        is_short = len(runs) == 1 and len(runs[0]) <= 10
+        ends = runs if is_short else [runs[0][:5], runs[-1][-5:]]
+        terms = (quote(" ".join(end), safe="", errors="replace") for end in ends)
+        address, _, fragment = url.partition("#")
+        directive = ",".join(terms).replace("-", "%2D")
+        return f"{address}#{fragment.partition(':~:')[0]}:~:text={directive}"
+
+    def _likeness(self, other: "Quote") -> tuple[int, int, int]:
+        around = (other.before == self.before) + (other.after == self.after)
+        return around, -abs(other.block - self.block), -abs(other.start - self.start)

@@ -1,0 +1,1 @@
+"""Reads HTML: finds the text of a page, turns it into blocks, and tells it from a wall."""

@@ -1,0 +1,70 @@
+"""Which reader takes which kind of file. A new format is one row here, and one module.
+
+The module has `read(url, reply) -> Page`. It is imported only in the worker.
+"""
+
+import re
+from pathlib import PurePath
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from engine.base.text import clean
+from engine.net.exchange import Exchange, header
+
+UNSTATED = "|(application|binary)/octet-stream"
+
+
+class Format(NamedTuple):
+    """Each of its tests is a pattern. The first format that passes them all takes the file."""
+
+    module: str
+    media_type: str
+    name: str = ".*"  # of the file, in lower case
+    start: bytes = b""  # of its bytes
+
+
+HTML = "engine.reader.html.page"
+_MARKDOWN, _TEXT = "engine.reader.markdown_files", "engine.reader.text_files"
+_TEXT_TYPES = rf"text/.*|application/(.*\+)?(xml|json|javascript|toml|(x-)?(yaml|sh))|{UNSTATED}"
+_HTML_START = (
+    rb"(?is)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?"
+    rb"<(!doctype html|!--|(html|head|body|title|meta|script|div|p|h1|main|article)[\s>])"
+)
+FORMATS = (
+    Format(HTML, r"text/html|application/xhtml\+xml"),
+    Format(_MARKDOWN, "text/(x-)?markdown"),
+    Format(_MARKDOWN, _TEXT_TYPES, name=r".*\.(md|markdown|mdown|mkd|mdx|rmd|qmd)"),
+    Format(_TEXT, "text/plain"),
+    Format(_TEXT, "", name=r".*\.txt"),
+    Format(HTML, "", name=r".*\.[sx]?html?"),
+    Format(HTML, _TEXT_TYPES, start=_HTML_START),
+    Format(_TEXT, _TEXT_TYPES),
+)
+
+
+def media_type(reply: Exchange) -> str:
+    return header(reply.headers, "content-type").partition(";")[0].strip().lower()
+
+
+def file_name(url: str, reply: Exchange) -> str:
+    """The last part of the link, or of the path if the reply is from a file."""
+    if reply.request.url:
+        return clean(unquote(urlsplit(reply.request.url).path.rpartition("/")[2]))
+    return clean(PurePath(url).name)
+
+
+def may_have_reader(reply: Exchange) -> bool:
+    """Judged by the headers alone, before the body is downloaded."""
+    return any(re.fullmatch(each.media_type, media_type(reply)) for each in FORMATS)
+
+
+def format_of(url: str, reply: Exchange) -> Format:
+    """For a reply that `may_have_reader`."""
+    stated, name = media_type(reply), file_name(url, reply).lower()
+    return next(
+        each
+        for each in FORMATS
+        if re.fullmatch(each.media_type, stated)
+        and re.fullmatch(each.name, name)
+        and re.match(each.start, reply.body[:2000])
+    )

@@ -1,4 +1,4 @@
-"""A search, the credential store and the real window. `scripts/windows check` runs these."""
+"""A search, the worker, the credential store and the real window. `scripts/windows check` runs these."""
 
 import re
 import subprocess
@@ -9,6 +9,7 @@ import win32gui
 from keyring.backends.Windows import WinVaultKeyring
 
 from tests.support.desktop import until
+from tests.support.pages import html
 from tests.support.services import Services
 from tests.support.win32 import WINDOWED, Console, press, window
 
@@ -47,6 +48,11 @@ def test_a_search_over_https_trusts_only_what_it_is_told_to(cli, certificate, se
         cli("config", "set", "ca-file", certificate)
         assert cli("search", "é", "--backend", "searxng").returncode == 0
         assert secure.seen[0].query == "é"
+
+
+def test_a_page_is_read_in_the_worker(cli, tmp_path):
+    (tmp_path / "página.html").write_text(html())
+    assert cli("read", tmp_path / "página.html").stdout.startswith("# Harbour reopens")
 
 
 def test_a_key_is_kept_replaced_and_removed_in_the_credential_store(

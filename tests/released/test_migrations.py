@@ -1,7 +1,11 @@
 """Settings, window state and past searches of earlier formats are brought up to date once."""
 
+import contextlib
 import gzip
+import json
+import sqlite3
 import tomllib
+import zlib
 
 import pytest
 
@@ -9,6 +13,7 @@ from engine.base.errors import SettingsError
 from engine.config.migrations import migrate_window
 from engine.search import merge
 from engine.store.search_migration import _ranked
+from tests.support.released import install
 
 SPARES = {"keenable", "exa-keyless", "parallel-keyless"}
 OLD = '# mine\nbackends-off = [\n  "ddg-html", # why\n]\n\n# short\n[bangs]\nw = "wikipedia"\n'
@@ -85,3 +90,14 @@ async def test_released_searches_have_their_names_and_unfiltered_rows(
         if release == "ec94799":
             again = [each for each in _ranked(opened) if not each.related]
             assert again == [each for each in merged if not each.related]
+
+
+async def test_a_result_that_a_site_rule_hid_comes_back_without_the_rule(engine, home):
+    install(home)
+    with contextlib.closing(sqlite3.connect(home / "seekpane.db")) as db, db:
+        [packed] = db.execute("SELECT outcome FROM searches WHERE id = 2").fetchone()
+        record = json.loads(zlib.decompress(packed))
+        hidden, record["hidden"] = record["results"].pop(0), 1
+        packed = zlib.compress(json.dumps(record).encode())
+        db.execute("UPDATE searches SET outcome = ? WHERE id = 2", (packed,))
+    assert (await engine.history.reopen(2)).results[0].url == hidden["url"]

@@ -80,7 +80,7 @@ def test_going_private_during_a_search_stores_none_of_it(user, services, home):
     user.wait(lambda: user.urls)
     user.press("Ctrl+Shift+P")
     gate.set()
-    user.finished()
+    assert user.finished().done and user.urls
     user.wait(
         lambda: not any(b"zqxjkvbw" in each.read_bytes() for each in home.glob("seekpane.db*"))
     )

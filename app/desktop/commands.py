@@ -15,7 +15,8 @@ class _Parser(Parser):
         raise UsageError(f"{message}. See `{self.prog} --help`.")
 
 
-def parse(command: str, words: list[str]) -> Wish:
+def parse(arguments: list[str]) -> Wish:
+    command, *words = ["window", *arguments] if arguments in ([], ["--private"]) else arguments
     parser = _Parser(f"seekpane {command}", None, WINDOW_COMMANDS[command], allow_abbrev=False)
     if command == "toggle":
         parser.parse_args(words)

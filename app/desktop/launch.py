@@ -5,6 +5,7 @@ Qt and the engine are imported only for a new window, so that handing a wish ove
 
 import os
 
+from app.desktop import commands
 from app.desktop.instance import Instance, Wish
 from engine.base.errors import SeekpaneError, UsageError
 from engine.config.folders import Folders
@@ -12,7 +13,7 @@ from engine.config.folders import Folders
 
 def main(arguments: list[str]) -> int:
     try:
-        open_window(_read_wish(arguments))
+        open_window(commands.parse(arguments))
     except SeekpaneError as error:
         from app.desktop import start
 
@@ -21,7 +22,7 @@ def main(arguments: list[str]) -> int:
 
 
 def open_window(wish: Wish, label: str = "") -> None:
-    """`label` is shown in a ribbon, for a window that is not the real thing."""
+    """Opens a window, or hands the wish to one that runs. `label` is shown in a ribbon."""
     wish = wish._replace(
         activation_token=os.environ.get("XDG_ACTIVATION_TOKEN", ""),
         startup_id=os.environ.get("DESKTOP_STARTUP_ID", ""),
@@ -33,12 +34,3 @@ def open_window(wish: Wish, label: str = "") -> None:
 
         start.run(instance, folders, wish, label)
         instance.release()
-
-
-def _read_wish(arguments: list[str]) -> Wish:
-    # The usual launches do without argparse, which takes time to import.
-    if arguments in ([], ["--private"], ["toggle"]):
-        return Wish(private="--private" in arguments, toggle="toggle" in arguments)
-    from app.desktop import commands
-
-    return commands.parse(arguments[0], arguments[1:])

@@ -50,7 +50,6 @@ class Log:
     def __init__(self) -> None:
         self.entries: deque[Entry] = deque()
         self.listeners: list[Callable[[], None]] = []
-        self._bytes = 0
 
     def add(self, subject: Attempt | Page | AdbCommand, origin: str) -> Entry:
         return self.extend([subject], origin)[0]
@@ -58,11 +57,9 @@ class Log:
     def extend(self, subjects: Iterable[Attempt | Page | AdbCommand], origin: str) -> list[Entry]:
         added = [Entry(each, origin) for each in subjects]
         self.entries.extend(added)
-        self._bytes += sum(each.size for each in added)
-        while len(self.entries) > 1 and (
-            len(self.entries) > MOST_ENTRIES or self._bytes > MOST_BYTES
-        ):
-            self._bytes -= self.entries.popleft().size
+        size = sum(each.size for each in self.entries)
+        while len(self.entries) > 1 and (len(self.entries) > MOST_ENTRIES or size > MOST_BYTES):
+            size -= self.entries.popleft().size
         self._tell()
         return added
 
@@ -75,7 +72,6 @@ class Log:
 
     def _keep(self, entries: Iterable[Entry]) -> None:
         self.entries = deque(entries)
-        self._bytes = sum(entry.size for entry in self.entries)
         self._tell()
 
     def _tell(self) -> None:

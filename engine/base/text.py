@@ -19,10 +19,7 @@ def clean(value: object) -> str:
     """One line that is safe in a terminal. Anything but a string counts as no text."""
     if not isinstance(value, str):
         return ""
-    if value.isprintable() and "  " not in value:  # most text is clean already
-        return value.strip()
-    line = " ".join(value.split())
-    return line if line.isprintable() else " ".join(UNSAFE.sub("", line).split())
+    return " ".join(UNSAFE.sub("", " ".join(value.split())).split())
 
 
 def without_tags(value: object) -> str:

@@ -8,7 +8,7 @@ _GZIP_START = b"\x1f"
 
 
 class Inflater:
-    """A gzip body may be several members in a row, and zlib stops after the first."""
+    """Decompresses one body. It may hold several gzip members, and zlib reads only one."""
 
     def __init__(self, compression: str = "gzip") -> None:
         # Some servers leave zlib's header off `deflate`. The first two bytes tell.
@@ -21,7 +21,7 @@ class Inflater:
         return self._member.eof or not self._begun
 
     def inflate(self, data: bytes, most: int) -> bytes:
-        """Stops once it has made `most` bytes."""
+        """Decompresses the next piece, and stops once it has made `most` bytes."""
         if self._start is not None:
             data = self._start = self._start + data
             self._begun = bool(data)

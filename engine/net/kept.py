@@ -16,14 +16,11 @@ MOST_KEPT = 16
 class _Waiting:
     connection: Connection
     since: float = field(default_factory=time.time)  # this clock also runs while a laptop sleeps
-    opening: asyncio.Event | None = None  # for one that is opened early; set when that has ended
+    is_opening: bool = False
+    opened: asyncio.Event = field(default_factory=asyncio.Event)  # or failed to open
     released: asyncio.Event = field(default_factory=asyncio.Event)
     has_failed: bool = False
     is_taken: bool = False
-
-    @property
-    def is_pending(self) -> bool:
-        return bool(self.opening and not self.opening.is_set())
 
     @property
     def is_usable(self) -> bool:
@@ -55,8 +52,8 @@ class KeptConnections:
     async def take(self, line: Line) -> Connection:
         """Lends an open connection, or else a new one. It must be given back."""
         while waiting := self._find(line):
-            if waiting.opening and waiting.is_pending:
-                await waiting.opening.wait()
+            if waiting.is_opening:
+                await waiting.opened.wait()
                 continue
             waiting.is_taken = waiting.is_usable
             self._release(waiting)
@@ -77,10 +74,10 @@ class KeptConnections:
         if not (self._is_on and line.purpose):
             return
         while waiting := self._find(line):
-            if waiting.is_pending or waiting.has_failed or waiting.is_usable:
+            if waiting.is_opening or waiting.has_failed or waiting.is_usable:
                 return
             self._release(waiting)
-        self._keep(_Waiting(Connection(line), opening=asyncio.Event()))
+        self._keep(_Waiting(Connection(line), is_opening=True))
 
     def _find(self, line: Line) -> _Waiting | None:
         """Finds the newest for `line`, and drops any with another proxy, certificate or key."""
@@ -110,7 +107,7 @@ class KeptConnections:
 
     async def _hold(self, waiting: _Waiting) -> None:
         try:
-            if waiting.opening:
+            if waiting.is_opening:
                 try:
                     async with asyncio.timeout(OPENING_SECONDS):
                         await waiting.connection.open()
@@ -118,7 +115,8 @@ class KeptConnections:
                     waiting.has_failed = True
                     await waiting.connection.close()
                 finally:
-                    waiting.opening.set()
+                    waiting.is_opening = False
+                    waiting.opened.set()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(KEPT_SECONDS):
                     await waiting.released.wait()

@@ -29,7 +29,7 @@ _LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
 
 @lru_cache(maxsize=32)  # each request masks the same keys, twice
 def spellings(secret: str) -> frozenset[str]:
-    """Two layers deep: an escaped secret may itself be quoted in JSON or in a link."""
+    """Each way to write the secret, escaped up to twice, as in a link inside JSON."""
     return frozenset(twice for once in _escapes(secret) for twice in _escapes(once))
 
 

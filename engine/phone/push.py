@@ -35,7 +35,7 @@ class Push:
 
     @property
     def package(self) -> str:
-        """The one that was tried last."""
+        """The package of the browser that was tried last."""
         return self._tried[-1] if self._tried else DEFAULT
 
     async def run(self) -> Delivery:
@@ -48,11 +48,8 @@ class Push:
                 what = f"It is not known whether {name} opened it ({why}). Nothing was sent again."
                 return self._ended(DeliveryOutcome.UNKNOWN, f"{what} Look at the phone.")
             what = f"{name} did not list its browsers ({why}), so nothing was opened."
-            outcome = (
-                DeliveryOutcome.UNKNOWN
-                if isinstance(error, TimeoutError)
-                else DeliveryOutcome.UNREACHABLE
-            )
+            is_slow = isinstance(error, TimeoutError)
+            outcome = DeliveryOutcome.UNKNOWN if is_slow else DeliveryOutcome.UNREACHABLE
             return self._ended(outcome, f"{what} Unlock or replug it.")
         except AdbError as error:
             return self._ended(

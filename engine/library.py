@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.base.errors import DamagedRecord, SeekpaneError, UsageError
 from engine.base.files import write_file
 from engine.base.links import identity, is_web_link
+from engine.base.messages import Message
 from engine.base.text import counted
 from engine.base.threads import in_thread
 from engine.model.page import Page
@@ -37,7 +38,7 @@ class Library(SavedStore):
         old = await self.readable_copy(page.url)
         if not page.is_article:
             kept = _KEPT if old else "Only the link is saved."
-            return Saving(await self.add(link), f"{kept} {page.message}", has_new_text=False)
+            return Saving(await self.add(link), Message(kept, page.message), has_new_text=False)
         if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):
             return Saving(await self.add(link), f"{_KEPT} {reason}", has_new_text=False)
         saved = await self.add(link._replace(title=page.title or link.title), page)

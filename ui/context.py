@@ -9,7 +9,8 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from engine.base.errors import SeekpaneError
 from engine.base.links import is_web_link
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window, remedies_of
+from engine.base.remedies import Action, offers
 from engine.core import Engine
 from ui import xdg_open
 from ui.kit.memory import Memory
@@ -31,6 +32,7 @@ class Context(QObject):
     history_changed = Signal()
     saved_changed = Signal()
     visited = Signal(str)
+    settings_wanted = Signal(str)  # with a page's name, or a setting's key
     private_tab_closed = Signal()  # views that all tabs share drop what they showed for it
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
@@ -52,7 +54,10 @@ class Context(QObject):
             try:
                 task.cancelled() or task.result()
             except SeekpaneError as error:
-                (failed or self.complain)(str(error))
+                if failed:
+                    failed(in_window(str(error)))
+                else:
+                    self.complain(str(error))
 
         task = asyncio.get_event_loop().create_task(work)
         self.tasks.add(task)
@@ -60,7 +65,19 @@ class Context(QObject):
         return task
 
     def tell(self, text: str, tone: Tone = "text", choice: Choice | None = None) -> None:
-        self.told.emit(for_the_window(text), tone, choice)
+        self.told.emit(in_window(text), tone, choice or next(iter(self.buttons(text)), None))
+
+    def buttons(self, message: str) -> list[Choice]:
+        """The buttons for a message's remedies, where those work anywhere in the window."""
+        if offers(message, Action.RESET_SETTINGS):
+            return [("Reset settings", lambda: self.run(self._reset_settings()))]
+        key = next((each.setting for each in remedies_of(message) if each.setting), "")
+        return [("Settings", lambda: self.settings_wanted.emit(key))] if key else []
+
+    async def _reset_settings(self) -> None:
+        kept = await self.engine.editor.reset()
+        self.tell(f"The settings are reset. The old file is kept as {kept}.")
+        self.settings_changed.emit()
 
     def complain(self, text: str) -> None:
         self.tell(text, "bad")

@@ -12,6 +12,7 @@ from datetime import datetime
 
 from engine.asking.masking import Reader, masked, read_safely, without_masked_links
 from engine.base.errors import SeekpaneError
+from engine.base.remedies import TRY_NOW
 from engine.base.threads import in_thread
 from engine.model.outcome import Attempt, Phase
 from engine.model.reading import Reading, Verdict, skipped
@@ -152,9 +153,7 @@ def resting(rest: Rest) -> Reading:
     days = (until.date() - datetime.now().date()).days
     day = "" if days < 1 else "tomorrow at " if days == 1 else f"{until:%Y-%m-%d} at "
     cause = f"It is resting {why} until {day}{until:%H:%M:%S}."
-    return Reading(
-        Verdict.RESTING, "resting", cause, "Wait, use `--try-now`, or use another backend."
-    )
+    return Reading(Verdict.RESTING, "resting", cause, TRY_NOW)
 
 
 def _cache_key(backend: str, shown: Exchange, policy: Policy) -> str:

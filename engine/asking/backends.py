@@ -8,7 +8,7 @@ from engine.asking.asker import Asker, Policy, Report
 from engine.asking.fetcher import route_for
 from engine.asking.log import Log
 from engine.base.errors import UsageError
-from engine.base.remedies import SWITCH_ON, by_setting, how_to_accept
+from engine.base.remedies import accept_terms, by_setting, switch_on
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD, Secret, SecretKind
 from engine.config.snapshot import Config
@@ -115,11 +115,11 @@ def obstacle_to(backend: Backend, query: Query, config: Config) -> Reading | Non
     """Why the backend cannot be asked, if it cannot."""
     needs = backend.needs
     if backend.id in config.settings.backends_off:
-        return skipped("switched-off", "It is switched off.", f"Switch it on {SWITCH_ON}.")
+        return skipped("switched-off", "It is switched off.", switch_on("it"))
     if backend.consent and backend.id not in config.settings.accepted_terms:
-        return skipped("terms-not-accepted", backend.consent, how_to_accept(backend.id))
+        return skipped("terms-not-accepted", backend.consent, accept_terms(backend.id))
     if needs and needs not in config.configured:
-        remedy = f"Add it {by_setting(needs.key)}, or set {needs.variable}."
+        remedy: str = by_setting("Add it", needs.key, end=f", or set {needs.variable}.")
         return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
     for secret in secrets_needed([backend], config):
         if config.is_locked(secret):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
+from engine.base.messages import Message
 from engine.base.text import counted
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Exchange
@@ -49,6 +50,6 @@ def without_masked_links(reading: Reading) -> Reading:
     said = f"Left out {counted(lost, 'link')} that held your key, password or a cookie."
     reading = replace(reading, rows=tuple(rows), results=results)
     if results or reading.answer or reading.verdict is not Verdict.RESULTS:
-        return replace(reading, warning=f"{reading.warning} {said}".strip())
+        return replace(reading, warning=Message(reading.warning, said))
     remedy = "Use a password that is not an ordinary word."
     return replace(reading, verdict=Verdict.UNREADABLE, rule="masked", cause=said, remedy=remedy)

@@ -1,27 +1,93 @@
-"""A remedy names a command. The window shows the same sentence with its own way of doing that."""
+"""Every remedy that the command line and the window word differently, in that order."""
 
-import re
+from enum import StrEnum
 
-SWITCH_ON = "with `seekpane config unset backends-off`"
-_IN_THE_WINDOW = (
-    (re.compile(r"with `seekpane config (?:set|unset) [^`]*`"), "in Settings"),
-    (re.compile(r"with `--har FILE`"), "in the inspector"),
-    (re.compile(r"with `--reverse`"), "and forward the port"),
-    (re.compile(r"`--try-now`"), "“Try now”"),
-    (re.compile(r"`public-fallback`"), "“Fall back to public services”"),
+from engine.base.messages import Message, Remedy, remedies_of
+
+
+class Action(StrEnum):
+    """What a remedy's button does. History stores these values."""
+
+    SETTINGS = "settings"
+    RESET_SETTINGS = "reset-settings"
+    TRY_NOW = "try-now"
+    INSPECT = "inspect"
+    FORWARD_PORT = "forward-port"
+
+
+def offers(message: str, action: Action) -> bool:
+    return any(each.action == action for each in remedies_of(message))
+
+
+def _remedy(command_line: str, window: str, action: str = "", setting: str = "") -> Message:
+    return Message(Remedy(command_line, window, action, setting))
+
+
+def by_setting(step: str, key: str, value: str = "", *, end: str = ".") -> Message:
+    """`step` begins the sentence, as "Add the key" does."""
+    command = f"seekpane config set {key} {value}".strip()
+    return _remedy(
+        f"{step} with `{command}`{end}", f"{step} in Settings{end}", Action.SETTINGS, key
+    )
+
+
+def switch_on(name: str) -> Message:
+    return _remedy(
+        f"Switch {name} on with `seekpane config unset backends-off`.",
+        f"Switch {name} on in Settings.",
+        Action.SETTINGS,
+        "backends-off",
+    )
+
+
+def accept_terms(backend: str) -> Message:
+    return by_setting("If you agree, accept its terms", "accepted-terms", backend)
+
+
+def list_them(command: str) -> Message:
+    return _remedy(f"`seekpane {command}` lists them.", "It may have been deleted.")
+
+
+def recorded(text: str, otherwise: str = "") -> Message:
+    """Text that was kept without its parts. If it quotes code, the window shows `otherwise`."""
+    return _remedy(text, otherwise) if "`" in text else Message(text)
+
+
+ALLOW_PUBLIC = _remedy(
+    "Public services were not asked, because `public-fallback` is off.",
+    "Public services were not asked, because “Fall back to public services” is off.",
+    Action.SETTINGS,
+    "public-fallback",
 )
-
-
-def by_setting(key: str) -> str:
-    """The end of a sentence such as "Add the key …"."""
-    return f"with `seekpane config set {key}`"
-
-
-def how_to_accept(backend: str) -> str:
-    return f"If you agree, accept its terms {by_setting(f'accepted-terms {backend}')}."
-
-
-def for_the_window(text: str) -> str:
-    for command, words in _IN_THE_WINDOW:
-        text = command.sub(words, text)
-    return text
+RESET_SETTINGS = _remedy(
+    "Nothing is sent until you mend it, or reset it with `seekpane config reset`.",
+    "Nothing is sent until you mend it, or reset it.",
+    Action.RESET_SETTINGS,
+)
+TRY_NOW = _remedy(
+    "Wait, use `--try-now`, or use another backend.",
+    "Wait, use “Try now”, or use another backend.",
+    Action.TRY_NOW,
+)
+INSPECT = _remedy(
+    "Look at the raw reply with `--har FILE`, or use another backend.",
+    "Look at the raw reply, or use another backend.",
+    Action.INSPECT,
+)
+_NO_LOCALHOST = "The phone cannot reach this link: to it, localhost is itself."
+FORWARD_PORT = _remedy(
+    f"({_NO_LOCALHOST} Send it again with `--reverse`.)",
+    f"({_NO_LOCALHOST} Send it again and forward the port.)",
+    Action.FORWARD_PORT,
+)
+USE_OWN_ADDRESS = _remedy(*[f"({_NO_LOCALHOST} Use this computer's address.)"] * 2)
+NAME_BACKEND = _remedy("If it is one, name its backend with --backend.", "If it is one, pick it.")
+UNPACK = _remedy(
+    "If it is compressed, unpack it or save it again with `curl --compressed`.",
+    "If it is compressed, unpack it.",
+)
+GIVE_STATUS = _remedy("give --status, or use `curl -i`.", "save the reply with its headers.")
+WIKIPEDIA_LIMIT = _remedy(
+    "10 requests a minute, or 200 with `wikipedia-contact`, which it also sees.",
+    "10 requests a minute, or 200 if you give a contact, which it also sees.",
+)

@@ -31,7 +31,7 @@ class Secret(NamedTuple):
     @property
     def check_it(self) -> str:
         """The remedy when a service refuses it."""
-        return f"Check {self.variable}, or store it again {by_setting(self.key)}."
+        return by_setting(f"Check {self.variable}, or store it again", self.key)
 
     def address(self, value: str) -> Address:
         return parse_server(value, f"The {self.label}")

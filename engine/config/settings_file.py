@@ -11,6 +11,8 @@ from typing import Any
 
 from engine.base.errors import SettingsError, UsageError
 from engine.base.files import make_private, replace_file, unused_name
+from engine.base.messages import Message
+from engine.base.remedies import RESET_SETTINGS
 from engine.base.text import decode
 from engine.base.toml_errors import toml_problem
 from engine.config.migrations import SETTINGS_STEPS, migrate
@@ -151,10 +153,7 @@ class SettingsFile:
         return ""
 
     def _damaged(self, problem: str) -> SettingsError:
-        return SettingsError(
-            f"The settings file {self.path} {problem} Nothing is sent until you mend it, "
-            "or reset it with `seekpane config reset`."
-        )
+        return SettingsError(Message(f"The settings file {self.path} {problem}", RESET_SETTINGS))
 
 
 def _secrets_in(text: str) -> dict[str, object]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from engine.asking.masking import masked, read_safely
 from engine.base.errors import UsageError
+from engine.base.messages import Message
+from engine.base.remedies import GIVE_STATUS, NAME_BACKEND, UNPACK
 from engine.base.text import counted, decode
 from engine.diagnosis.recognise import by_address, by_content, query_of
 from engine.formats import har
@@ -56,10 +58,7 @@ def classify_bytes(
     if len(data) <= 8000 and not opening.strip() and not (backend and status):
         raise UsageError(f"{name} is empty. Save the reply again.")
     if "\0" in opening:
-        raise UsageError(
-            f"{name} is not text, so it is not a search reply. If it is compressed, unpack it or "
-            "save it again with `curl --compressed`."
-        )
+        raise UsageError(Message(f"{name} is not text, so it is not a search reply.", UNPACK))
     if har.OPENING.search(opening[:500]):
         return _from_har(name, read_har(name, data), catalog, backend)
     exchange = saved_exchange(data, status or 200)
@@ -69,9 +68,8 @@ def classify_bytes(
     if unsure and not (status or exchange.headers):
         if stated := _stated_status(exchange.text):
             attempt = _attempt(catalog[backend], [replace(exchange, status=stated)])
-        note = (
-            f"The file holds no HTTP status, so {stated or 200} was assumed: give --status, or use "
-            "`curl -i`."
+        note = Message(
+            f"The file holds no HTTP status, so {stated or 200} was assumed:", GIVE_STATUS
         )
         attempt = replace(attempt, reading=replace(attempt.reading, warning=note))
     return Imported([attempt])
@@ -99,10 +97,8 @@ def _whose(name: str, exchange: Exchange, catalog: Catalog) -> str:
         )
     if exchange.text.lstrip().startswith("{") and json_or_none(exchange) is None:
         raise UsageError(f"{name} is JSON that is cut short or damaged. Save the reply again.")
-    raise UnknownBackend(
-        f"{name} does not look like a reply from any search service that Seekpane knows. "
-        "If it is one, name its backend with --backend."
-    )
+    cause = f"{name} does not look like a reply from any search service that Seekpane knows."
+    raise UnknownBackend(Message(cause, NAME_BACKEND))
 
 
 def _from_har(name: str, entries: list[har.Entry], catalog: Catalog, wanted: str) -> Imported:

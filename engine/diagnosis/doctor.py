@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from engine.asking.backends import BackendAsker, secrets_needed
 from engine.base.addresses import parse_proxy
 from engine.base.errors import NoKeyring, SeekpaneError
+from engine.base.messages import Message
 from engine.base.threads import in_thread
 from engine.base.version import VERSION
 from engine.config.folders import Folders
@@ -77,8 +78,8 @@ class Doctor:
         attempt = await self.asker.ask_once(backend, _test_query(backend), "test", config)
         if not _is_good(attempt):
             return Finding(backend.name, _is_good(attempt), attempt.reading.message)
-        text = f"It works, and answered in {attempt.elapsed_ms:,} ms. {attempt.reading.warning}"
-        return Finding(backend.name, True, text.strip())
+        text = f"It works, and answered in {attempt.elapsed_ms:,} ms."
+        return Finding(backend.name, True, Message(text, attempt.reading.warning))
 
     async def _check_database(self) -> Finding:
         try:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from engine.base.errors import UsageError
+from engine.base.remedies import recorded
 from engine.base.text import clean, decode
 from engine.base.version import VERSION
 from engine.formats.structured import dumps, reading_data
@@ -125,7 +126,8 @@ def read_entry(entry: object) -> Entry:
     if kind := clean(dig(entry, "_fault", "kind")):
         fault = Fault(kind, clean(dig(entry, "_fault", "detail")))
     elif status is None and (verdict := clean(dig(ours, "verdict"))) in tuple(Verdict):
-        unasked = Reading(Verdict(verdict), clean(dig(ours, "rule")), clean(dig(ours, "message")))
+        said = recorded(clean(dig(ours, "message")), "Nothing was sent.")
+        unasked = Reading(Verdict(verdict), clean(dig(ours, "rule")), said)
     elif status is None:
         fault = Fault("network", clean(dig(entry, "response", "_error")) or "no reply was recorded")
     exchange = Exchange(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
+from engine.base.messages import Message, with_cause
 from engine.base.text import clean, dotted, shorten
 from engine.model.outcome import Outcome, Status
 from engine.model.page import PageVerdict
@@ -27,26 +28,26 @@ def notes(outcome: Outcome, *, filters: bool = True) -> list[str]:
     Without `filters`, ignored filters, hidden sites and a correction are left for the caller to
     show.
     """
-    failures = [] if lead(outcome) else outcome.message.splitlines()[1:]
-    return [*map(clean, failures), *caveats(outcome, filters=filters)]
+    failures = [] if lead(outcome) else outcome.summary.lines()
+    return [*(with_cause(each, clean) for each in failures), *caveats(outcome, filters=filters)]
 
 
 def caveats(outcome: Outcome, *, filters: bool) -> list[str]:
     """The notes that are not a backend's failure."""
-    lines = []
+    lines: list[str] = []
     for attempt in outcome.latest:
         if attempt.page > 1 and attempt.verdict is Verdict.SKIPPED:
             why = attempt.reading.message
-            lines.append(f"{attempt.name}: Its next page was not fetched. {why}")
+            lines.append(Message(f"{attempt.name}: Its next page was not fetched.", why))
         elif attempt.verdict.answered and not attempt.reading.cut_off:  # that is a failure
             caveat = f"It {attempt.caveat}." if filters and attempt.caveat else ""
             said = filter(None, (attempt.reading.warning, caveat))
-            lines += [f"{attempt.name}: {each}" for each in said]
+            lines += [Message(f"{attempt.name}:", each) for each in said]
     if filters and outcome.correction:
         lines.append(f"Did you mean “{outcome.correction}”?")
     if filters and outcome.hidden and (outcome.reference_only or not lead(outcome)):
         lines.append(f"{outcome.hidden} hidden by your site rules.")
-    return [clean(line) for line in (*lines, *outcome.warnings)]
+    return [with_cause(line, clean) for line in (*lines, *outcome.warnings)]
 
 
 def sources(result: Result, names: Mapping[str, str]) -> str:

@@ -1,8 +1,10 @@
 """A search as a whole: its attempts, one for each backend and page, and what they amount to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
+from engine.base.messages import Message
 from engine.model.query import Query, Search
 from engine.model.reading import INCOMPLETE, PARTLY_READ, Reading, Verdict
 from engine.model.result import Answer, Result
@@ -66,6 +68,28 @@ class Attempt:
         return f"ignores the {' and '.join(self.ignored)} filter" if self.ignored else ""
 
 
+class Summary(NamedTuple):
+    """The parts of an outcome's message."""
+
+    heading: str = ""  # "" where the count of results heads it
+    hint: str = ""  # follows the heading on its line
+    causes: tuple[tuple[str, str], ...] = ()  # a backend's name, and its message
+    advice: tuple[str, ...] = ()
+
+    def lines(self, *, grouped: bool = False) -> list[str]:
+        """What follows the heading. With `grouped`, backends with one cause share a line."""
+        causes: dict[object, tuple[list[str], str]] = {}
+        for number, (name, said) in enumerate(self.causes):
+            names, _ = causes.setdefault(said if grouped else number, ([], said))
+            if not said.startswith((f"{name} ", f"{name}'s ")):
+                names.append(name)
+        named = (
+            Message(f"{', '.join(names)}:", said) if names else said
+            for names, said in causes.values()
+        )
+        return [*named, *self.advice]
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A snapshot of a search. `status` and `message` are final once `done`."""
@@ -89,6 +113,7 @@ class Outcome:
     history_id: int | None = None
     bang: str = ""  # the word that chose the plan, such as "!w"
     ranked: tuple[Result, ...] = ()  # the results before the site rules hid or raised any
+    summary: Summary = field(default=Summary(), compare=False)  # `message`, in parts
 
     @property
     def search(self) -> Search:

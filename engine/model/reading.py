@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine.base.messages import Message
 from engine.model.result import Answer, Result
 from engine.net.exchange import Pairs, Request
 
@@ -84,11 +85,11 @@ class Reading:
 
     @property
     def message(self) -> str:
-        return " ".join(filter(None, (self.cause, self.remedy, self.warning)))
+        return Message(self.cause, self.remedy, self.warning)
 
     def partial(self, rule: str, warning: str) -> "Reading":
         """The same rows, marked as less than a whole answer."""
-        return replace(self, rule=rule, cut_off=True, warning=f"{self.warning} {warning}".strip())
+        return replace(self, rule=rule, cut_off=True, warning=Message(self.warning, warning))
 
 
 def skipped(rule: str, cause: str, remedy: str = "") -> Reading:

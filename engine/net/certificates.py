@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.base.errors import UsageError
 from engine.base.files import expanded
+from engine.base.messages import Message
 from engine.base.remedies import by_setting
 
 # Debian, Fedora and openSUSE. A Python that was built on another system may look for none of them.
@@ -26,7 +27,7 @@ class BadCertificates(UsageError):
 def trusted(ca_file: str, env: Mapping[str, str]) -> ssl.SSLContext:
     """The usual authorities, and `ca_file` if there is one. Blocks, the first time."""
     named = (env.get(each, "").strip() for each in ("SSL_CERT_FILE", "SSL_CERT_DIR"))
-    with _blaming("The setting ca-file", ca_file, f"Choose another {by_setting('ca-file')}."):
+    with _blaming("The setting ca-file", ca_file, by_setting("Choose another", "ca-file")):
         changed = expanded(ca_file).stat().st_mtime if ca_file else 0
         return _context(ca_file, changed, *named)
 
@@ -67,6 +68,5 @@ def _blaming(source: str, path: str, remedy: str) -> Iterator[None]:
         yield
     except OSError as error:
         why = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise BadCertificates(
-            f"{source} names {path}, which cannot be used: {why}. {remedy}"
-        ) from None
+        cause = f"{source} names {path}, which cannot be used: {why}."
+        raise BadCertificates(Message(cause, remedy)) from None

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
 
 from engine.base.addresses import Address
+from engine.base.messages import Message, with_cause
 from engine.net.exchange import Exchange, Pairs
 
 T = TypeVar("T")
@@ -129,6 +130,8 @@ class Mask:
     def _walk(self, value: Any) -> Any:
         if type(value) is str:
             return self.text(value)
+        if isinstance(value, Message):
+            return with_cause(value, self.text)
         if isinstance(value, bytes):
             for form in self._forms:
                 value = value.replace(form.encode(), HIDDEN.encode())

@@ -10,11 +10,13 @@ from engine.asking.asker import Asker
 from engine.asking.log import Log
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.links import is_web_link
+from engine.base.messages import Message
+from engine.base.remedies import FORWARD_PORT, USE_OWN_ADDRESS
 from engine.config.loader import ConfigLoader
 from engine.model.screen import Screen
 from engine.phone import kdeconnect, ntfy
 from engine.phone.adb import screen, screenshot
-from engine.phone.delivery import NOT_FORWARDED, Delivery, DeliveryOutcome, delivery_to
+from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
 from engine.phone.fleet import Fleet
 from engine.phone.phones import GONE, NO_PHONES, Phone, Way, described
 from engine.phone.push import Push
@@ -114,7 +116,7 @@ class Courier:
             await self.sends.add(
                 Send(phone.id, phone.name, *target, delivery.outcome.value, began), options.remember
             )
-        return replace(delivery, message=" ".join([delivery.message, *notes]))
+        return replace(delivery, message=Message(delivery.message, *notes))
 
     async def screenshot(self, phone: Phone) -> bytes:
         """Takes a screenshot as a whole PNG, or raises SeekpaneError."""
@@ -170,11 +172,10 @@ class Courier:
         return await kdeconnect.share(self._env, phone, target)
 
     async def _localhost_warning(self, phone: Phone, port: int) -> list[str]:
-        warning = f"({NOT_FORWARDED}"
         if phone.way is not Way.ADB:
-            return [f"{warning} Use this computer's address.)"]
+            return [USE_OWN_ADDRESS]
         forwarded = port in await self.reversing.ports(self._fleet.session(phone))
-        return [] if forwarded else [f"{warning} Send it again with `--reverse`.)"]
+        return [] if forwarded else [FORWARD_PORT]
 
     def _why_not(self, phone: Phone) -> str:
         listed = self._fleet.phone_list
@@ -182,6 +183,5 @@ class Courier:
             return phone.hint.replace("It ", f"{phone.name} ", 1)
         ids = ", ".join(each.id for each in listed.phones)
         absent = f"“{phone.name}” is not attached."
-        return f"{absent} {listed.problem or 'Plug it in, or check its name.'}" + (
-            ids and f" Attached: {ids}."
-        )
+        why = listed.problem or "Plug it in, or check its name."
+        return Message(absent, why, ids and f"Attached: {ids}.")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.base.messages import remedies_of
+from engine.base.remedies import FORWARD_PORT, USE_OWN_ADDRESS
 from engine.model.screen import Screen
 from engine.phone.phones import Phone
 from engine.phone.targets import Target
@@ -20,7 +22,6 @@ class DeliveryOutcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-NOT_FORWARDED = "The phone cannot reach this link: to it, localhost is itself."
 _REASONS = {
     DeliveryOutcome.NO_APP: "no app takes it",
     DeliveryOutcome.NO_BROWSER: "no browser opened it",
@@ -51,7 +52,8 @@ class Delivery:
         """Why a link that opened may still not be on the screen, in a few words."""
         if self.screen and self.screen not in (Screen.IN_FRONT, Screen.UNKNOWN):
             return self.screen.words
-        return "it cannot reach localhost" if NOT_FORWARDED in self.message else ""
+        is_local = {*FORWARD_PORT.parts, *USE_OWN_ADDRESS.parts} & {*remedies_of(self.message)}
+        return "it cannot reach localhost" if is_local else ""
 
 
 def summary(deliveries: Sequence[Delivery]) -> str:

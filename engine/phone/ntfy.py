@@ -12,6 +12,7 @@ from engine.asking.fetcher import route_for
 from engine.asking.log import Log
 from engine.base.addresses import split_topic
 from engine.base.errors import UsageError
+from engine.base.messages import Message
 from engine.base.text import clean, shorten
 from engine.config.loader import ConfigLoader
 from engine.config.secret import NTFY_URL
@@ -84,7 +85,9 @@ async def publish(
             DeliveryOutcome.SENT,
             f"Sent to the ntfy server, which does not say whether a phone got it → {target.label}",
         )
-    return delivery_to(phone, target, _outcome_of(attempt), f"ntfy: {attempt.reading.message}")
+    return delivery_to(
+        phone, target, _outcome_of(attempt), Message("ntfy:", attempt.reading.message)
+    )
 
 
 def read(exchange: Exchange) -> Reading:

@@ -54,7 +54,7 @@ def is_worth_downloading(exchange: Exchange) -> bool:
 def by_fault(exchange: Exchange, fault: Fault) -> Ruling:
     if fault.kind == "private-address":
         cause = f"{host_of(exchange.request.url)} is on this computer or a private network."
-        remedy = f"To read such links, allow them {by_setting('read-private-addresses true')}."
+        remedy: str = by_setting("To read such links, allow them", "read-private-addresses", "true")
         return Ruling(PageVerdict.REFUSED, fault.kind, cause, exchange.request.url, remedy)
     if fault.kind == "too-large":
         cause = f"The page is over the reader's limit of {LARGEST_PAGE // 10**6} MB."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.base.messages import Message
 from engine.base.text import clean, shorten
 from engine.model.page import Block, Page, PageVerdict
 
@@ -17,9 +18,8 @@ class Ruling(NamedTuple):
     remedy: str = BROWSER
 
     def page(self, url: str) -> Page:
-        message = f"{self.cause} {self.remedy}".strip()
         evidence = shorten(clean(self.evidence[:2000]), 400)
-        return Page(url, self.verdict, self.rule, message, url, evidence)
+        return Page(url, self.verdict, self.rule, Message(self.cause, self.remedy), url, evidence)
 
 
 def article(url: str, rule: str, blocks: Sequence[Block], title: str) -> Page:

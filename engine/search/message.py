@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.base.remedies import SWITCH_ON, by_setting, how_to_accept
+from engine.base.messages import Message
+from engine.base.remedies import ALLOW_PUBLIC, accept_terms, by_setting, switch_on
 from engine.base.text import counted
 from engine.config.snapshot import Config
-from engine.model.outcome import Attempt, Outcome, Status
+from engine.model.outcome import Attempt, Outcome, Status, Summary
 from engine.model.reading import Verdict
 from engine.model.result import Result
 from engine.sources.backend import Kind
@@ -15,7 +16,6 @@ from engine.sources.catalog import Catalog
 REFERENCE_ONLY = "Web search unavailable; reference results only."
 WEB_EMPTY = "Nothing matched on the web; reference results only."
 
-_WITHHELD = "Public services were not asked, because `public-fallback` is off."
 # These faults show that something on the way answered, or that the settings are wrong.
 _NOT_OFFLINE = ("proxy", "proxy-variable", "tls", "ca-file", "cut-off", "bad-setting")
 
@@ -29,9 +29,9 @@ def headline(outcome: Outcome) -> str:
 def with_results(outcome: Outcome, results: tuple[Result, ...], hidden: int) -> Outcome:
     """The outcome with other results, and with the count in its message to match."""
     changed = replace(outcome, results=results, hidden=hidden)
-    if not outcome.message.startswith(old := headline(outcome)):
+    if outcome.summary.heading or not outcome.done:
         return changed
-    return replace(changed, message=headline(changed) + outcome.message.removeprefix(old))
+    return replace(changed, message=message(changed))
 
 
 def failures(outcome: Outcome, catalog: Catalog) -> list[Attempt]:
@@ -40,29 +40,38 @@ def failures(outcome: Outcome, catalog: Catalog) -> list[Attempt]:
     return [each for each in failed if not catalog.lookup(each.backend).instant_answer]
 
 
-def message(outcome: Outcome, catalog: Catalog, config: Config) -> str:
-    """A headline, then a line for each cause, then the remedy."""
+def first_line(outcome: Outcome) -> str:
+    return f"{outcome.summary.heading or headline(outcome)} {outcome.summary.hint}".strip()
+
+
+def message(outcome: Outcome) -> str:
+    """The command line's wording: a headline, a line for each cause, then the advice."""
+    return "\n".join([first_line(outcome), *outcome.summary.lines()])
+
+
+def summarise(outcome: Outcome, catalog: Catalog, config: Config) -> Summary:
     failed = _causes(failures(outcome, catalog))
     if outcome.reference_only and outcome.web_searched:
-        lines = [WEB_EMPTY, *failed]
-    elif outcome.reference_only:
+        return Summary(WEB_EMPTY, causes=failed)
+    if outcome.reference_only:
         web = [each for each in outcome.attempts if catalog.lookup(each.backend).kind is Kind.WEB]
-        lines = [REFERENCE_ONLY, *(_causes(web) or ["No web backend is on."])]
-        lines += _remedy(outcome, catalog, config)
-    elif outcome.status is Status.EMPTY:
-        lines = [f"Nothing matched “{outcome.query.text}”. Try fewer or other words.", *failed]
-    elif outcome.query.type != "web" and not outcome.attempts:
-        lines = [f"No source of {outcome.query.type} is set up."]
-        lines += _sources_of(outcome, catalog, config)
-    elif outcome.status is Status.UNAVAILABLE:
-        offline = _seems_offline(outcome.attempts, catalog)
-        why = ": this computer seems to be offline" if offline else ""
-        lines = [f"Search unavailable{why}."]
-        lines += _causes(outcome.attempts) or [f"No backend is on. Switch one on {SWITCH_ON}."]
-        lines += [] if offline else _remedy(outcome, catalog, config)
-    else:
-        lines = [headline(outcome), *failed]
-    return "\n".join(lines)
+        advice = [] if web else ["No web backend is on."]
+        advice += _remedies(outcome, catalog, config)
+        return Summary(REFERENCE_ONLY, "", _causes(web), tuple(advice))
+    if outcome.status is Status.EMPTY:
+        heading = f"Nothing matched “{outcome.query.text}”."
+        return Summary(heading, "Try fewer or other words.", failed)
+    if outcome.query.type != "web" and not outcome.attempts:
+        heading = f"No source of {outcome.query.type} is set up."
+        return Summary(heading, advice=tuple(_sources_of(outcome, catalog, config)))
+    if outcome.status is not Status.UNAVAILABLE:
+        return Summary(causes=failed)
+    causes = _causes(outcome.attempts)
+    if _seems_offline(outcome.attempts, catalog):
+        return Summary("Search unavailable: this computer seems to be offline.", causes=causes)
+    advice = [] if causes else [Message("No backend is on.", switch_on("one"))]
+    advice += _remedies(outcome, catalog, config)
+    return Summary("Search unavailable.", "", causes, tuple(advice))
 
 
 def _sources_of(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[str]:
@@ -70,23 +79,20 @@ def _sources_of(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[
     able = [each for each in catalog.values() if outcome.query.type in each.types]
     for backend in able:
         if backend.id in config.settings.backends_off:
-            yield f"Switch {backend.name} on {SWITCH_ON}."
+            yield switch_on(backend.name)
         elif backend.consent:
-            yield f"{backend.name} needs no key. {backend.consent} {how_to_accept(backend.id)}"
+            yield Message(
+                f"{backend.name} needs no key.", backend.consent, accept_terms(backend.id)
+            )
     if keys := [each.needs for each in able if each.needs and each.needs not in config.configured]:
         named = ", a ".join(each.label for each in keys)
-        yield f"Any of these would give one: a {named}. Add it {by_setting(keys[0].key)}."
+        yield by_setting(f"Any of these would give one: a {named}. Add it", keys[0].key)
     if outcome.public_withheld:
-        yield _WITHHELD
+        yield ALLOW_PUBLIC
 
 
-def _causes(attempts: Sequence[Attempt]) -> list[str]:
-    """Each attempt's message, behind its backend's name unless it begins with that."""
-    said = ((each.name, each.reading.message) for each in attempts)
-    return [
-        text if text.startswith((f"{name} ", f"{name}'s ")) else f"{name}: {text}"
-        for name, text in said
-    ]
+def _causes(attempts: Sequence[Attempt]) -> tuple[tuple[str, str], ...]:
+    return tuple((each.name, each.reading.message) for each in attempts)
 
 
 def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
@@ -96,8 +102,9 @@ def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
     )
 
 
-def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
-    lines = [_WITHHELD] if outcome.public_withheld else []
+def _remedies(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[str]:
+    if outcome.public_withheld:
+        yield ALLOW_PUBLIC
     wanted = (
         each.needs
         for each in catalog.values()
@@ -105,5 +112,4 @@ def _remedy(outcome: Outcome, catalog: Catalog, config: Config) -> list[str]:
     )
     if unset := [each for each in wanted if each not in config.configured]:
         named = " or ".join(f"a {each.label} ({each.variable})" for each in unset)
-        lines.append(f"For a steadier search, add {named} {by_setting(unset[0].key)}.")
-    return lines
+        yield by_setting(f"For a steadier search, add {named}", unset[0].key)

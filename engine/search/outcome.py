@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from engine.base.links import site_of
 from engine.config.snapshot import Config
-from engine.model.outcome import Outcome, Phase, Status
+from engine.model.outcome import Outcome, Phase, Status, Summary
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Pairs
 from engine.search import merge
-from engine.search.message import failures, message
+from engine.search.message import failures, message, summarise
 from engine.search.site_rules import with_site_rules
 from engine.sources.backend import Kind
 from engine.sources.catalog import Catalog
@@ -49,7 +49,10 @@ def conclude(outcome: Outcome, catalog: Catalog, config: Config) -> Outcome:
         has_more=bool(cursors(outcome, catalog)) or _holds_rows(outcome, catalog),
     )
     outcome = with_site_rules(outcome, config)
-    return replace(outcome, message=message(outcome, catalog, config) if outcome.done else "")
+    if not outcome.done:
+        return replace(outcome, message="", summary=Summary())
+    outcome = replace(outcome, summary=summarise(outcome, catalog, config))
+    return replace(outcome, message=message(outcome))
 
 
 def cursors(outcome: Outcome, catalog: Catalog) -> dict[str, Pairs]:

@@ -14,6 +14,7 @@ from engine.config.loader import ConfigLoader
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome
 from engine.model.query import Query
+from engine.search.message import summarise
 from engine.search.site_rules import with_site_rules
 from engine.sources.catalog import Catalog
 from engine.store import visits
@@ -64,7 +65,9 @@ class PastSearches:
         for attempt in attempts:
             self._log.add(attempt, "history")
         ranked = stored.ranked or stored.results
-        return with_site_rules(replace(stored, attempts=attempts, ranked=ranked), config)
+        outcome = replace(stored, attempts=attempts, ranked=ranked)
+        summary = summarise(outcome, self._catalog, config)
+        return with_site_rules(replace(outcome, summary=summary), config)
 
     async def recall_good_reply(self, backend: str) -> None:
         """Puts the backend's last good reply of an earlier run in the log, if one was kept."""

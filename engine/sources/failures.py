@@ -6,14 +6,14 @@ from email.utils import parsedate_to_datetime
 from urllib.parse import unquote_plus, urljoin, urlsplit
 
 from engine.base.links import host_of, is_web_link
-from engine.base.remedies import by_setting
+from engine.base.messages import Message, cause_of, remedies_of
+from engine.base.remedies import INSPECT, by_setting
 from engine.base.text import clean, shorten
 from engine.config.secret import PROXY_PASSWORD
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request, header
 
 WAIT = "Wait a while, or use another backend."
-INSPECT = "Look at the raw reply with `--har FILE`, or use another backend."
 
 # Cap, Turnstile, reCAPTCHA, hCaptcha, Anubis, Cloudflare's form, and a SearXNG's proof of work.
 _WALL = re.compile(
@@ -22,7 +22,7 @@ _WALL = re.compile(
     r"|captcha-js-form)"
     r"\b[^<>]*>"
 )
-_FAULTS = {
+_FAULTS: dict[str, tuple[str, str]] = {
     "timeout": ("No whole reply came within {detail}.", "Try again, or check your connection."),
     "dns": ("DNS does not know {host}.", "Check your connection and the address."),
     "refused": ("{host} refused the connection.", "Check the address, and that it is running."),
@@ -34,7 +34,7 @@ _FAULTS = {
     "ca-file": ("{detail}.", "Nothing was sent."),
     "proxy": (
         "The proxy failed ({detail}), and nothing was sent around it.",
-        f"Check HTTPS_PROXY, or change the proxy {by_setting('proxy')}.",
+        by_setting("Check HTTPS_PROXY, or change the proxy", "proxy"),
     ),
     "proxy-variable": ("{detail}.", "Nothing was sent. Correct the variable, or unset it."),
     "cut-off": ("The reply was cut off ({detail}).", "Try again."),
@@ -65,9 +65,9 @@ def read_fault(exchange: Exchange, fault: Fault) -> Reading:
         "too-large": Verdict.UNREADABLE,
         "encoding": Verdict.UNREADABLE,
     }.get(fault.kind, Verdict.NETWORK)
-    detail = shorten(clean(fault.detail).rstrip("."), 400)
+    detail = shorten(clean(cause_of(fault.detail)).rstrip("."), 400)
     cause = cause.format(host=host_of(exchange.request.url) or "The address", detail=detail)
-    return Reading(verdict, fault.kind, cause, remedy, detail)
+    return Reading(verdict, fault.kind, cause, Message(*remedies_of(fault.detail), remedy), detail)
 
 
 def bot_wall(exchange: Exchange) -> Reading | None:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from functools import partial
 
 from engine.base.links import LONGEST_LINK, identity, is_web_link, strip_trackers
+from engine.base.remedies import INSPECT
 from engine.base.text import clean, counted, shorten
 from engine.model.reading import PARTLY_READ, Reading, Row, Verdict
 from engine.model.result import Answer, Image, Result
 from engine.net.exchange import Pairs
 from engine.sources.dates import read_date
-from engine.sources.failures import INSPECT
 
 MOST_ROWS = 1000
 LONGEST_TITLE = 300

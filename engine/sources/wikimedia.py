@@ -21,9 +21,7 @@ def request(config: Config, url: str, fields: Fields) -> Request:
 def refusal(exchange: Exchange) -> Reading | None:
     refused = followed(exchange) or read_status(exchange)
     if refused and refused.verdict in (Verdict.RATE_LIMITED, Verdict.BLOCKED):
-        return replace(
-            refused, remedy=f"Wait, and add a contact {by_setting('wikipedia-contact')}."
-        )
+        return replace(refused, remedy=by_setting("Wait, and add a contact", "wikipedia-contact"))
     if refused or not (error := dig(json_or_none(exchange), "error")):  # errors come under 200
         return refused
     code = clean(dig(error, "code"))

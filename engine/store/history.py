@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from engine.base.errors import StoreError, UsageError
 from engine.base.folding import fold, prefix_phrases
+from engine.base.messages import Message
+from engine.base.remedies import list_them
 from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
 from engine.model.reading import Verdict
@@ -205,4 +207,4 @@ def _exists(db: sqlite3.Connection, search: int) -> bool:
 
 
 def _missing(search: int) -> UsageError:
-    return UsageError(f"History has no search {search}. `seekpane history` lists them.")
+    return UsageError(Message(f"History has no search {search}.", list_them("history")))

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from msgspec.structs import asdict
 
+from engine.base.messages import Message, Remedy, parts_of
+from engine.base.remedies import recorded
 from engine.model.outcome import Attempt, Outcome, Status
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
@@ -19,6 +21,7 @@ from engine.store.records import (
     OutcomeRecord,
     QueryRecord,
     ReadingRecord,
+    RemedyRecord,
     RequestRecord,
     ResultRecord,
     pack,
@@ -131,6 +134,10 @@ def _reading_record(reading: Reading) -> ReadingRecord:
         rule=reading.rule,
         cause=reading.cause,
         remedy=reading.remedy,
+        remedy_parts=tuple(
+            each if isinstance(each, str) else RemedyRecord(**each._asdict())
+            for each in parts_of(reading.remedy)
+        ),
         evidence=reading.evidence,
         results=tuple(map(_result_record, reading.results)),
         answer=_answer_record(reading.answer),
@@ -144,11 +151,12 @@ def _reading_record(reading: Reading) -> ReadingRecord:
 
 
 def _reading(record: ReadingRecord) -> Reading:
+    parts = (e if isinstance(e, str) else Remedy(**asdict(e)) for e in record.remedy_parts)
     return Reading(
         verdict=Verdict(record.verdict),
         rule=record.rule,
         cause=record.cause,
-        remedy=record.remedy,
+        remedy=Message(*parts) or recorded(record.remedy),
         evidence=record.evidence,
         results=tuple(map(_result, record.results)),
         answer=_answer(record.answer),

@@ -80,6 +80,13 @@ class AnswerRecord(Struct):
     source: str
 
 
+class RemedyRecord(Struct):
+    command_line: str
+    window: str
+    action: str = ""
+    setting: str = ""
+
+
 class ReadingRecord(Struct):
     """A reading without its rows, which are read again from the raw reply."""
 
@@ -96,6 +103,7 @@ class ReadingRecord(Struct):
     quirk: str = ""
     cut_off: bool = False
     correction: str = ""
+    remedy_parts: tuple[str | RemedyRecord, ...] = ()  # `remedy` is their command-line wording
 
 
 class AttemptRecord(Struct):
@@ -153,7 +161,8 @@ class PageRecord(Struct):
 
 def pack(record: object) -> bytes:
     # Python's own JSON, because msgspec's refuses the lone surrogates that a service can send.
-    return zlib.compress(json.dumps(msgspec.to_builtins(record)).encode(), 3)
+    plain = msgspec.to_builtins(record, enc_hook=str.__str__)  # for a Message
+    return zlib.compress(json.dumps(plain).encode(), 3)
 
 
 def unpack(kind: type[T], blob: bytes) -> T:

@@ -5,6 +5,8 @@ import sqlite3
 
 from engine.base.errors import StoreError, UsageError
 from engine.base.folding import fold
+from engine.base.messages import Message
+from engine.base.remedies import list_them
 from engine.store.page_packing import unpack_page
 
 
@@ -34,4 +36,4 @@ def reindex_saved(db: sqlite3.Connection) -> None:
 
 
 def no_such_page(saved: int) -> UsageError:
-    return UsageError(f"There is no saved page {saved}. `seekpane saved` lists them.")
+    return UsageError(Message(f"There is no saved page {saved}.", list_them("saved")))

@@ -1,7 +1,7 @@
 import pytest
 import segno
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from engine.config.secret import NTFY_URL
 from tests.support import samples
@@ -190,6 +190,20 @@ def test_localhost_offers_forwarding_and_the_log_sends_again_to_the_same_phone(a
         pass
     assert second.opened == [("shop://cart/1", None)]
     assert len(user.result_of(user.engine.courier.sends.latest())) == 2
+
+
+def test_a_link_that_the_phone_cannot_reach_has_a_button_that_forwards_the_port(adb, user):
+    phone = adb.attach()
+    attached(user, 1)
+    send(user, "localhost:3000")
+    user.dialog("Send").findChild(QCheckBox).setChecked(False)
+    user.press("Return")
+    user.activate()
+    assert "--reverse" not in user.told("and forward the port")
+    user.click("Forward the port…")
+    user.dialog("Send")
+    user.press("Return")
+    user.wait(lambda: phone.mappings and len(phone.opened) == 2)
 
 
 def test_ntfy_is_set_up_in_the_window_and_what_is_sent_never_reads_as_opened(ntfy, user):

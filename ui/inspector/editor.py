@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from engine.base.errors import UsageError
-from engine.base.remedies import for_the_window
 from engine.model.outcome import Attempt
 from engine.net.exchange import Request
 from engine.net.mask import HIDDEN
@@ -75,7 +74,7 @@ class RequestEditor(Dialog):
 
     def _failed(self, why: str) -> None:
         self.send.setEnabled(True)
-        self.said.say(for_the_window(why), "bad")
+        self.said.say(why, "bad")
 
 
 def _lines(name: str, text: str, placeholder: str) -> QPlainTextEdit:

@@ -4,6 +4,7 @@ import asyncio
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.messages import in_window
 from engine.model.query import Query
 from engine.sources.backend import Backend
 from ui.common.verdicts import tone_of
@@ -53,5 +54,5 @@ class ProbeDialog(Dialog):
         answer = f"Answer: {reading.answer.text[:300]}" if reading.answer else ""
         titles = (f"{n}. {each.title}" for n, each in enumerate(reading.results[:30], 1))
         self.findings[backend].setText(
-            "\n\n".join(filter(None, (reading.message, answer, *titles)))
+            "\n\n".join(filter(None, (in_window(reading.message), answer, *titles)))
         )

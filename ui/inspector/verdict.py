@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import Message, in_window
 from engine.base.text import clean, dotted, shorten
 from engine.workbench.reply import Reply
 from ui.kit import theme
@@ -62,8 +62,8 @@ class VerdictTab(Scroll):
         self.rule.say(dotted(*facts, caveat))
         is_bare = reply.results and not any(each.snippet or each.image for each in reply.results)
         said = (reply.cause, reply.warning, "None has a snippet." if is_bare else "")
-        self.cause.say(for_the_window(" ".join(filter(None, said))))
-        remedy = for_the_window(reply.remedy).replace("in the inspector", "under Raw")
+        self.cause.say(in_window(Message(*said)))
+        remedy = in_window(reply.remedy)
         self.remedy.say(remedy and f"Next: {remedy}")
         self.evidence.quote(reply.evidence)
         self._quoted.setVisible(bool(reply.evidence))

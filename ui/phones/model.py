@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.phone.delivery import Delivery, DeliveryOutcome
 from engine.phone.phones import GONE, Phone, PhoneList, described
 from ui.kit.lists import Index, ListModel, Role
@@ -70,7 +70,7 @@ class PhonesModel(ListModel[Phone]):
         if phone.id not in self.news:
             return "Ready", "muted"
         return (
-            (for_the_window(delivery.message), tone_of_delivery(delivery))
+            (in_window(delivery.message), tone_of_delivery(delivery))
             if delivery
             else ("Sending…", "muted")
         )

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.base.addresses import split_topic
-from engine.base.remedies import for_the_window
 from engine.config.secret import NTFY_URL
 from engine.config.vault import Place
 from engine.phone import ntfy
@@ -48,7 +47,7 @@ class NtfyDialog(Dialog):
         self._run(self._show())
 
     def _run(self, work: Work) -> None:
-        self._working.run(work, lambda why: self.said.say(for_the_window(why), "bad"))
+        self._working.run(work, lambda why: self.said.say(why, "bad"))
 
     async def _make_topic(self) -> None:
         link = ntfy.new_link(self.server.text())

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.phone.phones import NO_PHONES
 from engine.phone.targets import any_link_target
 from ui.context import Context
@@ -115,6 +115,7 @@ class PhonesPage(QFrame):
                 ("Set up ntfy…", desk.by_ntfy.trigger),
                 ("Wi-Fi…", desk.wireless.trigger),
                 ("Look again", desk.look_again),
+                *self._context.buttons(problem),
             ]
-            advice = f"{for_the_window(problem) or NO_PHONES}\n{ways}"
+            advice = f"{in_window(problem) or NO_PHONES}\n{ways}"
             self.notice.present("smartphone", "No phone yet", advice, choices)

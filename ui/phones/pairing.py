@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import SeekpaneError
-from engine.base.remedies import for_the_window
 from engine.phone.adb import wireless
 from engine.phone.fleet import Fleet
 from ui.context import Latest
@@ -39,4 +38,4 @@ class PairingDialog(Dialog):
 
     def _failed(self, why: str) -> None:
         refill(self._code)
-        self.said.say(for_the_window(why), "bad")
+        self.said.say(why, "bad")

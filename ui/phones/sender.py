@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
-from engine.base.remedies import for_the_window
+from engine.base.messages import Message, in_window
+from engine.base.remedies import Action, offers
 from engine.base.typed_links import typed_link
 from engine.config.link_bangs import filled, is_link
 from engine.phone.courier import PushOptions
@@ -114,7 +115,7 @@ class Sender(QObject):
             ask_which(self._window, listed.phones, partial(self._send_and_tick, targets=targets))
         else:
             qr = ("QR code", lambda: self.show_qr([each.url for each in targets]))
-            self._refuse(f"Nothing was sent. {listed.problem or NO_PHONES}", qr)
+            self._refuse(Message("Nothing was sent.", listed.problem or NO_PHONES), qr)
 
     def _send_and_tick(
         self, phones: Sequence[Phone], keep: bool, targets: Sequence[Target]
@@ -146,7 +147,7 @@ class Sender(QObject):
         def note(phone: Phone, progress: Progress) -> None:
             latest[phone] = progress
             if len(latest) == len(wanted):
-                self._sum_up(send, [latest[each] for each in wanted])
+                self._sum_up(send, {each: latest[each] for each in wanted}, wanted[phone])
 
         await asyncio.gather(*(self._push_each(*each, reverse, note) for each in wanted.items()))
         self.ended.emit()
@@ -205,20 +206,26 @@ class Sender(QObject):
         show(delivery)
         return delivery
 
-    def _sum_up(self, send: object, phones: Sequence[Progress]) -> None:
+    def _sum_up(
+        self, send: object, progress: Mapping[Phone, Progress], targets: Sequence[Target]
+    ) -> None:
         """Reports a send. One that a newer send overtook is reported only if it failed."""
+        phones = list(progress.values())
         if send is self._latest:
             self._news = sum_up(phones)
         elif all(each.delivery.succeeded for each in phones):
             return
         else:
-            self._late_failures[send] = f"An earlier send failed: {sum_up(phones)[0]}"
+            self._late_failures[send] = f"An earlier send failed: {in_window(sum_up(phones)[0])}"
         words = "Retry" if len(phones) == len(self.failed) == 1 else f"Retry {len(self.failed)}"
-        self._announce((words, self.retry) if self.failed else None)
+        local = [p for p in progress if offers(progress[p].delivery.message, Action.FORWARD_PORT)]
+        forward = ("Forward the port…", lambda: self._forward_and_deliver(local, targets))
+        self._announce((words, self.retry) if self.failed else forward if local else None)
 
     def _announce(self, choice: Choice | None) -> None:
         text, tone = self._news
-        text = "\n".join(filter(None, (*self._late_failures.values(), text)))
-        self.summary = (for_the_window(text), "bad" if self._late_failures else tone)
+        choice = choice or next(iter(self._context.buttons(text)), None)
+        text = "\n".join(filter(None, (*self._late_failures.values(), in_window(text))))
+        self.summary = (text, "bad" if self._late_failures else tone)
         self._context.tell(*self.summary, choice)
         self.changed.emit()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.asking.fetcher import without_login
 from engine.base.errors import SeekpaneError
+from engine.base.messages import in_window
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
 from engine.phone.phones import Phone, Way
@@ -113,8 +114,8 @@ class Shots(QObject):
             self._model.shots[phone.id] = Shot(png, small)
             self.panels[phone.id] = panel._replace(png=png, failure="")
         except SeekpaneError as error:
-            self._model.shots[phone.id] = str(error)
-            self.panels[phone.id] = panel._replace(failure=str(error))
+            self._model.shots[phone.id] = in_window(str(error))
+            self.panels[phone.id] = panel._replace(failure=in_window(str(error)))
         self.changed.emit()
 
     def _last_link(self, phone: Phone) -> str:

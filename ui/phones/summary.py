@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.base.messages import Message
 from engine.phone.delivery import Delivery, summary
 from ui.kit.theme import Tone
 from ui.phones.model import tone_of_delivery
@@ -23,12 +24,12 @@ def sum_up(phones: Sequence[Progress]) -> tuple[str, Tone]:
     text = deliveries[0].message if len(deliveries) == 1 else summary(deliveries)
     links = max(each.links for each in phones)
     if links > 1 and all(each.succeeded for each in deliveries):
-        text = f"{links} links, the last of them: {text}"
+        text = Message(f"{links} links, the last of them:", text)
     elif links > 1:
         counts = (
             f"{each.delivery.name} took {each.tried - 1} of {each.links} links."
             for each in phones
             if each.links > 1 and not each.delivery.succeeded
         )
-        text = " ".join((*counts, text if len(phones) == 1 else f"Phones: {text}"))
+        text = Message(*counts, text if len(phones) == 1 else f"Phones: {text}")
     return text, min(map(tone_of_delivery, deliveries), key=_WORST_FIRST.index)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.messages import in_window
 from engine.phone.adb import wireless
 from engine.phone.fleet import Fleet
 from ui.context import Latest
@@ -36,7 +37,7 @@ class WirelessDialog(Dialog):
     async def _ask(self) -> None:
         self.said.say("Asking the phone…", "muted")
         if problem := (await self._fleet.refresh()).problem:
-            self._failed(problem)
+            self._failed(in_window(problem))
         elif code := self.code.text():
             self.said.say(await wireless.pair(self._fleet.adb, self.address.text(), code), "good")
             self.code.clear()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.base.errors import StoreError
 from engine.base.links import host_of, site_of
-from engine.base.remedies import for_the_window
+from engine.base.messages import Message, in_window
 from engine.formats import page as page_format
 from engine.model.page import Page, PageVerdict
 from engine.model.quote import Quote
@@ -210,7 +210,7 @@ class ReaderPane(QFrame):
             if page.is_article:
                 return
             if copy := await _saved_copy(context, wanted.url):
-                self._present(copy, f"This is the copy that you saved. {page.message}")
+                self._present(copy, Message("This is the copy that you saved.", page.message))
             else:
                 self._present(page)
 
@@ -235,11 +235,11 @@ class ReaderPane(QFrame):
         else:
             icon, heading = _HEADINGS.get(page.verdict, ("cloud-off", "The page could not be read"))
             self.notice.present(
-                icon, heading, for_the_window(page.message), self._remedies(page), failed=True
+                icon, heading, in_window(page.message), self._remedies(page), failed=True
             )
             self.notice.offer_evidence(lambda: self.inspected.emit(page))
             self._turn_to(self.notice, "")
-        announce(self, page.title if page.is_article else page.message)
+        announce(self, page.title if page.is_article else in_window(page.message))
 
     def _remedies(self, page: Page) -> list[Choice]:
         choices: list[Choice] = [
@@ -252,13 +252,13 @@ class ReaderPane(QFrame):
             )
         elif page.verdict in _WORTH_RETRYING:
             choices.append(("Try again", lambda: self._load(self.wanted, fresh=True)))
-        return choices
+        return choices + self._context.buttons(page.message)
 
     def _turn_to(self, content: QWidget, caution: str) -> None:
         focus = self.window().focusWidget()
         had_keyboard = focus is self or (focus is not None and self._stack.isAncestorOf(focus))
         self._stack.setCurrentWidget(content)
-        self.caution.say(for_the_window(caution))
+        self.caution.say(in_window(caution))
         self.finder.hide()
         self._markdown.setEnabled(content is self.article)
         shown = (self.page and self.page.final_url) or self.wanted.url

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.base.text import shorten
 from engine.formats import plain
 from engine.model.outcome import Outcome, Status
@@ -20,7 +20,6 @@ from ui.results.cards import AnswerCard, Banner
 from ui.results.model import More
 from ui.results.pictures import Pictures
 from ui.results.view import ResultsView
-from ui.results.wording import grouped
 
 ROWS_IN_VIEW = 5  # snippets get shorter in a pane that would hold fewer
 
@@ -88,7 +87,7 @@ class ResultsPane(QFrame):
         *,
         failed: bool = False,
     ) -> None:
-        self.notice.present(icon, title, for_the_window(text), choices, failed=failed)
+        self.notice.present(icon, title, in_window(text), choices, failed=failed)
         self._turn_to(self.notice)
 
     def present(
@@ -97,7 +96,8 @@ class ResultsPane(QFrame):
         """Shows an outcome, under `note`. Without `hold`, even the row being read may move."""
         held, had_rows = self.view.held if hold else 0, bool(self.view.rows.items)
         self._present_rows(outcome, held, hold=hold, stopped=bool(note))
-        title, _, causes = for_the_window(outcome.message).partition("\n")
+        summary = outcome.summary
+        title, causes = summary.heading, "\n".join(map(in_window, summary.lines(grouped=True)))
         hidden = outcome.hidden and f"{outcome.hidden} hidden by your site rules."
         self.summary.setText(" ".join(filter(None, (note, hidden or ""))))
         self._corrected = outcome.correction
@@ -106,7 +106,7 @@ class ResultsPane(QFrame):
         )
         self.correction.setVisible(bool(outcome.correction))
         if outcome.reference_only:
-            self.banner.present(title, grouped(causes), remedies)
+            self.banner.present(title, causes, remedies)
         if outcome.answer:
             self.answer.present(outcome.answer, outcome.names.get(outcome.answer.source, ""))
         wanted = (self.summary.text() or outcome.correction, outcome.reference_only, outcome.answer)
@@ -114,9 +114,8 @@ class ResultsPane(QFrame):
             self._place(card, bool(is_wanted), held=bool(held))
         # The line of verdicts has the failures of a first page. The rest is said in full.
         said = plain.notes if outcome.pages > 1 else plain.caveats
-        self.notes.setText(
-            for_the_window("\n".join(said(outcome, filters=False) if outcome.done else []))
-        )
+        notes = said(outcome, filters=False) if outcome.done else []
+        self.notes.setText("\n".join(map(in_window, notes)))
         self._notes.updateGeometry()
         self._share_room(held=bool(held))
         if self.view.rows.items or outcome.answer:
@@ -127,10 +126,9 @@ class ResultsPane(QFrame):
             why = "They are all on sites that you blocked."
             self.say("eye-off", "Every result is hidden", why, remedies)
         elif outcome.done and outcome.status is Status.EMPTY:
-            heading, _, advice = title.rpartition(". ")
-            self.say("search-x", heading, "\n".join(filter(None, (advice, causes))), remedies)
+            self.say("search-x", title.rstrip("."), f"{summary.hint}\n{causes}".strip(), remedies)
         elif outcome.done:
-            self.say("cloud-off", title.rstrip("."), grouped(causes), remedies, failed=True)
+            self.say("cloud-off", title.rstrip("."), causes, remedies, failed=True)
             if failure := next((e for e in outcome.latest if e.fell_short and e.exchanges), None):
                 self.notice.offer_evidence(lambda: self.inspected.emit(failure))
 

@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.base.messages import Message
+from engine.base.remedies import RESET_SETTINGS, Action, offers
 from engine.model.outcome import Outcome, Status
 from engine.model.regions import REGIONS
 from ui.context import Context, Latest
@@ -14,7 +16,6 @@ from ui.tabs.tabs import Tabs
 
 
 class Presenter(QObject):
-    settings_wanted = Signal(str)  # with the page's name
     query_wanted = Signal()
     search_wanted = Signal(str)
     browser_wanted = Signal()
@@ -66,7 +67,7 @@ class Presenter(QObject):
             case State.DAMAGED:
                 choices: list[Choice] = [
                     ("Check again", self._context.settings_changed.emit),
-                    ("Reset settings", lambda: self._context.run(self._reset_settings())),
+                    *self._context.buttons(RESET_SETTINGS),
                 ]
                 title = "The settings file needs mending"
                 pane.say("file-cog", title, tab.problem, choices, failed=True)
@@ -126,12 +127,20 @@ class Presenter(QObject):
         if outcome.status is Status.EMPTY or outcome.web_empty:
             return [("Change the words", self.query_wanted.emit), browser]
         if outcome.hidden and not (outcome.results or outcome.reference_only):
-            return [("Settings", lambda: self.settings_wanted.emit("Sites")), browser]
+            return [("Settings", lambda: self._context.settings_wanted.emit("Sites")), browser]
         page = "Keys" if outcome.attempts else "Sources"
-        choices: list[Choice] = [("Settings", lambda: self.settings_wanted.emit(page)), browser]
+        settings = ("Settings", lambda: self._context.settings_wanted.emit(page))
+        choices = self._context.buttons(Message(*outcome.summary.lines())) or [settings]
+        choices.append(browser)
+        unread = next((e for e in outcome.latest if offers(e.reading.remedy, Action.INSPECT)), None)
+        if unread and outcome.reference_only:  # without rows, the pane offers the evidence itself
+            choices.append(("See the evidence", lambda: self._pane.inspected.emit(unread)))
         if outcome.public_withheld:
             choices.insert(0, ("Try public services", lambda: self._tab.repeat(public=True)))
-        if resting := next((each for each in outcome.latest if each.rest_until), None):
+        rests = (
+            e for e in outcome.latest if e.rest_until or offers(e.reading.remedy, Action.TRY_NOW)
+        )
+        if resting := next(rests, None):
             choices.append(("Try now", lambda: self._tab.retry(resting)))
         elif outcome.attempts:
             choices.insert(1 if outcome.public_withheld else 0, ("Try again", self._tab.repeat))
@@ -147,12 +156,7 @@ class Presenter(QObject):
                     self._pane.notice,
                     asked,
                     self.search_wanted.emit,
-                    lambda: self.settings_wanted.emit("Auto"),
+                    lambda: self._context.settings_wanted.emit("Auto"),
                 )
 
         self._welcoming.run(say(), failed=lambda _: None)  # the tab reports damaged settings
-
-    async def _reset_settings(self) -> None:
-        kept = await self._context.engine.editor.reset()
-        self._context.tell(f"The settings are reset. The old file is kept as {kept}.")
-        self._context.settings_changed.emit()

@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.base.text import dotted
 from engine.model.outcome import Attempt, Outcome, Phase
 from engine.model.reading import Verdict
@@ -91,7 +91,7 @@ class VerdictLine(ChipLine):
             chip_words(attempt, shown),
             attempt.elapsed_ms and f"{attempt.elapsed_ms:,} ms",
         )
-        hint = f"{dotted(words, took)}\n{for_the_window(attempt.reading.message)}" if done else ""
+        hint = f"{dotted(words, took)}\n{in_window(attempt.reading.message)}" if done else ""
         inspect = partial(self.inspected.emit, attempt)
         yield Chip(icon_of(tone) if done else "loader", words, tone, hint, inspect)
         locked = done and attempt.verdict is Verdict.LOCKED

@@ -1,6 +1,5 @@
 """A result's address and date, as rows and the details show them."""
 
-import re
 import time
 from urllib.parse import unquote, urlsplit
 
@@ -24,12 +23,3 @@ def date_of(result: Result) -> str:
         unit, length = next(each for each in _UNITS if age >= each[1] or each[0] == "minute")
         return f"{counted(max(1, int(age // length)), unit)} ago"
     return date_words(result.published)
-
-
-def grouped(causes: str) -> str:
-    """Joins the "Service: cause" lines that have the same cause."""
-    names: dict[str, list[str]] = {}
-    for line in causes.splitlines():
-        name = found[0] if (found := re.match(r"[^:.]{1,40}(?=: )", line)) else ""
-        names.setdefault(line.removeprefix(name), []).append(name)
-    return "\n".join(", ".join(each) + cause for cause, each in names.items())

@@ -48,9 +48,10 @@ _ROOMY = (Lines, AutoOrder, AgentsBox)  # these take all the room of their page
 
 
 async def open_settings(context: Context, parent: QWidget, page: str = "") -> None:
+    """Opens the dialog at `page`, which is a page's name or the key of a setting."""
     config = await context.engine.config.load()
     if not any(each.isVisible() for each in parent.findChildren(SettingsDialog)):
-        SettingsDialog(context, parent, config, page or "Auto").open()
+        SettingsDialog(context, parent, config, page).open()
 
 
 class SettingsDialog(Dialog):
@@ -86,7 +87,10 @@ class SettingsDialog(Dialog):
         self.lay_out(across, buttons, width=px(740), height=px(540))
         self.finished.connect(self._stop)
         self._sources.changed.connect(lambda: self._following.run(self._follow_sources()))
-        self._turn_to([each.words for each in self._tools].index(page))
+        if editor := self.fields.get(page) or self.secrets.get(page):
+            self._show(editor)
+        else:
+            self._turn_to(next((n for n, e in enumerate(self._tools) if e.words == page), 0))
 
     def reject(self) -> None:
         """Esc and the title bar's button, which are easily hit by mistake."""
@@ -198,12 +202,13 @@ class SettingsDialog(Dialog):
         try:
             yield
         except UsageError:
-            pages = (self.tabs.widget(number) for number in range(self.tabs.count()))
-            self._turn_to(
-                next(n for n, page in enumerate(pages) if page and page.isAncestorOf(editor))
-            )
-            editor.setFocus()
+            self._show(editor)
             raise
+
+    def _show(self, editor: QWidget) -> None:
+        pages = (self.tabs.widget(number) for number in range(self.tabs.count()))
+        self._turn_to(next(n for n, page in enumerate(pages) if page and page.isAncestorOf(editor)))
+        editor.setFocus()
 
     def _failed(self, why: str) -> None:
         key, _, rest = why.partition(": ")

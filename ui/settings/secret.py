@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.config.secret import Secret
 from engine.config.settings import Settings
 from engine.config.vault import Place
@@ -69,7 +69,7 @@ class SecretField(QFrame):
         self.note.say("Testing…", "muted")
         self._context.engine.vault.ask_again()
         finding = await self._context.engine.doctor.try_secret(self.secret, self.editor.text())
-        self.note.say(for_the_window(finding.text), "good" if finding.good else "bad")
+        self.note.say(in_window(finding.text), "good" if finding.good else "bad")
 
     def _ask_to_remove(self) -> None:
         text = f"Remove the stored {self.secret.label} now? There is no undo."

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem
 
 from engine.base.errors import UsageError
+from engine.base.messages import in_window
 from engine.config.setting import Setting
 from engine.config.snapshot import Config
 from engine.search.candidates import auto_order, twin_of
@@ -33,7 +34,7 @@ class BackendSwitches(Field):
         for number, (name, switch) in enumerate(self.switches.items()):
             switch.setChecked(name not in off)
             switch.setToolTip(
-                tip(f"Sees your query: {catalog[name].address}.\n{catalog[name].about}")
+                tip(f"Sees your query: {catalog[name].address}.\n{in_window(catalog[name].about)}")
             )
             grid.addWidget(switch, *divmod(number, 3))
         self._lay_out(self._title(), grid)
@@ -84,7 +85,7 @@ class AutoOrder(Field):
             off = " (switched off)" if backend in config.settings.backends_off else ""
             item = QListWidgetItem(catalog.lookup(backend).name + off, self.editor)
             item.setData(Role.UserRole, backend)
-            item.setToolTip(tip(catalog.lookup(backend).about))
+            item.setToolTip(tip(in_window(catalog.lookup(backend).about)))
             item.setCheckState(
                 Qt.CheckState.Checked if backend in self._shown else Qt.CheckState.Unchecked
             )

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from engine.base.errors import UsageError
-from engine.base.remedies import for_the_window
+from engine.base.messages import in_window
 from engine.base.threads import in_thread
 from engine.config.link_bangs import is_link
 from engine.config.vault import Place
@@ -112,7 +112,7 @@ class SourceForm(Dialog):
             if f"`{key}`" in why:
                 why = why.replace(f"`{key}`", f"“{editor.accessibleName()}”")
                 editor.setFocus()
-        self.said.say(for_the_window(why), "bad")
+        self.said.say(why, "bad")
 
     def _read(self) -> tuple[Declaration, Backend]:
         fields: dict[str, Any] = {key: each.text().strip() for key, each in self.general.items()}
@@ -147,7 +147,7 @@ class SourceForm(Dialog):
                 for row in attempt.reading.rows
             ]
         )
-        said, idle = for_the_window(attempt.reading.message), self._idle_paths(attempt.reading)
+        said, idle = in_window(attempt.reading.message), self._idle_paths(attempt.reading)
         if idle:
             self.said.say(f"{said} Nothing was found at the path of {' or '.join(idle)}.", "warn")
         else:

@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from engine.base.links import site_of
-from engine.base.remedies import for_the_window
+from engine.base.messages import Message, in_window
 from engine.base.text import clean, shorten
 from engine.model.result import Result
+from engine.search.message import first_line
 from ui.kit.widgets import announce
 from ui.shell.navigation import Navigation
 from ui.shell.pages import PageId
@@ -52,7 +53,7 @@ class Wiring(QObject):
     def _connect_results(self) -> None:
         space = self._space
         query, sending = space.frame.bar.query, space.phones.sending
-        space.presenter.settings_wanted.connect(space.open_settings)
+        space.context.settings_wanted.connect(space.open_settings)
         space.presenter.query_wanted.connect(space.frame.focus_query)
         space.presenter.search_wanted.connect(space.search_for)
         space.presenter.browser_wanted.connect(space.search_in_browser)
@@ -157,7 +158,8 @@ class Wiring(QObject):
         space.inspector.follow(outcome)
         space.show_trail()
         if outcome and outcome.done:
-            announce(space.verdicts, for_the_window(outcome.message))
+            said = Message(first_line(outcome), *outcome.summary.lines())
+            announce(space.verdicts, in_window(said))
 
     def _search_reopened(self) -> None:
         space = self._space

@@ -53,9 +53,7 @@ def find_adb(setting: str, env: Mapping[str, str], places: tuple[str, ...] = _US
             continue
     if program := find_program("adb", folders):
         return program
-    raise SeekpaneError(
-        f"Phones need adb. {_HOW_TO_GET}, or give its path {by_setting('adb-path')}."
-    )
+    raise SeekpaneError(by_setting(f"Phones need adb. {_HOW_TO_GET}, or give its path", "adb-path"))
 
 
 def start_server(setting: str, env: Mapping[str, str], port: int) -> None:

@@ -25,7 +25,7 @@ KEY = Secret(
     "From tavily.com. Seekpane also works with no key.",
 )
 
-_ADD_A_KEY = f"Wait, or add a Tavily key {by_setting(KEY.key)}."
+_ADD_A_KEY = by_setting("Wait, or add a Tavily key", KEY.key)
 _COUNTRIES = {region.country for region in REGIONS.values()} - {"HK"}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from engine.base.links import host_of
+from engine.base.remedies import WIKIPEDIA_LIMIT
 from engine.base.text import clean, without_tags
 from engine.config.snapshot import Config
 from engine.model.query import Query
@@ -97,7 +98,7 @@ SEARCH = Backend(
         ),
     ),
     filters=("region",),
-    about="10 requests a minute, or 200 with `wikipedia-contact`, which it also sees.",
+    about=WIKIPEDIA_LIMIT,
     longest_query=300,
     suggestions=TITLES,
 )

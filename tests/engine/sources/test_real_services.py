@@ -6,7 +6,6 @@ import json
 
 import pytest
 
-from engine.base.remedies import by_setting, for_the_window
 from engine.diagnosis.classify import classify_bytes
 from engine.formats import har
 from engine.model.query import Query
@@ -251,4 +250,3 @@ def test_no_remedy_in_the_engine_sends_a_command_line_user_to_the_window():
                 if isinstance(n, ast.Constant)
             )
             assert not [each for each in texts if " in Settings" in str(each)], path
-    assert for_the_window(f"Add it {by_setting('proxy')}.") == "Add it in Settings."

@@ -137,8 +137,15 @@ class Inspector(QFrame):
             self.wanted.emit()
             self.panel.edit(request, notes=notes)
             return
+        worker = engine.worker
+
+        def read_har(name: str, data: bytes) -> list[har.Entry]:
+            return worker.submit(har.read_entries, name, data).result()
+
         try:
-            imported = await in_thread(classify_bytes, name, data, engine.catalog, backend)
+            imported = await in_thread(
+                classify_bytes, name, data, engine.catalog, backend, read_har=read_har
+            )
         except UnknownBackend:
             self._ask_whose(name, data)
             return

@@ -1,8 +1,10 @@
 import contextlib
+import gc
 import json
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -54,6 +56,18 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI") and "corpus" not in report.longrepr[2]:
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def garbage_stays_on_this_thread():
+    """Collects on the main thread alone once Qt runs, as the app does (app/desktop/garbage.py).
+
+    This holds for every later test too, since a window's remains outlive the test that made it.
+    """
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if widgets and widgets.QApplication.instance():
+        gc.disable()
+        gc.collect()
 
 
 def need(*programs):

@@ -1,20 +1,11 @@
 import asyncio
-import gc
 
 import pytest
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from app.desktop import garbage
 from app.desktop.event_loop import EventLoop
 from tests.support.user import User
-
-
-@pytest.fixture(autouse=True)
-def garbage_stays_on_this_thread():
-    """For the rest of the run: a window's remains outlive the test that made it."""
-    garbage.hold()
-    gc.collect()
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.base.messages import Message, Remedy, parts_of
@@ -27,6 +29,8 @@ from engine.store.records import (
     pack,
     unpack,
 )
+
+R = TypeVar("R", bound=Struct)
 
 
 def pack_outcome(outcome: Outcome) -> bytes:
@@ -55,201 +59,103 @@ def unpack_replies(blob: bytes) -> list[tuple[Exchange, ...]]:
     return [tuple(map(_exchange, each)) for each in unpack(list[list[ExchangeRecord]], blob)]
 
 
+def _record(kind: type[R], value: object, **converted: Any) -> R:
+    """Makes a record from `converted`, and from the value's fields of the same names."""
+    plain = (name for name in kind.__struct_fields__ if name not in converted)
+    return kind(**{name: getattr(value, name) for name in plain}, **converted)
+
+
+def _fields(record: Struct, *left_out: str, **converted: Any) -> dict[str, Any]:
+    """Returns a record's fields as arguments for its model value."""
+    return {name: each for name, each in asdict(record).items() if name not in left_out} | converted
+
+
 def _outcome_record(outcome: Outcome) -> OutcomeRecord:
     ranked = () if outcome.ranked == outcome.results else outcome.ranked
-    return OutcomeRecord(
-        query=QueryRecord(**vars(outcome.query)),
-        plan=outcome.plan,
+    return _record(
+        OutcomeRecord,
+        outcome,
+        query=_record(QueryRecord, outcome.query),
         attempts=tuple(map(_attempt_record, outcome.attempts)),
         results=tuple(map(_result_record, outcome.results)),
-        answer=_answer_record(outcome.answer),
+        answer=outcome.answer and _record(AnswerRecord, outcome.answer),
         status=outcome.status.value,
-        message=outcome.message,
-        web_searched=outcome.web_searched,
-        reference_only=outcome.reference_only,
-        hidden=outcome.hidden,
-        has_more=outcome.has_more,
-        pages=outcome.pages,
-        grew=outcome.grew,
-        public_withheld=outcome.public_withheld,
-        bang=outcome.bang,
         ranked=tuple(map(_result_record, ranked)),
         version=VERSION,
     )
 
 
 def _outcome(record: OutcomeRecord) -> Outcome:
-    return Outcome(
+    fields = _fields(
+        record,
+        "version",
         query=Query(**asdict(record.query)),
-        plan=record.plan,
         attempts=tuple(map(_attempt, record.attempts)),
         results=tuple(map(_result, record.results)),
-        answer=_answer(record.answer),
+        answer=record.answer and Answer(**asdict(record.answer)),
         status=Status(record.status),
-        message=record.message,
-        web_searched=record.web_searched,
-        reference_only=record.reference_only,
-        hidden=record.hidden,
-        has_more=record.has_more,
-        pages=record.pages,
-        grew=record.grew,
-        public_withheld=record.public_withheld,
-        bang=record.bang,
         ranked=tuple(map(_result, record.ranked)),
-        done=True,
     )
+    return Outcome(**fields, done=True)
 
 
 def _attempt_record(attempt: Attempt) -> AttemptRecord:
-    return AttemptRecord(
-        backend=attempt.backend,
-        query=QueryRecord(**vars(attempt.query)) if attempt.query else None,
-        reading=_reading_record(attempt.reading),
-        exchanges=tuple(
-            _exchange_record(replace(each, headers=(), body=b"")) for each in attempt.exchanges
-        ),
-        page=attempt.page,
-        cached=attempt.cached,
-        ignored=attempt.ignored,
-        name=attempt.name,
-    )
+    query = attempt.query and _record(QueryRecord, attempt.query)
+    reading = _reading_record(attempt.reading)
+    bare = tuple(_exchange_record(replace(e, headers=(), body=b"")) for e in attempt.exchanges)
+    return _record(AttemptRecord, attempt, query=query, reading=reading, exchanges=bare)
 
 
 def _attempt(record: AttemptRecord) -> Attempt:
-    return Attempt(
-        backend=record.backend,
-        query=Query(**asdict(record.query)) if record.query else None,
-        reading=_reading(record.reading),
-        exchanges=tuple(map(_exchange, record.exchanges)),
-        page=record.page,
-        cached=record.cached,
-        ignored=record.ignored,
-        name=record.name,
-    )
+    query = record.query and Query(**asdict(record.query))
+    reading, exchanges = _reading(record.reading), tuple(map(_exchange, record.exchanges))
+    return Attempt(**_fields(record, query=query, reading=reading, exchanges=exchanges))
 
 
 def _reading_record(reading: Reading) -> ReadingRecord:
-    return ReadingRecord(
+    parts = parts_of(reading.remedy)
+    return _record(
+        ReadingRecord,
+        reading,
         verdict=reading.verdict.value,
-        rule=reading.rule,
-        cause=reading.cause,
-        remedy=reading.remedy,
-        remedy_parts=tuple(
-            each if isinstance(each, str) else RemedyRecord(**each._asdict())
-            for each in parts_of(reading.remedy)
-        ),
-        evidence=reading.evidence,
+        remedy_parts=tuple(e if isinstance(e, str) else _record(RemedyRecord, e) for e in parts),
         results=tuple(map(_result_record, reading.results)),
-        answer=_answer_record(reading.answer),
-        warning=reading.warning,
-        next_page=reading.next_page,
-        retry_after=reading.retry_after,
-        quirk=reading.quirk,
-        cut_off=reading.cut_off,
-        correction=reading.correction,
+        answer=reading.answer and _record(AnswerRecord, reading.answer),
     )
 
 
 def _reading(record: ReadingRecord) -> Reading:
     parts = (e if isinstance(e, str) else Remedy(**asdict(e)) for e in record.remedy_parts)
-    return Reading(
+    fields = _fields(
+        record,
+        "remedy_parts",
         verdict=Verdict(record.verdict),
-        rule=record.rule,
-        cause=record.cause,
         remedy=Message(*parts) or recorded(record.remedy),
-        evidence=record.evidence,
         results=tuple(map(_result, record.results)),
-        answer=_answer(record.answer),
-        warning=record.warning,
-        next_page=record.next_page,
-        retry_after=record.retry_after,
-        quirk=record.quirk,
-        cut_off=record.cut_off,
-        correction=record.correction,
+        answer=record.answer and Answer(**asdict(record.answer)),
     )
+    return Reading(**fields)
 
 
 def _result_record(result: Result) -> ResultRecord:
-    return ResultRecord(
-        title=result.title,
-        url=result.url,
-        snippet=result.snippet,
-        published=result.published,
-        sources=result.sources,
-        related=result.related,
-        raised=result.raised,
-        publisher=result.publisher,
-        published_at=result.published_at,
-        image=ImageRecord(**result.image._asdict()) if result.image else None,
-        votes=tuple((vote.backend, vote.position, vote.score) for vote in result.votes),
-    )
+    image = result.image and _record(ImageRecord, result.image)
+    votes = tuple((vote.backend, vote.position, vote.score) for vote in result.votes)
+    return _record(ResultRecord, result, image=image, votes=votes)
 
 
 def _result(record: ResultRecord) -> Result:
-    return Result(
-        title=record.title,
-        url=record.url,
-        snippet=record.snippet,
-        published=record.published,
-        sources=record.sources,
-        related=record.related,
-        raised=record.raised,
-        publisher=record.publisher,
-        published_at=record.published_at,
-        image=Image(**asdict(record.image)) if record.image else None,
-        votes=tuple(Vote(*each) for each in record.votes),
-    )
+    image = record.image and Image(**asdict(record.image))
+    return Result(**_fields(record, image=image, votes=tuple(Vote(*e) for e in record.votes)))
 
 
 def _exchange_record(exchange: Exchange) -> ExchangeRecord:
-    return ExchangeRecord(
-        request=_request_record(exchange.request),
-        status=exchange.status,
-        headers=exchange.headers,
-        body=exchange.body.decode("latin-1"),
-        fault=(exchange.fault.kind, exchange.fault.detail) if exchange.fault else None,
-        started=exchange.started,
-        wait_ms=exchange.wait_ms,
-        total_ms=exchange.total_ms,
-        proxied=exchange.proxied,
-    )
+    request = _record(RequestRecord, exchange.request, body=exchange.request.body.decode("latin-1"))
+    body = exchange.body.decode("latin-1")
+    fault = exchange.fault and (exchange.fault.kind, exchange.fault.detail)
+    return _record(ExchangeRecord, exchange, request=request, body=body, fault=fault)
 
 
 def _exchange(record: ExchangeRecord) -> Exchange:
-    return Exchange(
-        request=_request(record.request),
-        status=record.status,
-        headers=record.headers,
-        body=record.body.encode("latin-1"),
-        fault=Fault(kind=record.fault[0], detail=record.fault[1]) if record.fault else None,
-        started=record.started,
-        wait_ms=record.wait_ms,
-        total_ms=record.total_ms,
-        proxied=record.proxied,
-    )
-
-
-def _request_record(request: Request) -> RequestRecord:
-    return RequestRecord(
-        method=request.method,
-        url=request.url,
-        headers=request.headers,
-        body=request.body.decode("latin-1"),
-    )
-
-
-def _request(record: RequestRecord) -> Request:
-    return Request(
-        method=record.method,
-        url=record.url,
-        headers=record.headers,
-        body=record.body.encode("latin-1"),
-    )
-
-
-def _answer_record(answer: Answer | None) -> AnswerRecord | None:
-    return AnswerRecord(text=answer.text, url=answer.url, source=answer.source) if answer else None
-
-
-def _answer(record: AnswerRecord | None) -> Answer | None:
-    return Answer(text=record.text, url=record.url, source=record.source) if record else None
+    request = Request(**_fields(record.request, body=record.request.body.encode("latin-1")))
+    body, fault = record.body.encode("latin-1"), record.fault and Fault(*record.fault)
+    return Exchange(**_fields(record, request=request, body=body, fault=fault))

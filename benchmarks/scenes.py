@@ -80,7 +80,7 @@ async def large_body(space):
     await asyncio.sleep(0.5)
     details = space.inspector.panel.details
     with Stalls() as loading:
-        details.turn_to("Raw")
+        details.turn_to("raw")
         await until(lambda: len(details.raw.body.text) > 2e6 and not details.raw.body.loading)
         details.raw.words.setText("the-end")
         details.raw.words.returnPressed.emit()
@@ -98,7 +98,7 @@ async def workbench(space):
         ("searxng", "searxng", "filler[*].key"),
     ):
         for number, backend in enumerate((first, second)):
-            details.turn_to("Verdict")
+            details.turn_to("verdict")
             space.tab.start(Query(f"large {number}"), backend)
             await until(lambda: not space.tab.busy)
         await asyncio.sleep(0.5)

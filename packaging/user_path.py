@@ -16,4 +16,4 @@ def change(*, add: bool) -> None:
         except FileNotFoundError:
             old, kind = "", winreg.REG_EXPAND_SZ
         others = [each for each in old.split(";") if Path(each) != folder] if old else []
-        winreg.SetValueEx(key, "Path", 0, kind, ";".join(others + [str(folder)] * add))
+        winreg.SetValueEx(key, "Path", 0, kind, ";".join([*others, str(folder)] if add else others))

@@ -32,7 +32,7 @@ class Context(QObject):
     history_changed = Signal()
     saved_changed = Signal()
     visited = Signal(str)
-    settings_wanted = Signal(str)  # with a page's name, or a setting's key
+    settings_wanted = Signal(str)  # with a page's id, or a setting's key
     private_tab_closed = Signal()  # views that all tabs share drop what they showed for it
     closing = Signal()  # the last moment to put something in `memory`
     told = Signal(str, str, object)  # news of an action: its text, its tone, and a Choice or None
@@ -82,6 +82,11 @@ class Context(QObject):
     def complain(self, text: str) -> None:
         self.tell(text, "bad")
 
+    def tell_of_damage(self) -> None:
+        """Tells what the database has had to repair or set aside since this was last called."""
+        if notices := self.engine.database.take_notices():
+            self.complain(" ".join(notices))
+
     def copy(self, text: str, note: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self.tell(note)
@@ -118,10 +123,10 @@ class Context(QObject):
 
 
 class Latest:
-    """Runs one piece of work at a time. A new one cancels the old."""
+    """Runs one piece of work at a time. A new one cancels the old. `failed` hears of errors."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, failed: Callable[[str], object] | None = None) -> None:
+        self._context, self._failed = context, failed
         self._task: asyncio.Task[object] | None = None
 
     @property
@@ -130,7 +135,7 @@ class Latest:
 
     def run(self, work: Work, failed: Callable[[str], object] | None = None) -> None:
         self.cancel()
-        self._task = self._context.run(work, failed)
+        self._task = self._context.run(work, failed or self._failed)
 
     def cancel(self) -> None:
         if self._task:

@@ -45,11 +45,7 @@ def check_phones(arguments: argparse.Namespace) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    if (
-        sum(each is not None for each in (arguments.url, arguments.app_link))
-        + bool(arguments.query)
-        > 1
-    ):
+    if [arguments.query or None, arguments.url, arguments.app_link].count(None) < 2:
         raise UsageError("Give only one of a query, --url and --app-link.")
     check_phones(arguments)
     if arguments.app_link is not None:

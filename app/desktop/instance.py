@@ -93,7 +93,7 @@ class Instance:
                 import ctypes
                 import msvcrt
 
-                # Not msvcrt.locking, which under Wine fails without saying why.
+                # msvcrt.locking is not used: under Wine it fails without saying why.
                 handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
                 if not ctypes.WinDLL("kernel32", use_last_error=True).LockFile(handle, 0, 0, 1, 0):
                     raise ctypes.WinError(ctypes.get_last_error())

@@ -48,7 +48,7 @@ class Launcher(QObject):
             self._show(Wish())
 
     def _may_hide(self) -> bool:
-        """Not under an open dialog, which would be left alone on the screen."""
+        """Tells whether the window is in front, with no dialog that hiding would leave alone."""
         window = self._window
         in_view = window.isVisible() and not window.isMinimized()
         return in_view and window.isActiveWindow() and not QApplication.activeModalWidget()

@@ -20,7 +20,7 @@ from engine.net.exchange import Exchange, Request
 from engine.net.mask import Mask
 from engine.net.transport import Route, Transport
 from engine.store.cache import Cache
-from engine.store.rests import Rest, Rests, Standing
+from engine.store.rests import Rest, Rests
 
 MOST_EXCHANGES = 5  # for one attempt, with its redirects
 
@@ -43,14 +43,12 @@ class Policy:
     may_cache: Callable[[], bool] = lambda: False
 
 
+@dataclass(eq=False, repr=False)
 class Asker:
-    def __init__(
-        self, transport: Transport, rests: Rests, cache: Cache, longest_wait: float
-    ) -> None:
-        self._transport = transport
-        self._rests = rests
-        self._cache = cache
-        self._longest_wait = longest_wait
+    _transport: Transport
+    _rests: Rests
+    _cache: Cache
+    _longest_wait: float
 
     async def ask(
         self,
@@ -70,11 +68,11 @@ class Asker:
         key = _cache_key(attempt.backend, shown, policy)
         began, gives_up = time.time(), time.monotonic() + self._longest_wait
         while True:  # during a wait, another search may fill the cache or begin a rest
-            stored, (rest, quirk) = await in_thread(self._look_up, key, policy)
-            if stored:
+            if policy.read_cache and (stored := await self._cache.get(key)):
                 reading = without_masked_links(await in_thread(read_safely, reader, stored[-1]))
                 if reading.verdict.answered:
                     return replace(attempt, reading=reading, exchanges=stored, cached=True)
+            rest, quirk = await self._rests.standing(policy.account)
             if rest and not (rest.after.answered and rest.until - began < self._longest_wait):
                 return replace(attempt, reading=resting(rest), rest_until=rest.until)
             if rest:  # a short pause that came with results, as Brave asks for, is waited out
@@ -118,11 +116,6 @@ class Asker:
         # On a new connection: after a kept one that was dropped, it might be sent a second time.
         route = replace(policy.route, purpose="")
         return await self._transport.send(request, route, policy.deadline)
-
-    def _look_up(self, key: str, policy: Policy) -> tuple[tuple[Exchange, ...], Standing]:
-        """Reads both in one call, because the trip to a thread costs more than they do. Blocks."""
-        stored = self._cache.get_blocking(key) if policy.read_cache else ()
-        return stored, self._rests.standing_blocking(policy.account)
 
     async def _send_and_read(
         self, request: Request, reader: Reader, policy: Policy

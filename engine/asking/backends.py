@@ -33,12 +33,12 @@ class SearchOptions:
     public: bool = False  # this once, ask public services although the user has a server
 
 
+@dataclass(eq=False, repr=False)
 class BackendAsker:
-    def __init__(self, asker: Asker, rests: Rests, loader: ConfigLoader, log: Log) -> None:
-        self._asker = asker
-        self._rests = rests
-        self._loader = loader
-        self._log = log
+    _asker: Asker
+    _rests: Rests
+    _loader: ConfigLoader
+    _log: Log
 
     async def unlock(self, backends: Iterable[Backend], config: Config | None = None) -> Config:
         """The Config with the secrets that these backends need. It may open the keyring."""

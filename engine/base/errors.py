@@ -9,6 +9,14 @@ class UsageError(SeekpaneError):
     """The input is wrong. Nothing was sent or changed."""
 
 
+class FieldError(UsageError):
+    """One setting or key is wrong. Its name is apart from the `rest`, so a form can use a label."""
+
+    def __init__(self, key: str, rest: str, quote: str = "") -> None:
+        super().__init__(f"{quote}{key}{quote}{rest}")
+        self.key, self.rest = key, rest
+
+
 class SettingsError(SeekpaneError):
     """The settings file cannot be read or written."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError, UsageError
 from engine.base.files import expanded
 from engine.base.threads import in_thread
 from engine.config.bangs import bang_changes, bangs_in_force
@@ -51,7 +51,7 @@ class SettingsEditor:
             elif key == "ca-file" and value not in ("", before):
                 return _existing_file(value)
         except UsageError as error:
-            raise UsageError(f"{key}: {error}") from None
+            raise FieldError(key, f": {error}") from None
         return value
 
     async def change(self, changes: Mapping[str, object]) -> Settings:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from engine.base.threads import in_thread
@@ -29,22 +29,14 @@ class KnownSources(Protocol):
     def check_id(self, text: str, *others: str) -> str: ...
 
 
+@dataclass(eq=False, repr=False)
 class ConfigLoader:
-    def __init__(
-        self,
-        file: SettingsFile,
-        vault: Vault,
-        sources: KnownSources,
-        lists: ListFolder,
-        env: Mapping[str, str],
-        keyring_timeout: float,
-    ) -> None:
-        self._file = file
-        self._vault = vault
-        self._sources = sources
-        self._lists = lists
-        self._env = env
-        self._keyring_timeout = keyring_timeout
+    _file: SettingsFile
+    _vault: Vault
+    _sources: KnownSources
+    _lists: ListFolder
+    _env: Mapping[str, str]
+    _keyring_timeout: float
 
     async def settings(self) -> Settings:
         return (await self.load()).settings

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError, UsageError
 
 _SWITCH = {"true": True, "on": True, "yes": True, "1": True}
 _SWITCH |= {"false": False, "off": False, "no": False, "0": False}
@@ -13,7 +13,7 @@ _SWITCH |= {"false": False, "off": False, "no": False, "0": False}
 class Setting(NamedTuple):
     key: str
     default: Any  # its type is the setting's type
-    page: str = ""  # of the Settings dialog; "" for one that is changed elsewhere in the window
+    page: str = ""  # the id of its page in Settings; "" if it is changed elsewhere in the window
     label: str = ""  # "" for what Seekpane keeps for itself, which users do not see
     about: str = ""
     # Tidies a text, each item of a list or each value of a table, or raises a UsageError.
@@ -30,7 +30,7 @@ class Setting(NamedTuple):
         try:
             return self._parse(value)
         except UsageError as error:
-            raise UsageError(f"{self.key}: {error}") from None
+            raise FieldError(self.key, f": {error}") from None
 
     def show(self, value: object) -> str:
         """A value as the text that `parse` reads back."""

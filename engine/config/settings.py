@@ -51,41 +51,41 @@ def _setting(default: Any, *details: Any, **more: Any) -> Any:
 class Settings:
     public_fallback: bool = _setting(
         False,
-        "Auto",
+        "auto",
         "Fall back to public services when your SearXNG fails",
         "With a SearXNG address set, Auto asks only what you have set up, unless this is on.",
     )
     auto_order: tuple[str, ...] = _setting(
         (),
-        "Auto",
+        "auto",
         "Whom Auto asks",
         "The services that Auto asks in turn. Your own keys and servers come first unless listed.",
         str.lower,
     )
     backends_off: tuple[str, ...] = _setting(
         (),
-        "Sources",
+        "sources",
         "Services",
         "A service that is off is never contacted, whatever else fails.",
         str.lower,
     )
     accepted_terms: tuple[str, ...] = _setting(
         (),
-        "Sources",
+        "sources",
         "Accepted terms",
         "Services that stay off until you accept their terms.",
         str.lower,
     )
     user_agent: str = _setting(
         f"Seekpane/{VERSION}",
-        "Network",
+        "network",
         "User-Agent",
         "How Seekpane names itself to every service.",
         _header_text,
     )
     wikipedia_contact: str = _setting(
         "",
-        "Network",
+        "network",
         "Contact for Wikipedia",
         "An e-mail address or link, sent to Wikipedia and Wikimedia's other sites alone. "
         "It raises your rate limit there.",
@@ -93,19 +93,19 @@ class Settings:
     )
     blocked_sites: tuple[str, ...] = _setting(
         (),
-        "Sites",
+        "sites",
         "Blocked sites",
         "Results from these are hidden: a site with its subdomains, or a part of one such as "
         "reddit.com/r/funny.",
         parse_site,
     )
     raised_sites: tuple[str, ...] = _setting(
-        (), "Sites", "Raised sites", "Results from these sites come first.", parse_site
+        (), "sites", "Raised sites", "Results from these sites come first.", parse_site
     )
     # Only the user's own and changed bangs. `config.bangs` joins them with those that we ship.
     bangs: Mapping[str, str] = _setting(
         {},
-        "Bangs",
+        "bangs",
         "Bangs",
         "A word such as !w in a query picks where it goes: an id such as wikipedia, "
         "auto, all, phone, or a "
@@ -114,32 +114,32 @@ class Settings:
         _bang_name,
     )
     history_days: int = _setting(
-        90, "Privacy", "Days to keep history", "Older searches are deleted. 0 keeps none."
+        90, "privacy", "Days to keep history", "Older searches are deleted. 0 keeps none."
     )
     suggestions: bool = _setting(
         False,
-        "Privacy",
+        "privacy",
         "Suggest Wikipedia titles",
         "Sends what you type to Wikipedia as you type it.",
     )
     connect_early: bool = _setting(
         True,
-        "Privacy",
+        "privacy",
         "Connect while I type",
         "Makes the search quicker. The first service sees a connection, and none of your words.",
     )
     preview: bool = _setting(
-        False, "Privacy", "Preview as I move", "Fetches the page of each result as you select it."
+        False, "privacy", "Preview as I move", "Fetches the page of each result as you select it."
     )
     read_private_addresses: bool = _setting(
         False,
-        "Privacy",
+        "privacy",
         "Read private addresses",
         "Lets a link in a result or a page lead the reader to this computer or its network.",
     )
     proxy: str = _setting(
         "",
-        "Network",
+        "network",
         "Proxy",
         "http://host:3128 or socks5://user@host:1080. SOCKS resolves names at the proxy. "
         "If it is down, nothing goes around it.",
@@ -147,17 +147,17 @@ class Settings:
     )
     ca_file: str = _setting(
         "",
-        "Network",
+        "network",
         "CA file",
         "A PEM certificate to trust for your own servers alone, besides the system's authorities.",
         is_path=True,
     )
     adb_path: str = _setting(
-        "", "Phones", "adb program", "Leave it empty to look in the usual places.", is_path=True
+        "", "phones", "adb program", "Leave it empty to look in the usual places.", is_path=True
     )
     play_store: bool = _setting(
         True,
-        "Phones",
+        "phones",
         "Offer the Play Store",
         "Opens it on a phone with no browser. Turn it off for kiosks.",
     )
@@ -181,12 +181,12 @@ class Settings:
 
     shortcut: str = _setting(
         "",
-        "Desktop",
+        "desktop",
         "Global shortcut",
         "A key such as Ctrl+Alt+Space that shows or hides the window from any program.",
     )
     tray: bool = _setting(
-        False, "Desktop", "Show an icon in the tray", "Closing the window then only hides it."
+        False, "desktop", "Show an icon in the tray", "Closing the window then only hides it."
     )
     # Seekpane keeps the rest for itself.
     removed_bangs: tuple[str, ...] = _setting((), check=_bang_name)

@@ -116,11 +116,8 @@ class Doctor:
         backends = [
             b for b in self.catalog.values() if not withholds_spare(b, self.catalog, config)
         ]
-        for backend in self.catalog.values():
-            if backend not in backends:
-                yield Finding(
-                    backend.name, None, "Not asked: your settings keep Auto away from it."
-                )
+        for backend in (each for each in self.catalog.values() if each not in backends):
+            yield Finding(backend.name, None, "Not asked: your settings keep Auto away from it.")
         for backend in backends:
             if backend.needs in config.configured:  # the user may have added credits meanwhile
                 await self.asker.end_rest(backend, config)

@@ -29,7 +29,7 @@ def by_content(exchange: Exchange, catalog: Catalog) -> str:
 
 
 def by_address(exchange: Exchange, catalog: Catalog, wanted: str) -> str:
-    """For an entry of a browser's HAR. `wanted` is the backend that the user named, if any."""
+    """Finds whose reply a HAR entry is. `wanted` is the backend that the user named, if any."""
     url = exchange.request.url
     place = url.partition("://")[2].partition("?")[0]
     if not is_web_link(url) or exchange.request.method not in ("GET", "POST"):

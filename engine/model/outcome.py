@@ -81,6 +81,7 @@ class Summary(NamedTuple):
         causes: dict[object, tuple[list[str], str]] = {}
         for number, (name, said) in enumerate(self.causes):
             names, _ = causes.setdefault(said if grouped else number, ([], said))
+            # A cause may begin with its backend's name, which is then not repeated.
             if not said.startswith((f"{name} ", f"{name}'s ")):
                 names.append(name)
         named = (

@@ -48,13 +48,8 @@ class Courier:
     ) -> None:
         self.sends = SendsStore(database)
         self.reversing = Reversing(self.sends)
-        self._fleet, self._asker, self._loader, self._log, self._env = (
-            fleet,
-            asker,
-            loader,
-            log,
-            env,
-        )
+        self._fleet, self._asker, self._loader = fleet, asker, loader
+        self._log, self._env = log, env
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def choose(self, names: Sequence[str], *, everyone: bool = False) -> list[Phone]:
@@ -153,20 +148,15 @@ class Courier:
             try:
                 await self.reversing.add(session, phone.id, port)
             except SeekpaneError as error:
-                return delivery_to(
-                    phone, target, DeliveryOutcome.REFUSED, f"{error} The link was not sent."
-                ), ""
+                why = f"{error} The link was not sent."
+                return delivery_to(phone, target, DeliveryOutcome.REFUSED, why), ""
         push = Push(session, phone, target, self._fleet.settings)
         return await push.run(), push.package
 
     async def _deliver_without_debugging(self, phone: Phone, target: Target) -> Delivery:
         if not is_web_link(target.url):
-            return delivery_to(
-                phone,
-                target,
-                DeliveryOutcome.REFUSED,
-                f"An app link needs USB debugging, so it was not sent to {phone.name}.",
-            )
+            why = f"An app link needs USB debugging, so it was not sent to {phone.name}."
+            return delivery_to(phone, target, DeliveryOutcome.REFUSED, why)
         if phone.way is Way.NTFY:
             return await ntfy.publish(self._asker, self._loader, self._log, phone, target)
         return await kdeconnect.share(self._env, phone, target)
@@ -180,7 +170,7 @@ class Courier:
     def _why_not(self, phone: Phone) -> str:
         listed = self._fleet.phone_list
         if phone.device.state != GONE:
-            return phone.hint.replace("It ", f"{phone.name} ", 1)
+            return phone.hint_about(phone.name)
         ids = ", ".join(each.id for each in listed.phones)
         absent = f"“{phone.name}” is not attached."
         why = listed.problem or "Plug it in, or check its name."

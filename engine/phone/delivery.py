@@ -57,10 +57,7 @@ class Delivery:
 
 
 def summary(deliveries: Sequence[Delivery]) -> str:
-    """Such as "2 of 3 opened; Pixel 8: tap Allow".
-
-    What was only sent is never counted as opened.
-    """
+    """Sums up, as in "2 of 3 opened; Pixel 8: tap Allow". What was only sent is not "opened"."""
     counts = Counter(each.outcome for each in deliveries)
     opened, sent = counts[DeliveryOutcome.OPENED], counts[DeliveryOutcome.SENT]
     said = f"{opened} of {len(deliveries)} opened" + (f", {sent} sent" if sent else "")
@@ -75,14 +72,5 @@ def delivery_to(
     phone: Phone, target: Target, outcome: DeliveryOutcome, message: str, browser: str | None = None
 ) -> Delivery:
     reason = phone.trouble or _REASONS.get(outcome, "")
-    return Delivery(
-        phone.id,
-        phone.device.serial,
-        outcome,
-        browser,
-        target.url,
-        message,
-        None,
-        phone.name,
-        reason,
-    )
+    serial, name = phone.device.serial, phone.name
+    return Delivery(phone.id, serial, outcome, browser, target.url, message, None, name, reason)

@@ -14,11 +14,11 @@ NO_PHONES = "No phone is attached. Plug one in with USB debugging on, or connect
 
 _HINTS = {
     "device": "",
-    "gone": "It is not attached. Plug it in, or untick it.",
-    "unauthorized": "It has not authorised this computer. Unlock it and tap Allow.",
-    "authorizing": "It is being authorised. Wait a moment.",
-    "connecting": "It is connecting. Wait a moment.",
-    "offline": "It is offline. Replug it, or switch its debugging off and on.",
+    "gone": "{phone} is not attached. Plug it in, or untick it.",
+    "unauthorized": "{phone} has not authorised this computer. Unlock it and tap Allow.",
+    "authorizing": "{phone} is being authorised. Wait a moment.",
+    "connecting": "{phone} is connecting. Wait a moment.",
+    "offline": "{phone} is offline. Replug it, or switch its debugging off and on.",
     "no permissions": "You may not use its USB port. Add udev rules for Android, join the "
     "plugdev group, and replug it.",
 }
@@ -91,8 +91,12 @@ class Phone:
 
     @property
     def hint(self) -> str:
-        state = self.device.state
-        return _HINTS.get(state, f"It is in {state} mode. Start Android on it.")
+        return self.hint_about("It")
+
+    def hint_about(self, subject: str) -> str:
+        """Says what keeps the phone from being used, and calls it `subject`."""
+        hint = _HINTS.get(self.device.state, "{phone} is in {state} mode. Start Android on it.")
+        return hint.format(phone=subject, state=self.device.state)
 
     @property
     def names(self) -> str:

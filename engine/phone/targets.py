@@ -78,7 +78,7 @@ def app_target(text: str) -> Target:
 
 
 def any_link_target(text: str) -> Target:
-    """For a field that takes a web link or an app link. Words with a colon in them are neither."""
+    """Reads a typed web link or app link. Words with a colon in them are neither."""
     link = text.strip()
     if not link.startswith(("tel:", "sms:")):  # tel:112 is not a host and a port
         link = with_scheme(link)

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from engine.asking.backends import BackendAsker, SearchOptions
 from engine.asking.log import Log
@@ -31,22 +31,14 @@ MOST_PAGES = 20
 Snapshots = AsyncGenerator[Outcome, None]
 
 
+@dataclass(eq=False, repr=False)
 class Searcher:
-    def __init__(
-        self,
-        catalog: Catalog,
-        loader: ConfigLoader,
-        asker: BackendAsker,
-        past: PastSearches,
-        log: Log,
-        timeouts: Timeouts,
-    ) -> None:
-        self._catalog = catalog
-        self._loader = loader
-        self._asker = asker
-        self._past = past
-        self._log = log
-        self._timeouts = timeouts
+    _catalog: Catalog
+    _loader: ConfigLoader
+    _asker: BackendAsker
+    _past: PastSearches
+    _log: Log
+    _timeouts: Timeouts
 
     async def resolve(
         self, query: Query, plan: str, *, links: bool = False

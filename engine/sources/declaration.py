@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError, UsageError
 from engine.base.json_paths import compile_path
 from engine.base.links import is_web_link
 from engine.base.text import clean
@@ -97,15 +97,12 @@ def edited(declared: Declaration | None, fields: Mapping[str, Any]) -> Declarati
 
 
 def check(declared: Declaration) -> None:
-    """What the form alone does not catch.
-
-    It is apart because it imports JMESPath, which is slow.
-    """
+    """Checks what the types alone do not. It is a step of its own because JMESPath loads slowly."""
     _check_url(declared.url)
     if not clean(declared.name):
-        raise UsageError("`name` is empty.")
+        raise FieldError("name", " is empty.", "`")
     if len(declared.bang.split()) > 1:
-        raise UsageError("`bang` must be one word.")
+        raise FieldError("bang", " must be one word.", "`")
     for name, value in declared.headers.items():
         if not (_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
             raise UsageError(f"The header “{clean(name)}” must be plain ASCII on one line.")
@@ -116,18 +113,23 @@ def check(declared: Declaration) -> None:
     if rows := declared.rows:
         for name in ("list", "title", "url", "snippet", "published"):
             if (expression := getattr(rows, name)) or name in ("list", "title", "url"):
-                compile_path(expression, f"`rows.{name}`")
+                try:
+                    compile_path(expression, what="")
+                except UsageError as error:
+                    raise FieldError(f"rows.{name}", str(error), "`") from None
 
 
 def _check_url(url: str) -> None:
     used = set(PLACEHOLDER.findall(url))
     if unknown := used - {"query", "page", "offset", "secret"}:
-        raise UsageError(
-            f"`url` holds {{{min(unknown)}}}. Use {{query}}, {{page}}, {{offset}} or {{secret}}."
+        raise FieldError(
+            "url",
+            f" holds {{{min(unknown)}}}. Use {{query}}, {{page}}, {{offset}} or {{secret}}.",
+            "`",
         )
     if not is_web_link(url) or re.search(r"[{@]", url.split("/")[2].partition("?")[0]):
-        raise UsageError(
-            "`url` must begin with http:// or https:// and a plain host, with no login."
+        raise FieldError(
+            "url", " must begin with http:// or https:// and a plain host, with no login.", "`"
         )
     if "query" not in used:
-        raise UsageError("`url` must hold {query}, where the words go.")
+        raise FieldError("url", " must hold {query}, where the words go.", "`")

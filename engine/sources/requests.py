@@ -78,7 +78,7 @@ def first_day(query: Query, config: Config) -> str | None:
 
 
 def locale_for(query: Query, config: Config) -> Locale:
-    """That of the chosen region, or else the system's."""
+    """Returns the language of the chosen region, or else the system's."""
     if region := REGIONS.get(query.region):
         return Locale(region.language, region.country)
     return system_locale(config.env)

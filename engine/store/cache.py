@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 
 from engine.base.errors import StoreError
-from engine.base.threads import in_thread
 from engine.net.exchange import Exchange
 from engine.store import facts
 from engine.store.database import Database
@@ -21,9 +20,6 @@ class Cache:
         self._clock = clock
 
     async def get(self, key: str) -> tuple[Exchange, ...]:
-        return await in_thread(self.get_blocking, key)
-
-    def get_blocking(self, key: str) -> tuple[Exchange, ...]:
         def look(db: sqlite3.Connection) -> tuple[Exchange, ...]:
             now = self._clock()
             row = db.execute(
@@ -33,7 +29,7 @@ class Cache:
             return unpack_exchanges(row[0]) if row else ()
 
         try:
-            return self._database.run(look)
+            return await self._database.read(look)
         except StoreError:
             return ()
 

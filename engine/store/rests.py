@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from engine.base.errors import StoreError
-from engine.base.threads import in_thread
 from engine.model.reading import Reading, Verdict
 from engine.store.database import Database
 
@@ -39,9 +38,6 @@ class Rests:
         self._clock = clock
 
     async def standing(self, account: str) -> Standing:
-        return await in_thread(self.standing_blocking, account)
-
-    def standing_blocking(self, account: str) -> Standing:
         def look(db: sqlite3.Connection) -> Standing:
             now = self._clock()
             quirk = db.execute(
@@ -55,9 +51,9 @@ class Rests:
             ).fetchone()
             return Standing(rest and Rest(rest[0], Verdict(rest[1])), quirk[0] if quirk else "")
 
-        standing = self._in_memory.run(look) if self._in_memory else Standing(None, "")
+        standing = await self._in_memory.read(look) if self._in_memory else Standing(None, "")
         with contextlib.suppress(StoreError):
-            stored = self._disk.run(look)
+            stored = await self._disk.read(look)
             return Standing(standing.rest or stored.rest, standing.quirk or stored.quirk)
         return standing
 

@@ -148,11 +148,8 @@ def _by_link(db: sqlite3.Connection, url: str) -> SavedPage | None:
 
 def _entry(row: Sequence[Any]) -> SavedPage:
     url, title, tags, note, at, offline, saved = row
-    if (
-        not all(isinstance(each, str) for each in (url, title, tags, note))
-        or not url
-        or "\0" in url
-    ):
+    is_text = all(isinstance(each, str) for each in (url, title, tags, note))
+    if not (is_text and url) or "\0" in url:
         raise Damaged("a saved page is unreadable")
     return SavedPage(
         url, title, tuple(filter(None, tags.split("\n"))), note, at, bool(offline), saved

@@ -146,7 +146,7 @@ def _sent(request: Request) -> dict[str, str]:
     address, _, query = request.url.partition("?")
     body = request.body.decode(errors="replace")
     is_form = bool(re.match(r"[\w.%-]+=", body))
-    fields = parse_qsl(f"{query}&{body * is_form}", keep_blank_values=True)
+    fields = parse_qsl(f"{query}&{body}" if is_form else query, keep_blank_values=True)
     whole = {"method": request.method, "address": address}
     if body and not is_form:
         whole["body"] = body

@@ -17,7 +17,6 @@ from engine.workbench.matches import Match, Part
 _UNSHARED = {kind: type(kind.__name__, (kind,), {"__slots__": ()}) for kind in (int, str)}
 _DECODER: Any = json.JSONDecoder()
 _STEPS: Any = json.decoder  # the standard parser's steps, which take our own `scan`
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 class JsonDocument:
@@ -39,7 +38,7 @@ class JsonDocument:
         return found if isinstance(found, list) else [] if found is None else [found]
 
     def describe(self, value: object) -> Match:
-        markup = "".join(_ENCODER.iterencode(value))  # in pieces, so that other threads can run
+        markup = json.dumps(value, ensure_ascii=False)
         text = str(value) if isinstance(value, str) else markup
         return Match(text, markup, self._places.get(id(value), range(0)))
 

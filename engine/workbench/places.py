@@ -8,7 +8,7 @@ from engine.net.mask import spellings
 
 
 def place_of_row(text: str, rows: Sequence[Row], number: int) -> range:
-    """By its link, or by its title where Seekpane built the link. Empty if neither is found."""
+    """Finds a row by its link, or else by its title. The range is empty if neither is found."""
     for values in ([each.raw_url for each in rows], [each.title for each in rows]):
         if places := _whole_values(text, values[number]):
             # A page gives a link several times in each row, and a dropped row may repeat it.
@@ -18,7 +18,7 @@ def place_of_row(text: str, rows: Sequence[Row], number: int) -> range:
 
 
 def _whole_values(text: str, value: str) -> list[range]:
-    """Not where it is only a part of a longer link."""
+    """Finds each place where the value stands whole, and not as a part of a longer link."""
     forms = spellings(value) | {value.replace("&", "\\u0026")} if value else ()
     places: list[range] = []
     for form in forms:

@@ -166,7 +166,7 @@ def _with_secret(request: Request, owner: Backend | None, config: Config) -> tup
     left_out = ", ".join(name for name, value in filled if HIDDEN in value)
     note = f"Sent without {left_out}: a stored key goes only to its own service's address."
     headers = tuple(each for each in filled if HIDDEN not in each[1])
-    return Request(request.method, url, headers, body), note * bool(left_out)
+    return Request(request.method, url, headers, body), note if left_out else ""
 
 
 def _credentials(request: Request) -> set[str]:

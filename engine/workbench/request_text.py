@@ -40,7 +40,7 @@ def edited(request: Request, text: RequestText) -> Request:
         headers.append((name.strip(), value.strip()))
     query = request.url.partition("?")[2] if text.fields == before.fields else _form(text.fields)
     address = text.address.strip().partition("#")[0]
-    url = address + ("&" if "?" in address else "?") * bool(query) + query
+    url = address + ("&" if "?" in address else "?") + query if query else address
     body = request.body
     if text.body != before.body:
         body = (_form(text.body) if _is_form(request) else text.body).encode(errors="replace")

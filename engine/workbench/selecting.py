@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from engine.base.errors import UsageError
+from engine.base.text import clean
 from engine.workbench.html_document import HtmlDocument
 from engine.workbench.json_document import JsonDocument
 from engine.workbench.matches import Match
@@ -37,3 +38,10 @@ def select(text: str, expression: str, most: int | None = None) -> Selection:
     document = document_of(text)
     found: Any = document.find(expression.strip())
     return Selection(len(found), [document.describe(each) for each in found[:most]])
+
+
+def preview(text: str, expression: str, most: int) -> Selection:
+    """Selects, and cuts each match to one short line for a table."""
+    total, matches = select(text, expression, most)
+    cut = [Match(clean(each.text[:400]), clean(each.markup[:1500]), each.place) for each in matches]
+    return Selection(total, cut)

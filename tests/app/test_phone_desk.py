@@ -121,7 +121,7 @@ async def test_the_log_follows_private_mode_retention_and_clearing(adb, cli, eng
 
     adb.attach()
     for number in "123":
-        cli("push", "--url", f"{LINK}/{number}", *["--private"] * (number == "3"))
+        cli("push", "--url", f"{LINK}/{number}", *(["--private"] if number == "3" else []))
     assert await logged() == ["2", "1"]
     await engine.courier.sends.pin(1, True)
     long_ago = time.time() - 400 * 86400

@@ -177,7 +177,7 @@ async def compare(space):
     QApplication.clipboard().setText(good.replace("result__snippet", "r-text"))
     space.inspector.paste.trigger()
     await until(lambda: space.inspector.panel.entries.chosen.origin == "clipboard")
-    space.inspector.panel.details.turn_to("Compare")
+    space.inspector.panel.details.turn_to("compare")
 
 
 @scene
@@ -206,7 +206,7 @@ async def settings(space):
 
 @scene
 async def settings_sources(space):
-    space.open_settings("Sources")
+    space.open_settings("sources")
 
 
 async def shoot(space, names, looks):

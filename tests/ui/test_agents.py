@@ -6,7 +6,7 @@ from ui.settings.agents import AgentsBox
 
 
 def test_the_copied_configuration_starts_this_copy_on_the_same_settings(user, home):
-    user.space.open_settings("Agents")
+    user.space.open_settings("agents")
     dialog = user.dialog("Settings")
     box = dialog.findChild(AgentsBox)
     user.wait(box.text.toPlainText)

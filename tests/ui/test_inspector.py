@@ -53,10 +53,10 @@ def test_rows_request_and_ranking(user):
     user.search("!all café")
     user.click(user.chips[0])
     details = user.space.inspector.panel.details
-    details.turn_to("Rows")
+    details.turn_to("rows")
     fates = [each.cells[0] for each in details.rows.table.rows]
     assert fates.count("kept") == 5 and "dropped: ad" in fates
-    details.turn_to("Request")
+    details.turn_to("request")
     assert "q = café" in details.request.toPlainText()
     user.pane.view.setFocus()
     user.press("Ctrl+Y")
@@ -70,7 +70,7 @@ def test_find_pretty_headers_and_save(tavily, services, user, tmp_path):
     user.click(user.chips[0])
     details = user.space.inspector.panel.details
     raw = details.raw
-    details.turn_to("Raw")
+    details.turn_to("raw")
     user.wait(lambda: raw.body.text)
     raw.words.setFocus()
     user.type("needle")
@@ -163,7 +163,7 @@ def test_no_view_copy_or_export_holds_a_secret(services, setenv, launch, tmp_pat
             panel.details.turn_to(tab)
             user.wait(lambda: "Comparing…" not in user.reads())
             seen.append(user.reads())
-        panel.details.turn_to("Raw")
+        panel.details.turn_to("raw")
         for switch, sign in (("Headers", "x-echo"), ("Pretty JSON", "{\n")):
             user.click(switch)
             user.wait(lambda sign=sign: sign in raw.body.text)

@@ -34,7 +34,7 @@ def test_it_is_in_the_picker_and_in_settings_and_no_view_shows_its_key(user, ser
     line = as_curl(exchange, user.engine.catalog["acme"])
     assert line.count("$ACME_API_KEY") == 2
     assert KEY not in f"{line}{exchange.request.url}{exchange.request.headers}{exchange.text}"
-    user.space.open_settings("Keys")
+    user.space.open_settings("keys")
     assert "Acme key" in user.reads(user.dialog("Settings"))
 
 

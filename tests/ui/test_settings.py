@@ -9,7 +9,7 @@ from ui.settings.lists import ListsBox
 
 
 def open_settings(user):
-    user.space.open_settings("Keys")
+    user.space.open_settings("keys")
     return user.dialog("Settings")
 
 
@@ -121,7 +121,7 @@ def test_a_shorter_history_is_saved_only_once_confirmed(user):
 
 
 def test_autos_order_is_changed_by_ticking_and_moving(user, services):
-    user.space.open_settings("Auto")
+    user.space.open_settings("auto")
     dialog = user.dialog("Settings")
     user.press("Space", "Down", "Down", "Alt+Up")
     user.wait(lambda: dialog.fields["auto-order"].value[0] == "keenable")
@@ -130,7 +130,7 @@ def test_autos_order_is_changed_by_ticking_and_moving(user, services):
 
 
 def test_a_source_is_tried_written_and_at_once_searched(user, services, home):
-    user.space.open_settings("Sources")
+    user.space.open_settings("sources")
     dialog = user.dialog("Settings")
     form = fill_in_source(user, services, dialog)
     form.words.setText("cats")
@@ -155,7 +155,7 @@ def test_a_file_that_cannot_serve_is_refused(user, key, said):
 def test_an_imported_list_hides_the_open_searchs_rows(user, tmp_path):
     user.search()
     (tmp_path / "spam.txt").write_text("*://*.docs.example.org/*\n/regex/\n")
-    user.space.open_settings("Lists")
+    user.space.open_settings("lists")
     lists = user.dialog("Settings").findChild(ListsBox)
     lists.take(tmp_path / "spam.txt")
     assert "Skipped 1" in user.wait(lambda: len(user.urls) == 4 and lists.said.text())
@@ -174,7 +174,7 @@ def fill_in_source(user, services, dialog, bang="k", title="title"):
 
 
 def test_a_trial_names_a_path_that_finds_nothing_and_a_taken_bang_is_refused(user, services, home):
-    user.space.open_settings("Sources")
+    user.space.open_settings("sources")
     form = fill_in_source(user, services, user.dialog("Settings"), bang="w", title="wrong")
     form.words.setText("cats")
     user.click("Try it", form)
@@ -185,8 +185,16 @@ def test_a_trial_names_a_path_that_finds_nothing_and_a_taken_bang_is_refused(use
     assert not (home / "sources").exists()
 
 
+def test_a_wrong_path_is_named_by_its_label_and_gets_the_keyboard(user, services):
+    user.space.open_settings("sources")
+    form = fill_in_source(user, services, user.dialog("Settings"), title="a[")
+    user.click("Save", form)
+    user.wait(lambda: form.said.text().startswith("“Title” is not valid JMESPath"))
+    assert form.focusWidget() is form.paths["title"]
+
+
 def test_the_other_pages_follow_a_source_that_comes_and_goes_and_keep_their_edits(user, services):
-    user.space.open_settings("Sources")
+    user.space.open_settings("sources")
     dialog = user.dialog("Settings")
     dialog.fields["bangs"].editor.appendPlainText("docs = mdn")
     dialog.fields["backends-off"].switches["github"].setChecked(False)
@@ -209,7 +217,8 @@ def test_a_wrong_bang_is_pointed_at_and_escape_asks_before_losing_it(user):
     dialog = open_settings(user)
     dialog.fields["bangs"].editor.appendPlainText("zz = nowhere")
     user.click("Save", dialog)
-    user.wait(lambda: dialog.fields["bangs"].editor.textCursor().selectedText() == "nowhere")
+    user.wait(lambda: dialog.said.text().startswith("Bangs: "))
+    assert dialog.fields["bangs"].editor.textCursor().selectedText() == "zz = nowhere"
     user.press("Esc")
     question = user.dialog("Discard")
     assert dialog.isVisible()

@@ -66,7 +66,7 @@ def test_an_unreadable_reply_is_compared_with_a_good_one_from_an_earlier_run(lau
 def test_a_kept_and_a_dropped_row_show_their_places(user):
     user.search("!ddg asyncio")
     details = open_inspector(user).details
-    details.turn_to("Rows")
+    details.turn_to("rows")
     for row, words in ((0, "shop.example.com"), (3, "task-groups")):
         user.click_row(details.rows, row)
         user.wait(lambda words=words: words in marked(details.raw.body))
@@ -132,7 +132,7 @@ def test_a_pasted_curl_line_waits_for_the_users_word(user, services):
     user.click("Send", editor)
     user.told("Sent once")
     assert services.seen[0].headers["Cookie"] == "sid=PLANTED-cookie"
-    user.space.inspector.panel.details.turn_to("Request")
+    user.space.inspector.panel.details.turn_to("request")
     assert "Cookie" in user.reads() and "PLANTED" not in user.reads()
 
 

@@ -1,4 +1,4 @@
-"""A search, the worker, the credential store and the real window. `scripts/windows check` runs these."""
+"""A search, the worker, the credential store and the real window, for `scripts/windows check`."""
 
 import re
 import subprocess

@@ -24,10 +24,8 @@ class Forgetting(QObject):
 
     def _expire(self) -> None:
         async def expire() -> None:
-            engine = self._context.engine
-            await engine.history.find(limit=1)  # opens the database and deletes old rows
-            if notices := engine.database.take_notices():
-                self._context.complain(" ".join(notices))
+            await self._context.engine.history.find(limit=1)  # opens the database, deletes old rows
+            self._context.tell_of_damage()
 
         self._context.run(expire(), failed=lambda _: None)  # the pane reports damaged settings
 

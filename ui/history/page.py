@@ -140,7 +140,7 @@ class HistoryPage(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self._finding.run(self._find(), lambda why: self.hint.say(why, "bad"))
+            self._finding.run(self._find(), self.hint.complain)
 
     async def _find(self) -> None:
         engine, words = self._context.engine, self.words.text()
@@ -174,8 +174,7 @@ class HistoryPage(QFrame):
             )
             choices = [("Search", self.search_wanted.emit)]
             self.notice.present("history", "Your searches will be listed here", why, choices)
-        if notices := engine.database.take_notices():
-            self._context.complain(" ".join(notices))
+        self._context.tell_of_damage()
 
     async def _find_and_reopen(self) -> None:
         await self._find()

@@ -42,7 +42,6 @@ class Highlighter(QSyntaxHighlighter):
         name, value = QTextCharFormat(), QTextCharFormat()
         name.setForeground(theme.colours().of("link"))
         value.setForeground(theme.colours().of("good"))
-        # Python's `re` is used because each call into Qt may have to wait for a busy thread.
         for match in _SYNTAX.finditer(_TWO_UNITS.sub("..", text)):
             self.setFormat(match.start(), len(match[0]), value if match["value"] else name)
 

@@ -37,12 +37,11 @@ class ComparisonTab(QFrame):
         self.said, self._tries = Label(tone="muted"), row(spacing=6)
         self.table = Table("Changes", {"In": 9, "Change": 9, "What": 40}, toned=1)
         self.table.activated.connect(lambda index: self._try(self.changes[index.row()].selector))
-        top = row(heading("Changes since"), self.other)
-        top.setStretch(1, 1)
+        top = row(heading("Changes since"), self.other, stretch=[0, 1])
         self.setLayout(column(top, self.said, self._tries, self.table, margins=8, spacing=6))
 
     def present(self, entry: Entry, reply: Reply, other: Entry | None) -> None:
-        """With no `other`, it takes the same backend's last good reply, if need be from history."""
+        """Compares with `other`, or else with the backend's last good reply, even from history."""
         self._reply = reply
         self._show([], "Comparing…")
         self._comparing.run(self._offer(entry, reply, other))
@@ -74,7 +73,7 @@ class ComparisonTab(QFrame):
         )
 
     def _last_good(self, entry: Entry, reply: Reply) -> Entry | None:
-        """One from before it, and for the same query, where there is one."""
+        """Finds the backend's last good reply, preferring an earlier one for the same query."""
 
         def fitness(other: Entry) -> tuple[bool, bool, bool, float]:
             its = self._others[other]

@@ -1,5 +1,7 @@
 """The tabs for one reply. Rows and Select stand above its raw text, and point into it."""
 
+from typing import Literal, get_args
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar
 
@@ -20,8 +22,9 @@ from ui.kit.lists import Table, TableRow
 from ui.kit.theme import px
 from ui.kit.widgets import Label, box, column
 
-TABS = ("Verdict", "Rows", "Raw", "Select", "Compare", "Request", "Ranking")
-_WITH_RAW = ("Rows", "Raw", "Select")
+TabId = Literal["verdict", "rows", "raw", "select", "compare", "request", "ranking"]
+TABS: tuple[TabId, ...] = get_args(TabId)
+_WITH_RAW = ("rows", "raw", "select")
 NOT_RANKED = "This reply is not part of the search that is open, so it has no ranking here."
 
 
@@ -43,7 +46,7 @@ class Details(QFrame):
         self.ranking = Table("Ranking", {"#": 3, "Result": 28, "Why it stands there": 60})
         self._lay_out()
         self.verdict.evidence.clicked.connect(self._show_evidence)
-        self.verdict.comparison_wanted.connect(lambda: self.turn_to("Compare"))
+        self.verdict.comparison_wanted.connect(lambda: self.turn_to("compare"))
         self.verdict.selector_wanted.connect(self.try_selector)
         self.comparison.selector_wanted.connect(self.try_selector)
         self.rows.when_chosen(self._show_row)
@@ -51,24 +54,24 @@ class Details(QFrame):
         self._turned()
 
     @property
-    def tab(self) -> str:
+    def tab(self) -> TabId:
         return TABS[self.tabs.currentIndex()]
 
-    def turn_to(self, tab: str) -> None:
+    def turn_to(self, tab: TabId) -> None:
         focus = self.window().focusWidget()
         had_keyboard = focus is not None and self.isAncestorOf(focus)
         self.tabs.setCurrentIndex(TABS.index(tab))
         if focus and had_keyboard and not focus.isVisible():  # Qt would pass it to the query box
-            (self.raw.words if tab == "Raw" else self.tabs).setFocus()
+            (self.raw.words if tab == "raw" else self.tabs).setFocus()
 
     def try_selector(self, expression: str = "") -> None:
-        self.turn_to("Select")
+        self.turn_to("select")
         self.selector.expression.setText(expression or self.selector.expression.text())
         self.selector.expression.setFocus()
 
     def present(self, entry: Entry, subject: Attempt | Page, other: Entry | None = None) -> None:
         self.reply = reply = reply_of(subject)
-        self._entry, self._other, self._stale = entry, other, {"Rows", "Raw", "Compare", "Request"}
+        self._entry, self._other, self._stale = entry, other, {"rows", "raw", "compare", "request"}
         caveat = subject.caveat if isinstance(subject, Attempt) else ""
         self.verdict.present(reply, tone_of_reply(subject), caveat)
         self._fill()
@@ -91,17 +94,17 @@ class Details(QFrame):
         self.tabs.setAccessibleName("Views of the reply")
         self.tabs.setExpanding(False)
         self.tabs.setDrawBase(False)
-        pages = (
-            self.verdict,
-            box(column(self.warning, self.rows, margins=(8, 8, 8, 0))),
-            QFrame(),
-            self.selector,
-            self.comparison,
-            box(column(self.request, margins=8)),
-            box(column(self._unranked, self.ranking, margins=8)),
-        )
-        for name, page in zip(TABS, pages, strict=True):
-            self.tabs.addTab(name)
+        pages: dict[TabId, tuple[str, QFrame]] = {
+            "verdict": ("Verdict", self.verdict),
+            "rows": ("Rows", box(column(self.warning, self.rows, margins=(8, 8, 8, 0)))),
+            "raw": ("Raw", QFrame()),
+            "select": ("Select", self.selector),
+            "compare": ("Compare", self.comparison),
+            "request": ("Request", box(column(self.request, margins=8))),
+            "ranking": ("Ranking", box(column(self._unranked, self.ranking, margins=8))),
+        }
+        for label, page in (pages[each] for each in TABS):
+            self.tabs.addTab(label)
             self._stack.addWidget(page)
         split = QSplitter(Qt.Orientation.Vertical)
         split.setChildrenCollapsible(False)
@@ -109,34 +112,32 @@ class Details(QFrame):
             part.setMinimumHeight(px(100))
             split.addWidget(part)
         split.setSizes([4200, 5800])
-        whole = column(self.tabs, split, spacing=0)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        self.setLayout(column(self.tabs, split, spacing=0, stretch=[0, 1]))
 
     def _turned(self) -> None:
         self._stack.setCurrentIndex(self.tabs.currentIndex())
-        self._stack.setVisible(self.tab != "Raw")
+        self._stack.setVisible(self.tab != "raw")
         self.raw.setVisible(self.tab in _WITH_RAW)
         self._fill()
-        if self.tab == "Select":
+        if self.tab == "select":
             self.raw.show_body()
             self.selector.ask()
-        elif self.tab == "Rows":
+        elif self.tab == "rows":
             self.raw.body.tint([])
         self.tab_changed.emit()
 
     def _fill(self) -> None:
         if not (self.reply and self._entry):
             return
-        due = self._stale & ({self.tab, "Raw"} if self.tab in _WITH_RAW else {self.tab})
+        due = self._stale & ({self.tab, "raw"} if self.tab in _WITH_RAW else {self.tab})
         self._stale -= due
-        if "Raw" in due:
+        if "raw" in due:
             self.raw.present(self.reply.exchange)
-        if "Rows" in due:
+        if "rows" in due:
             self._fill_rows(self.reply)
-        if "Compare" in due:
+        if "compare" in due:
             self.comparison.present(self._entry, self.reply, self._other)
-        if "Request" in due:
+        if "request" in due:
             requests = "\n\n".join(map(describe_request, self.reply.exchanges))
             self.request.setPlainText(requests or "Nothing was sent.")
 
@@ -159,5 +160,5 @@ class Details(QFrame):
 
     def _show_evidence(self) -> None:
         if self.reply:
-            self.turn_to("Raw")
+            self.turn_to("raw")
             self.raw.show_evidence(self.reply.evidence)

@@ -46,8 +46,7 @@ class RequestEditor(Dialog):
         costly = context.engine.catalog.lookup(backend).costs_credits
         self.send = self.main_button("Send (costs credits)" if costly else "Send", self._send)
         self.addAction(command(self, "Send", self.send.click, "Ctrl+Return"))
-        buttons = row(self.said, button("Cancel", self.reject), self.send)
-        buttons.setStretch(0, 1)
+        buttons = row(self.said, button("Cancel", self.reject), self.send, stretch=[1])
         boxes = (self.headers, self.fields, self.body)
         parts = (part for each in boxes for part in (heading(each.accessibleName()), each))
         self.lay_out(row(self.method, self.address), *parts, buttons, width=px(720), height=px(600))

@@ -1,6 +1,5 @@
 """The inspector's page, and its commands. The content is built when it is first shown."""
 
-import asyncio
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +36,7 @@ from ui.kit.widgets import column, page_title
 if TYPE_CHECKING:
     from ui.inspector.panel import InspectorPanel
 
-TURN = 0.002  # seconds, in which the window hears input
+CLIPBOARD = "The clipboard"  # stands where a file's name would
 
 
 class Inspector(QFrame):
@@ -88,13 +87,13 @@ class Inspector(QFrame):
         (self.panel.entries if self._context.engine.log.entries else self).setFocus()
 
     def find_words(self) -> bool:
-        """In the raw reply, if the keyboard is here and there is one."""
+        """Focuses Find in the raw reply, if there is one and the inspector has the keyboard."""
         focus = self.window().focusWidget()
         if not (focus and self.isAncestorOf(focus) and self.panel.details.reply):
             return False
         details = self.panel.details
         if not details.raw.isVisible():
-            details.turn_to("Raw")
+            details.turn_to("raw")
         details.raw.words.setFocus()
         details.raw.words.selectAll()
         return True
@@ -123,7 +122,7 @@ class Inspector(QFrame):
         if len(text) > LARGEST_FILE:
             self._context.complain(f"The clipboard is over {LARGEST_FILE // 10**6} MB. {SAVE_LESS}")
         elif text.strip():
-            self._context.run(self._take("The clipboard", lambda: _as_pasted(text)))
+            self._context.run(self._take(CLIPBOARD, lambda: _as_pasted(text)))
         else:
             self._context.complain(
                 "The clipboard holds no text. Copy a reply or a curl line first."
@@ -149,25 +148,16 @@ class Inspector(QFrame):
         except UnknownBackend:
             self._ask_whose(name, data)
             return
-        await self._present(name.replace("The clipboard", "clipboard"), imported)
+        self._present("clipboard" if name == CLIPBOARD else name, imported)
 
-    async def _present(self, origin: str, imported: Imported) -> None:
-        """Listing, choosing, painting and freeing a large HAR are each slow, so they take turns."""
+    def _present(self, origin: str, imported: Imported) -> None:
         log = self._context.engine.log
         added = log.extend(imported.attempts, origin)
         kept = len(set(added) & set(log.entries))
         short = f" The inspector has room for the last {kept}." if kept < len(added) else ""
         count = counted(len(added), "reply", "replies")
-        self.setUpdatesEnabled(False)
-        try:
-            self.panel.entries.sync()
-            await asyncio.sleep(TURN)
-            self.inspect(imported.attempts[-1])
-            self._context.tell(f"Read {count} from {origin}.{short} {imported.note}")
-            await asyncio.sleep(TURN)
-        finally:
-            self.setUpdatesEnabled(True)
-        await asyncio.sleep(TURN)
+        self.inspect(imported.attempts[-1])
+        self._context.tell(f"Read {count} from {origin}.{short} {imported.note}")
 
     def _ask_whose(self, name: str, data: bytes) -> None:
         picker, chosen = Picker("Backend", ""), self.panel.attempt
@@ -198,5 +188,5 @@ class Inspector(QFrame):
 
 
 def _as_pasted(text: str) -> bytes:
-    """With a BOM, since the text is decoded already, whatever charset its page declares."""
+    """Encodes pasted text with a BOM, which overrules any charset that its page declares."""
     return text.encode("utf-8-sig", "replace")

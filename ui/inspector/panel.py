@@ -13,7 +13,7 @@ from engine.model.page import Page
 from engine.model.query import Query
 from engine.net.exchange import Request
 from ui.context import Context, Latest
-from ui.inspector.details import Details
+from ui.inspector.details import Details, TabId
 from ui.inspector.editor import RequestEditor
 from ui.inspector.entries import Entries
 from ui.inspector.strips import Strips
@@ -56,7 +56,7 @@ class InspectorPanel(QSplitter):
         entry = self.entries.chosen
         return entry.subject if entry and isinstance(entry.subject, Attempt) else None
 
-    def choose(self, subject: Attempt | Page, tab: str = "Verdict") -> None:
+    def choose(self, subject: Attempt | Page, tab: TabId = "verdict") -> None:
         if entry := self._entry_of(subject):
             self._pick(entry)
             self.details.turn_to(tab)
@@ -81,7 +81,7 @@ class InspectorPanel(QSplitter):
             return has_it, attempt.backend in result.sources
 
         if outcome.attempts:
-            self.choose(max(outcome.attempts, key=fitness), "Ranking")
+            self.choose(max(outcome.attempts, key=fitness), "ranking")
         self._rank()
         self.details.ranking.choose(position)
         self.details.ranking.setFocus()
@@ -94,7 +94,7 @@ class InspectorPanel(QSplitter):
             self.choose(attempt)
             if old and (new := self.entries.chosen):
                 self.details.present(new, attempt, old)
-                self.details.turn_to("Compare")
+                self.details.turn_to("compare")
             self._context.tell(f"Sent once: {attempt.words}. {attempt.reading.warning}")
 
         RequestEditor(self._context, self.window(), request, backend, answered, notes).open()
@@ -175,7 +175,7 @@ class InspectorPanel(QSplitter):
             self.details.present(selected[-1], subject, selected[0] if is_pair else None)
             self._stack.setCurrentWidget(self.details)
             if is_pair:
-                self.details.turn_to("Compare")
+                self.details.turn_to("compare")
             self._rank()
         else:
             self.details.forget()

@@ -32,14 +32,13 @@ class ProbeDialog(Dialog):
             card = column(heading(each.name), self.verdicts[each], found, margins=12)
             cards.addWidget(box(card, "card"), 1)
         go = self.main_button("Probe", self.probe)
-        close = row(self.said, button("Close", self.reject))
-        close.setStretch(0, 1)
+        close = row(self.said, button("Close", self.reject), stretch=[1])
         self.lay_out(row(self.query, go), cards, close, width=880, height=500)
         self.finished.connect(self._probing.cancel)
         self.query.setFocus()
 
     def probe(self) -> None:
-        self._probing.run(self._probe(), lambda why: self.said.say(why, "bad"))
+        self._probing.run(self._probe(), self.said.complain)
 
     async def _probe(self) -> None:
         query = Query(self.query.text())

@@ -38,8 +38,9 @@ class RawTab(QFrame):
         for each in (self.headers, self.pretty):
             each.setCheckable(True)
         self.saver = button("Save…", self._save, "link")
-        tools = row(self.facts, self.words, self.headers, self.pretty, self.saver, spacing=4)
-        tools.setStretch(0, 1)
+        tools = row(
+            self.facts, self.words, self.headers, self.pretty, self.saver, spacing=4, stretch=[1]
+        )
         self.setLayout(column(tools, self.body, margins=(8, 4, 8, 8), spacing=4))
 
     @property
@@ -68,7 +69,7 @@ class RawTab(QFrame):
         self._refill()
 
     def show_evidence(self, evidence: str) -> None:
-        """It may be a header, such as that of a bot check."""
+        """Marks the evidence in the body, or in the headers if it is one of them."""
         self.headers.setChecked(bool(evidence) and evidence.lower() in self._header_lines().lower())
         self.pretty.setChecked(False)
         self._refill(evidence.replace("\r\n", "\n"))
@@ -122,7 +123,7 @@ class RawTab(QFrame):
 
 
 def _lower(text: str) -> str:
-    """Of the same length, and far quicker to search than a pattern that ignores case."""
+    """Lowers the case and keeps the length. A pattern that ignores case is far slower."""
     return text.replace("İ", "i").lower()
 
 

@@ -4,9 +4,9 @@ import asyncio
 
 from PySide6.QtWidgets import QFrame
 
-from engine.base.text import clean, counted
+from engine.base.text import counted
 from engine.workbench.matches import Match
-from engine.workbench.selecting import is_json, select
+from engine.workbench.selecting import is_json, preview
 from ui.context import Context, Latest
 from ui.inspector.raw import RawTab
 from ui.kit import theme
@@ -32,8 +32,7 @@ class SelectorTab(QFrame):
         self.problem.hide()
         self.table = Table("Matches", {"#": 2, "Text": 34, "Markup": 10})
         self.table.setHeaderHidden(True)
-        top = row(self.expression, self.count)
-        top.setStretch(0, 1)
+        top = row(self.expression, self.count, stretch=[1])
         self.setLayout(column(top, self.problem, self.table, margins=(8, 8, 8, 0), spacing=4))
         self.expression.textChanged.connect(self.ask)
         self.expression.returnPressed.connect(self._next)
@@ -53,7 +52,7 @@ class SelectorTab(QFrame):
     async def _ask(self) -> None:
         await asyncio.sleep(PAUSE)
         asked = (self._raw.body.text, self.expression.text(), MOST_LISTED)
-        total, matches = await self._engine.worker.run(select, *asked)
+        total, matches = await self._engine.worker.run(preview, *asked)
         said = counted(total, "match", "matches") if total else "No match"
         shown = f", {len(matches)} shown" if total > MOST_LISTED else ""
         self._present(matches, said + shown)
@@ -63,7 +62,7 @@ class SelectorTab(QFrame):
     def _present(self, matches: list[Match], said: str) -> None:
         self.table.fill([])
         self.matches = matches
-        self.table.fill(_rows(matches))
+        self.table.fill([TableRow((str(n), e.text, e.markup)) for n, e in enumerate(matches, 1)])
         self.count.say(said)
         self.problem.say("")
         if self.isVisible():
@@ -73,10 +72,3 @@ class SelectorTab(QFrame):
     def _next(self) -> None:
         if self.matches:
             self.table.choose((self.table.currentIndex().row() + 1) % len(self.matches))
-
-
-def _rows(matches: list[Match]) -> list[TableRow]:
-    return [
-        TableRow((str(number), clean(each.text[:400]), clean(each.markup[:1500])))
-        for number, each in enumerate(matches, 1)
-    ]

@@ -1,7 +1,7 @@
 """The small pieces that every screen is made of. What they are given stays plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
@@ -30,6 +30,7 @@ from ui.kit.theme import Tone
 
 Part = QWidget | QLayout | None  # None is a stretch
 Margins = int | tuple[int, int, int, int]
+Shares = Sequence[int]  # of a layout's spare room, for each part in order
 Choice = tuple[str, Callable[[], object]]  # a button's words, and what it does
 UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -56,6 +57,9 @@ class Label(QLabel):
             self.setProperty("tone", tone)
             self.style().unpolish(self)
             self.style().polish(self)
+
+    def complain(self, text: str) -> None:
+        self.say(text, "bad")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Keeps the keyboard only if text was selected, so that it can be copied."""
@@ -159,12 +163,14 @@ def tip(text: str) -> str:
     return text and f"<qt>{html.escape(text[:1500])}</qt>".replace("\n", "<br>")
 
 
-def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QBoxLayout:
-    return _layout(QBoxLayout.Direction.LeftToRight, parts, margins, spacing)
+def row(*parts: Part, margins: Margins = 0, spacing: int = 8, stretch: Shares = ()) -> QBoxLayout:
+    return _layout(QBoxLayout.Direction.LeftToRight, parts, margins, spacing, stretch)
 
 
-def column(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QBoxLayout:
-    return _layout(QBoxLayout.Direction.TopToBottom, parts, margins, spacing)
+def column(
+    *parts: Part, margins: Margins = 0, spacing: int = 8, stretch: Shares = ()
+) -> QBoxLayout:
+    return _layout(QBoxLayout.Direction.TopToBottom, parts, margins, spacing, stretch)
 
 
 def box(layout: QLayout, name: str = "") -> QFrame:
@@ -198,16 +204,18 @@ def refill(layout: QBoxLayout, *widgets: QWidget | None) -> None:
 
 
 def _layout(
-    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margins: Margins, spacing: int
+    way: QBoxLayout.Direction, parts: Sequence[Part], margins: Margins, gap: int, stretch: Shares
 ) -> QBoxLayout:
-    layout = QBoxLayout(direction)
+    layout = QBoxLayout(way)
     layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
-    layout.setSpacing(spacing)
+    layout.setSpacing(gap)
     _add(layout, parts)
+    for at, share in enumerate(stretch):
+        layout.setStretch(at, share)
     return layout
 
 
-def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
+def _add(layout: QBoxLayout, parts: Sequence[Part]) -> None:
     for part in parts:
         if part is None:
             layout.addStretch(1)

@@ -114,7 +114,7 @@ class SavedList(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self._finding.run(self._find(), lambda why: self.hint.say(why, "bad"))
+            self._finding.run(self._find(), self.hint.complain)
 
     async def _find(self) -> None:
         words = self.words.text()
@@ -128,7 +128,7 @@ class SavedList(QFrame):
             self._chosen()
         more = f"Only the latest {SHOWN} are listed. Type to find others."
         self.hint.say(more if len(found) > SHOWN else "", "muted")
-        self._tell_of_damage()
+        self._context.tell_of_damage()
         had_keyboard = self.view.hasFocus()
         self.view.setVisible(bool(found))
         self.notice.setVisible(not found)
@@ -142,10 +142,6 @@ class SavedList(QFrame):
             self.notice.present("bookmark", "Keep pages to read offline", advice, choices)
         if had_keyboard and not found:
             self.setFocus()
-
-    def _tell_of_damage(self) -> None:
-        if notices := self._context.engine.database.take_notices():
-            self._context.complain(" ".join(notices))
 
     def _chosen(self) -> None:
         self._store_labels()

@@ -101,14 +101,10 @@ class Desk(QObject):
             self, "Stop &forwarding ports", lambda: self.list_ports(remove=True)
         )
         self.wireless = command(
-            self,
-            "Connect over &Wi-Fi…",
-            lambda: WirelessDialog(self._fleet, Latest(context), window).open(),
+            self, "Connect over &Wi-Fi…", lambda: WirelessDialog(context, window).open()
         )
         self.by_qr = command(
-            self,
-            "&Pair by QR code…",
-            lambda: PairingDialog(self._fleet, Latest(context), window).open(),
+            self, "&Pair by QR code…", lambda: PairingDialog(context, window).open()
         )
         self.by_ntfy = command(
             self, "Add any phone w&ith ntfy…", lambda: NtfyDialog(context, window).open()

@@ -6,7 +6,7 @@ from engine.base.addresses import split_topic
 from engine.config.secret import NTFY_URL
 from engine.config.vault import Place
 from engine.phone import ntfy
-from ui.context import Context, Latest, Work
+from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.picker import Picker
 from ui.kit.theme import px
@@ -24,14 +24,14 @@ class NtfyDialog(Dialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent, "Send with ntfy")
         self._context = context
-        self._working = Latest(context)
         self.server = field("ntfy server")
         self.server.setText(ntfy.PUBLIC_SERVER)
         self.kind = Picker("Kind of phone", "")
         self.kind.offer({each: each for each in ("Android", "iPhone")}, "")
-        self.kind.activated.connect(lambda: self._run(self._show()))
         self.said, self._code = Label(), column()
-        self._make = self.main_button("Make a topic", lambda: self._run(self._make_topic()))
+        self._working = Latest(context, self.said.complain)
+        self.kind.activated.connect(lambda: self._working.run(self._show()))
+        self._make = self.main_button("Make a topic", lambda: self._working.run(self._make_topic()))
         buttons = row(self.kind, None, button("Close", self.accept))
         self.lay_out(
             Label(ABOUT),
@@ -44,10 +44,7 @@ class NtfyDialog(Dialog):
             height=px(540),
         )
         self.finished.connect(self._working.cancel)
-        self._run(self._show())
-
-    def _run(self, work: Work) -> None:
-        self._working.run(work, lambda why: self.said.say(why, "bad"))
+        self._working.run(self._show())
 
     async def _make_topic(self) -> None:
         link = ntfy.new_link(self.server.text())

@@ -81,13 +81,10 @@ class PhonesPage(QFrame):
             self.link, Tool("send", "Send", self._send, look="primary"), margins=(4, 0, 12, 0)
         )
         # Above the wall, so that a failure cannot be scrolled out of sight.
-        summed = row(self.summary, self.retry, margins=(6, 0, 12, 0))
-        summed.setStretch(0, 1)
+        summed = row(self.summary, self.retry, margins=(6, 0, 12, 0), stretch=[1])
         parts = (sending, summed, self.view, self.notice, self.log)
-        whole = column(page_title("Phones", *tools), *parts, margins=(16, 12, 8, 6), spacing=6)
-        for stretching in (3, 4):
-            whole.setStretch(stretching, 1)
-        self.setLayout(whole)
+        title, stretch = page_title("Phones", *tools), [0, 0, 0, 1, 1]
+        self.setLayout(column(title, *parts, margins=(16, 12, 8, 6), spacing=6, stretch=stretch))
 
     def _send(self) -> None:
         self._desk.sending.send_links([self.link.text()], any_link_target)

@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import SeekpaneError
 from engine.phone.adb import wireless
-from engine.phone.fleet import Fleet
-from ui.context import Latest
+from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.theme import px
 from ui.kit.widgets import Label, button, column, refill, row
@@ -15,17 +14,17 @@ HOW = "On the phone, open Developer options → Wireless debugging → Pair devi
 
 
 class PairingDialog(Dialog):
-    def __init__(self, fleet: Fleet, pairing: Latest, parent: QWidget) -> None:
+    def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent, "Pair by QR code")
-        self._fleet = fleet
+        self._fleet, pairing = context.engine.fleet, Latest(context, self._failed)
         self.said, self._code = Label("Asking adb…", "muted"), column()
-        again = button("New code", lambda: pairing.run(self._pair(), self._failed))
+        again = button("New code", lambda: pairing.run(self._pair()))
         buttons = row(None, again, self.main_button("Close", self.accept))
         self.lay_out(
             Label(HOW), self._code, self.said, None, buttons, width=px(420), height=px(460)
         )
         self.finished.connect(pairing.cancel)
-        pairing.run(self._pair(), self._failed)
+        pairing.run(self._pair())
 
     async def _pair(self) -> None:
         if problem := (await self._fleet.refresh()).problem:

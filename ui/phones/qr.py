@@ -64,7 +64,6 @@ async def show_qr(parent: QWidget, urls: Sequence[str]) -> None:
         dialog.lay_out(advice, codes, link, buttons, width=400)
         forward.setFocus()
     else:
-        close = row(link, dialog.main_button("Close", dialog.accept))
-        close.setStretch(0, 1)
+        close = row(link, dialog.main_button("Close", dialog.accept), stretch=[1])
         dialog.lay_out(advice, codes, close, width=400)
     dialog.open()

@@ -62,10 +62,7 @@ class Sender(QObject):
             self._refuse(str(error))
 
     def retry(self) -> None:
-        """An unknown outcome is among the failures.
-
-        It is sent again only now, at the user's word.
-        """
+        """Sends again what failed or has an unknown outcome. Only the user starts this."""
         if self.failed:
             self._context.run(self._deliver(dict(self.failed), reverse=self._reverse), self._refuse)
         else:

@@ -78,8 +78,7 @@ class Shots(QObject):
             picture.setAccessibleName(f"The screen of {phone.name}")
             dialog = Dialog(parent, "Screenshot")
             name = Line(dotted(phone.name, "from before the last link" if shot.is_old else ""))
-            close = row(name, dialog.main_button("Close", dialog.accept))
-            close.setStretch(0, 1)
+            close = row(name, dialog.main_button("Close", dialog.accept), stretch=[1])
             dialog.lay_out(picture, close, width=max(px(420), picture.sizeHint().width() + 36))
             dialog.open()
 

@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.messages import in_window
 from engine.phone.adb import wireless
-from engine.phone.fleet import Fleet
-from ui.context import Latest
+from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.widgets import Label, button, column, field, row
 
@@ -17,14 +16,14 @@ HOW = (
 
 
 class WirelessDialog(Dialog):
-    def __init__(self, fleet: Fleet, asking: Latest, parent: QWidget) -> None:
+    def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent, "Connect over Wi-Fi")
-        self._fleet = fleet
-        self._asking = asking
+        self._fleet = context.engine.fleet
         self.address = field("Address and port", "192.168.1.20:37099")
         self.code = field("Pairing code", "Only to pair")
         self.said = Label()
-        self.go = self.main_button("Connect", lambda: self._asking.run(self._ask(), self._failed))
+        self._asking = Latest(context, self.said.complain)
+        self.go = self.main_button("Connect", lambda: self._asking.run(self._ask()))
         self.code.textChanged.connect(lambda code: self.go.setText("Pair" if code else "Connect"))
         self.finished.connect(self._asking.cancel)
         fields = row(
@@ -37,12 +36,9 @@ class WirelessDialog(Dialog):
     async def _ask(self) -> None:
         self.said.say("Asking the phone…", "muted")
         if problem := (await self._fleet.refresh()).problem:
-            self._failed(in_window(problem))
+            self.said.complain(in_window(problem))
         elif code := self.code.text():
             self.said.say(await wireless.pair(self._fleet.adb, self.address.text(), code), "good")
             self.code.clear()
         else:
             self.said.say(await wireless.connect(self._fleet.adb, self.address.text()), "text")
-
-    def _failed(self, why: str) -> None:
-        self.said.say(why, "bad")

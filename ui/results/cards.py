@@ -59,11 +59,8 @@ class AnswerCard(QFrame):
             scale=theme.SMALL,
         )
         words = column(self._source, self._scroll, spacing=1)
-        across = row(
-            words, column(row(self._open, copy, spacing=0), None), margins=(12, 6, 4, 7), spacing=4
-        )
-        across.setStretch(0, 1)
-        self.setLayout(across)
+        tools = column(row(self._open, copy, spacing=0), None)
+        self.setLayout(row(words, tools, margins=(12, 6, 4, 7), spacing=4, stretch=[1]))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def present(self, answer: Answer, source: str) -> None:

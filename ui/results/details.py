@@ -1,5 +1,7 @@
 """The selected result in full, with all that can be done with it."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
@@ -56,19 +58,14 @@ class ResultDetails(Scroll):
         read = Tool("book-open", "Read", actions.read.trigger, look="primary")
         read.setToolTip("Space")
         save = SaveButton(context, actions.save.trigger, "outline", labelled=True)
+        small = partial(Tool, look="outline", labelled=False)
         main = row(
             read,
             Tool("external-link", "Open", actions.open.trigger, look="outline"),
             save,
-            Tool("copy", "Copy link", actions.copy.trigger, look="outline", labelled=False),
-            Tool(
-                "smartphone",
-                "Send to a phone",
-                actions.send.trigger,
-                look="outline",
-                labelled=False,
-            ),
-            Tool("qr-code", "QR code", actions.qr.trigger, look="outline", labelled=False),
+            small("copy", "Copy link", actions.copy.trigger),
+            small("smartphone", "Send to a phone", actions.send.trigger),
+            small("qr-code", "QR code", actions.qr.trigger),
             None,
             spacing=6,
         )
@@ -124,14 +121,12 @@ class ResultDetails(Scroll):
 
     def _facts_of(self, result: Result) -> dict[str, str]:
         image = result.image
+        has_size = image and image.width and image.height
+        unstated = "Not stated. Look at its page before you use it."
         return {
             "Published": date_of(result),
-            "Size": f"{image.width} × {image.height}"
-            if image and image.width and image.height
-            else "",
-            "Licence": (image.license or "Not stated. Look at its page before you use it.")
-            if image
-            else "",
+            "Size": f"{image.width} × {image.height}" if image and has_size else "",
+            "Licence": (image.license or unstated) if image else "",
             "Credit": (image and image.attribution) or "",
             "Found by": sources(result, self._pane.view.rows.names),
             "Rank": explain(result, self._catalog) if result.votes or result.raised else "",

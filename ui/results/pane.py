@@ -53,11 +53,8 @@ class ResultsPane(QFrame):
         self._stack.addWidget(self.view)
         for card in self._cards:
             self._above.addWidget(card)
-        whole = column(
-            self._head, self._stack, self._foot, self._notes, margins=(8, 6, 0, 0), spacing=0
-        )
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        parts = (self._head, self._stack, self._foot, self._notes)
+        self.setLayout(column(*parts, margins=(8, 6, 0, 0), spacing=0, stretch=[0, 1]))
         self.clear()
 
     @property

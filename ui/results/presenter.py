@@ -127,8 +127,8 @@ class Presenter(QObject):
         if outcome.status is Status.EMPTY or outcome.web_empty:
             return [("Change the words", self.query_wanted.emit), browser]
         if outcome.hidden and not (outcome.results or outcome.reference_only):
-            return [("Settings", lambda: self._context.settings_wanted.emit("Sites")), browser]
-        page = "Keys" if outcome.attempts else "Sources"
+            return [("Settings", lambda: self._context.settings_wanted.emit("sites")), browser]
+        page = "keys" if outcome.attempts else "sources"
         settings = ("Settings", lambda: self._context.settings_wanted.emit(page))
         choices = self._context.buttons(Message(*outcome.summary.lines())) or [settings]
         choices.append(browser)
@@ -156,7 +156,7 @@ class Presenter(QObject):
                     self._pane.notice,
                     asked,
                     self.search_wanted.emit,
-                    lambda: self._context.settings_wanted.emit("Auto"),
+                    lambda: self._context.settings_wanted.emit("auto"),
                 )
 
         self._welcoming.run(say(), failed=lambda _: None)  # the tab reports damaged settings

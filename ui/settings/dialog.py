@@ -1,6 +1,5 @@
 """The dialog's pages, and saving them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +8,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError, UsageError
 from engine.base.text import counted
 from engine.base.threads import in_thread
 from engine.config.editor import merged
@@ -30,25 +29,25 @@ from ui.settings.own_sources import OwnSourcesBox
 from ui.settings.secret import SecretField
 from ui.settings.services import AutoOrder
 
-# Each setting names its page. This gives the pages their order, Alt keys and icons.
+# Each setting has the id of its page. This gives the pages their order, labels and icons.
 PAGES = {
-    "&Auto": "list-ordered",
-    "S&ources": "globe",
-    "&Keys": "key-round",
-    "S&ites": "funnel",
-    "Ban&gs": "zap",
-    "&Lists": "file-down",
-    "P&rivacy": "shield",
-    "&Network": "network",
-    "&Phones": "smartphone",
-    "&Desktop": "monitor",
-    "Ag&ents": "bot",
+    "auto": ("&Auto", "list-ordered"),
+    "sources": ("S&ources", "globe"),
+    "keys": ("&Keys", "key-round"),
+    "sites": ("S&ites", "funnel"),
+    "bangs": ("Ban&gs", "zap"),
+    "lists": ("&Lists", "file-down"),
+    "privacy": ("P&rivacy", "shield"),
+    "network": ("&Network", "network"),
+    "phones": ("&Phones", "smartphone"),
+    "desktop": ("&Desktop", "monitor"),
+    "agents": ("Ag&ents", "bot"),
 }
 _ROOMY = (Lines, AutoOrder, AgentsBox)  # these take all the room of their page
 
 
 async def open_settings(context: Context, parent: QWidget, page: str = "") -> None:
-    """Opens the dialog at `page`, which is a page's name or the key of a setting."""
+    """Opens the dialog at `page`, which is a page's id or the key of a setting."""
     config = await context.engine.config.load()
     if not any(each.isVisible() for each in parent.findChildren(SettingsDialog)):
         SettingsDialog(context, parent, config, page).open()
@@ -66,10 +65,10 @@ class SettingsDialog(Dialog):
         self._sources = OwnSourcesBox(context)
         self.tabs = QStackedWidget()
         self._tools: list[Tool] = []
-        for (title, icon), parts in zip(PAGES.items(), self._pages(config).values(), strict=True):
-            layout = column(*parts, margins=(8, 2, 8, 0), spacing=18)
-            for at, part in enumerate(parts):
-                layout.setStretch(at, part is None or isinstance(part, _ROOMY))
+        for page_id, parts in self._pages(config).items():
+            title, icon = PAGES[page_id]
+            roomy = [part is None or isinstance(part, _ROOMY) for part in parts]
+            layout = column(*parts, margins=(8, 2, 8, 0), spacing=18, stretch=roomy)
             number = self.tabs.addWidget(Scroll(layout))
             tool = Tool(icon, title.replace("&", ""), partial(self._turn_to, number))
             tool.setShortcut(QKeySequence.mnemonic(title))
@@ -80,20 +79,18 @@ class SettingsDialog(Dialog):
         self.secrets = {each.secret.key: each for each in self.tabs.findChildren(SecretField)}
         self.said = Label()
         self.save = self.main_button("Save", self._start_saving)
-        buttons = row(self.said, button("Cancel", self._discard), self.save)
-        buttons.setStretch(0, 1)
-        across = row(column(*self._tools, None, spacing=2), self.tabs, spacing=12)
-        across.setStretch(1, 1)
+        buttons = row(self.said, button("Cancel", self._discard), self.save, stretch=[1])
+        across = row(column(*self._tools, None, spacing=2), self.tabs, spacing=12, stretch=[0, 1])
         self.lay_out(across, buttons, width=px(740), height=px(540))
         self.finished.connect(self._stop)
         self._sources.changed.connect(lambda: self._following.run(self._follow_sources()))
         if editor := self.fields.get(page) or self.secrets.get(page):
             self._show(editor)
         else:
-            self._turn_to(next((n for n, e in enumerate(self._tools) if e.words == page), 0))
+            self._turn_to(list(PAGES).index(page) if page in PAGES else 0)
 
     def reject(self) -> None:
-        """Esc and the title bar's button, which are easily hit by mistake."""
+        """Asks before Esc or the title bar's button loses changes."""
         if self._is_edited():
             Caution(self, "Close Settings, and lose what you changed?", "Discard", self._discard)
         else:
@@ -140,10 +137,10 @@ class SettingsDialog(Dialog):
 
     def _pages(self, config: Config) -> dict[str, list[Part]]:
         engine, settings = self._context.engine, config.settings
-        pages: dict[str, list[Part]] = {title.replace("&", ""): [] for title in PAGES}
+        pages: dict[str, list[Part]] = {page: [] for page in PAGES}
         for secret in engine.catalog.secrets.values():
             if secret is not PROXY_PASSWORD:
-                pages["Phones" if secret is NTFY_URL else "Keys"].append(
+                pages["phones" if secret is NTFY_URL else "keys"].append(
                     SecretField(self._context, secret, settings)
                 )
         for key, setting in PUBLIC_SETTINGS.items():
@@ -152,17 +149,17 @@ class SettingsDialog(Dialog):
                 pages[setting.page].append(field_for(setting, value, self._context, config))
             if key == "proxy":
                 pages[setting.page].append(SecretField(self._context, PROXY_PASSWORD, settings))
-        pages["Auto"].reverse()
-        pages["Sources"].append(self._sources)
-        pages["Lists"].append(ListsBox(self._context))
-        pages["Agents"].append(AgentsBox(self._context))
+        pages["auto"].reverse()
+        pages["sources"].append(self._sources)
+        pages["lists"].append(ListsBox(self._context))
+        pages["agents"].append(AgentsBox(self._context))
         for parts in pages.values():
             if not any(isinstance(each, _ROOMY) for each in parts):
                 parts.append(None)
         return pages
 
     def _start_saving(self, *, sure: bool = False) -> None:
-        self._saving.run(self._save(sure=sure), self._failed)
+        self._saving.run(self._save(sure=sure), self.said.complain)
 
     async def _save(self, *, sure: bool) -> None:
         """Everything is checked before anything is stored, and only what changed is written."""
@@ -198,26 +195,28 @@ class SettingsDialog(Dialog):
 
     @contextmanager
     def _showing_errors_at(self, editor: QWidget) -> Iterator[None]:
-        """Turns to the editor whose value is refused."""
+        """Turns to the editor whose value is refused, and names its setting by its label."""
         try:
             yield
-        except UsageError:
+        except UsageError as error:
             self._show(editor)
+            if isinstance(editor, Lines):
+                editor.point_at(partial(self._is_refused, editor.setting.key))
+            if isinstance(error, FieldError) and isinstance(editor, Field):
+                raise UsageError(editor.setting.label + error.rest) from None
             raise
+
+    def _is_refused(self, key: str, typed: str) -> bool:
+        try:
+            self._context.engine.editor.check(key, typed, self._before)
+        except UsageError:
+            return True
+        return False
 
     def _show(self, editor: QWidget) -> None:
         pages = (self.tabs.widget(number) for number in range(self.tabs.count()))
         self._turn_to(next(n for n, page in enumerate(pages) if page and page.isAncestorOf(editor)))
         editor.setFocus()
-
-    def _failed(self, why: str) -> None:
-        key, _, rest = why.partition(": ")
-        label = self.fields[key].setting.label if key in self.fields else ""
-        self.said.say(f"{label}: {rest}" if label else why, "bad")
-        if isinstance(lines := self.fields.get(key), Lines) and (
-            named := re.search("“(.+?)”", rest)
-        ):
-            lines.point_at(named[1])
 
     def _stop(self) -> None:
         for work in (self._saving, self._following, *(each.work for each in self.secrets.values())):

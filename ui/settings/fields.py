@@ -1,6 +1,6 @@
 """The editors of plain settings: a switch, a text, a key, and a list with one entry a line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextDocument
@@ -91,8 +91,9 @@ class Lines(Field):
         self._lay_out(self._title(), self.editor, about=about)
         self.setFocusProxy(self.editor)
 
-    def point_at(self, words: str) -> None:
-        """Selects their last use, since new entries are mostly added at the end."""
+    def point_at(self, is_wrong: Callable[[str], bool]) -> None:
+        """Selects the first wrong line, or its last copy, since new entries are mostly last."""
+        words = next(filter(is_wrong, self.editor.toPlainText().splitlines()), "")
         self.editor.moveCursor(QTextCursor.MoveOperation.End)
         self.editor.find(words, QTextDocument.FindFlag.FindBackward)
 

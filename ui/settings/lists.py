@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from engine.base.text import counted
 from engine.base.threads import in_thread
-from ui.context import Context, Latest, Work
+from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.dialogs import pick_file
 from ui.kit.tool import Tool
@@ -23,9 +23,9 @@ class ListsBox(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._working = Latest(context)
         self._rows = column(spacing=4)
         self.said = Label()
+        self._working = Latest(context, self.said.complain)
         pick = button("Import a list…", lambda: pick_file(self, "Import a list", self.take))
         self.setLayout(
             column(
@@ -37,14 +37,14 @@ class ListsBox(QFrame):
             )
         )
         self.destroyed.connect(self._working.cancel)
-        self._run(self._list())
+        self._working.run(self._list())
 
     def take(self, path: Path) -> None:
         async def take() -> None:
             self.said.say((await self._context.engine.import_list(path)).message, "good")
             await self._changed()
 
-        self._run(take())
+        self._working.run(take())
 
     def _remove(self, name: str) -> None:
         async def remove() -> None:
@@ -52,10 +52,7 @@ class ListsBox(QFrame):
             self.said.say(f"Removed {name}.", "muted")
             await self._changed()
 
-        self._run(remove())
-
-    def _run(self, work: Work) -> None:
-        self._working.run(work, lambda why: self.said.say(why, "bad"))
+        self._working.run(remove())
 
     async def _changed(self) -> None:
         self._context.settings_changed.emit()
@@ -63,19 +60,9 @@ class ListsBox(QFrame):
 
     async def _list(self) -> None:
         sizes = await in_thread(self._context.engine.lists.sizes)
-        refill(
-            self._rows,
-            *(
-                box(
-                    row(
-                        Line(f"{name} · {counted(size, 'entry', 'entries')}", "text"),
-                        Tool(
-                            "trash-2", f"Remove {name}", partial(self._remove, name), labelled=False
-                        ),
-                        margins=(10, 2, 2, 2),
-                    ),
-                    "card",
-                )
-                for name, size in sizes.items()
-            ),
-        )
+        refill(self._rows, *(self._row(*each) for each in sizes.items()))
+
+    def _row(self, name: str, size: int) -> QFrame:
+        words = Line(f"{name} · {counted(size, 'entry', 'entries')}", "text")
+        remove = Tool("trash-2", f"Remove {name}", partial(self._remove, name), labelled=False)
+        return box(row(words, remove, margins=(10, 2, 2, 2)), "card")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.base.text import dotted
 from engine.base.threads import in_thread
-from ui.context import Context, Latest, Work
+from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.dialogs import Caution
 from ui.kit.tool import Tool
@@ -21,9 +21,9 @@ class OwnSourcesBox(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._working = Latest(context)
         self._rows = column(spacing=4)
         self.said = Label(scale=theme.SMALL)
+        self._working = Latest(context, self.said.complain)
         about = Label(
             "A company wiki, a package index, or anything else that answers in JSON, RSS or Atom. "
             "These changes take effect at once.",
@@ -61,19 +61,19 @@ class OwnSourcesBox(QFrame):
 
     def _row(self, file: Path, words: str) -> QWidget:
         edit = Tool(
-            "pencil", f"Edit {file.stem}", lambda: self._run(self._edit(file)), labelled=False
+            "pencil",
+            f"Edit {file.stem}",
+            lambda: self._working.run(self._edit(file)),
+            labelled=False,
         )
         text = f"Delete {words}? Its past searches will still reopen."
         remove = Tool(
             "trash-2",
             f"Remove {file.stem}",
-            lambda: Caution(self, text, "Delete", lambda: self._run(self._remove(file))),
+            lambda: Caution(self, text, "Delete", lambda: self._working.run(self._remove(file))),
             labelled=False,
         )
         return box(row(Line(words, "text"), edit, remove, margins=(10, 2, 2, 2), spacing=0), "card")
-
-    def _run(self, work: Work) -> None:
-        self._working.run(work, lambda why: self.said.say(why, "bad"))
 
     async def _edit(self, file: Path) -> None:
         declared = await in_thread(self._context.engine.own_sources.declaration, file)

@@ -34,7 +34,7 @@ class SecretField(QFrame):
         line = row(self.editor, self.remove)
         backend = context.engine.catalog.needing(secret)
         if backend:
-            self.test = button("Test", lambda: self.work.run(self._test(), self._failed))
+            self.test = button("Test", lambda: self.work.run(self._test(), self.note.complain))
             self.test.setAccessibleName(f"Test the {secret.label}")
             cost = ", which costs a credit" if backend.costs_credits else ""
             self.test.setToolTip(f"Makes one search{cost}")
@@ -73,13 +73,10 @@ class SecretField(QFrame):
 
     def _ask_to_remove(self) -> None:
         text = f"Remove the stored {self.secret.label} now? There is no undo."
-        Caution(self, text, "Remove", lambda: self.work.run(self._remove(), self._failed))
+        Caution(self, text, "Remove", lambda: self.work.run(self._remove(), self.note.complain))
 
     async def _remove(self) -> None:
         self.note.say("Waiting for the keyring…", "muted")
         await self._context.engine.vault.remove(self.secret)
         self._describe(await self._context.engine.config.settings())
         self._context.settings_changed.emit()
-
-    def _failed(self, why: str) -> None:
-        self.note.say(why, "bad")

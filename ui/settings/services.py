@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError
 from engine.base.messages import in_window
 from engine.config.setting import Setting
 from engine.config.snapshot import Config
@@ -107,7 +107,9 @@ class AutoOrder(Field):
             each.data(Role.UserRole) for each in items if each.checkState() is Qt.CheckState.Checked
         )
         if not ticked:
-            raise UsageError("auto-order: Tick at least one, or switch them off under Sources.")
+            raise FieldError(
+                self.setting.key, ": Tick at least one, or switch them off under Sources."
+            )
         return self._set if ticked == self._shown else ticked
 
     def _move(self, by: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from engine.base.errors import UsageError
+from engine.base.errors import FieldError, UsageError
 from engine.base.messages import in_window
 from engine.base.threads import in_thread
 from engine.config.link_bangs import is_link
@@ -18,7 +18,7 @@ from engine.model.reading import Reading
 from engine.sources.backend import Backend
 from engine.sources.declaration import Declaration, edited
 from ui.common.verdicts import tone_of
-from ui.context import Context, Latest, Work
+from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.lists import Table, TableRow
 from ui.kit.picker import Picker
@@ -51,7 +51,6 @@ class SourceForm(Dialog):
     ) -> None:
         super().__init__(parent, "Your own source")
         self._context, self._file, self._declared = context, file, declared
-        self._working = Latest(context)
         self.general = {key: field(label, example) for key, label, example in GENERAL}
         self.paths = {key: field(label, example) for key, label, example in PATHS}
         self.headers = field("Headers", "Authorization: Bearer {secret}")
@@ -66,6 +65,7 @@ class SourceForm(Dialog):
         self.said = Label(
             "The paths are JMESPath. Try a query to see the rows that they give.", "muted"
         )
+        self._working = Latest(context, self.said.complain)
         self._lay_out()
         self._fill()
         self.finished.connect(self._working.cancel)
@@ -81,16 +81,14 @@ class SourceForm(Dialog):
                 lambda at, each=editor: each.setEnabled(at == 0)
             )
             editor.setEnabled(self.format.value == "json")
-        forms = row(left, right, spacing=20)
-        forms.setStretch(0, 3)
-        forms.setStretch(1, 2)
-        trial = row(self.words, self.main_button("Try it", lambda: self._run(self._try())))
+        forms = row(left, right, spacing=20, stretch=[3, 2])
+        trial = row(self.words, self.main_button("Try it", lambda: self._working.run(self._try())))
         buttons = row(
             self.said,
             button("Cancel", self.reject),
-            button("Save", lambda: self._run(self._save())),
+            button("Save", lambda: self._working.run(self._save())),
+            stretch=[1],
         )
-        buttons.setStretch(0, 1)
         self.lay_out(forms, trial, self.rows, buttons, width=px(780), height=px(560))
         self.general["name"].setFocus()
 
@@ -101,18 +99,6 @@ class SourceForm(Dialog):
             for key, editor in self.paths.items():
                 editor.setText(getattr(declared.rows, key, ""))
             self.headers.setText(" | ".join(map(": ".join, declared.headers.items())))
-
-    def _run(self, work: Work) -> None:
-        self._working.run(work, self._failed)
-
-    def _failed(self, why: str) -> None:
-        """The message names a key of the file, and the form has a label for that."""
-        editors = self.general | {f"rows.{key}": each for key, each in self.paths.items()}
-        for key, editor in editors.items():
-            if f"`{key}`" in why:
-                why = why.replace(f"`{key}`", f"“{editor.accessibleName()}”")
-                editor.setFocus()
-        self.said.say(why, "bad")
 
     def _read(self) -> tuple[Declaration, Backend]:
         fields: dict[str, Any] = {key: each.text().strip() for key, each in self.general.items()}
@@ -132,7 +118,12 @@ class SourceForm(Dialog):
             if self._file
             else _new_id(declared, {*taken, *engine.catalog, *engine.catalog.faulty})
         )
-        return declared, engine.own_sources.checked(source, declared, taken, self._file)
+        try:
+            return declared, engine.own_sources.checked(source, declared, taken, self._file)
+        except FieldError as error:  # it names a key of the file, and the form has a label for that
+            editor = self.general.get(error.key) or self.paths[error.key.removeprefix("rows.")]
+            editor.setFocus()
+            raise UsageError(f"“{editor.accessibleName()}”{error.rest}") from None
 
     async def _try(self) -> None:
         _, backend = self._read()

@@ -11,7 +11,7 @@ from ui.results.export import result_menus
 from ui.shell import help
 from ui.shell.menus import Item
 from ui.shell.navigation import Navigation
-from ui.shell.pages import PageId
+from ui.shell.pages import NAMES, PageId
 from ui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -178,8 +178,8 @@ def _view(space: Workspace, navigation: Navigation) -> list[Item]:
         command(space, "&All actions…", space.open_palette, "Ctrl+K"),
         None,
         *(
-            command(space, f"Go to {page.menu_name}", partial(pages.go_to, page_id), *page.keys)
-            for page_id, page in pages.pages.items()
+            command(space, f"Go to {page.in_menu}", partial(pages.go_to, page_id), *page.keys)
+            for page_id, page in NAMES.items()
         ),
         command(space, "Inspector &beside the results", navigation.toggle_inspector, "F12"),
         rail,

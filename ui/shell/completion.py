@@ -58,12 +58,8 @@ class Completion(QFrame):
             self.stop()
         elif event.type() is QEvent.Type.Resize and self.isVisible():
             self._show(self.list.offers.items)
-        elif (
-            isinstance(event, QKeyEvent)
-            and event.type() is QEvent.Type.KeyPress
-            and self.isVisible()
-        ):
-            return self._handle(event)
+        elif event.type() is QEvent.Type.KeyPress and self.isVisible():
+            return isinstance(event, QKeyEvent) and self._handle(event)
         return False
 
     def dismiss(self) -> bool:
@@ -133,10 +129,8 @@ class Completion(QFrame):
         if not (self._context.tab.private or link):  # an address may be a private one
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
-                self._show(
-                    offers
-                    + [Offer("search", each, value=each) for each in titles if each not in past]
-                )
+                offers += [Offer("search", each, value=each) for each in titles if each not in past]
+                self._show(offers)
 
     def _show(self, offers: list[Offer]) -> None:
         self.list.offers.fill(offers)

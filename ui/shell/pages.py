@@ -24,11 +24,25 @@ class PageId(Enum):
     INSPECT = auto()
 
 
-class RailPage(NamedTuple):
+class PageNames(NamedTuple):
     label: str
     icon: str
-    menu_name: str  # with & before its Alt letter
+    in_menu: str  # with & before its Alt letter
     keys: tuple[str, ...]
+
+
+NAMES = {
+    PageId.SEARCH: PageNames("Search", "search", "s&earch", ("Ctrl+1",)),
+    PageId.HISTORY: PageNames("History", "history", "&history", ("Ctrl+H", "Ctrl+2")),
+    PageId.SAVED: PageNames("Saved", "bookmark", "&saved pages", ("Ctrl+J", "Ctrl+3")),
+    PageId.PHONES: PageNames("Phones", "smartphone", "&phones", ("Ctrl+P", "Ctrl+4")),
+    PageId.INSPECT: PageNames(
+        "Inspect", "scan-search", "the &inspector", ("Ctrl+Shift+I", "Ctrl+5")
+    ),
+}
+
+
+class RailPage(NamedTuple):
     build: Callable[[], QWidget]  # gives the same widget each time
     enter: Callable[[], object]  # gives the keyboard to it
 
@@ -44,7 +58,7 @@ class Pages(QStackedWidget):
         self.shown = PageId.SEARCH
         self._tools = {
             page_id: Tool(page.icon, page.label, partial(self.go_to, page_id), look="rail")
-            for page_id, page in pages.items()
+            for page_id, page in NAMES.items()
         }
         self._all_tools = [*self._tools.values(), *bottom]
         for tool in self._all_tools:

@@ -20,10 +20,7 @@ class SavedSplit(QFrame):
         self._opening = Latest(context)
         self.list, self.reader = SavedList(context), ReaderPane(context)
         self.reader.setObjectName("side")
-        across = row(self.list, self.reader, spacing=0)
-        across.setStretch(0, 4)
-        across.setStretch(1, 7)
-        self.setLayout(across)
+        self.setLayout(row(self.list, self.reader, spacing=0, stretch=[4, 7]))
         self.list.read_wanted.connect(
             lambda saved, pressed: self._opening.run(self._open(saved, pressed))
         )

@@ -38,9 +38,7 @@ class SearchPage(QFrame):
         self._side.setContentsMargins(1, 0, 0, 0)  # keeps the guest off the border
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(pane, self._side, None, spacing=0)
-        whole = column(box(status, "status"), self._across, spacing=0)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        self.setLayout(column(box(status, "status"), self._across, spacing=0, stretch=[0, 1]))
         window.resized.connect(self._share)
         pane.has_rows_changed.connect(self._share)
         self._share()

@@ -57,8 +57,7 @@ class Window(QMainWindow):
             whole.addWidget(ribbon)
         whole.addLayout(self.body, 1)
         whole.addStretch()
-        across = row(self.rail, box(whole, "pane"), spacing=0)
-        across.setStretch(1, 1)
+        across = row(self.rail, box(whole, "pane"), spacing=0, stretch=[0, 1])
         self.setCentralWidget(box(across))
         if not self.restoreGeometry(self.memory.layout("geometry")):
             self.resize((self.screen().availableSize() * 0.92).boundedTo(QSize(1200, 800)))

@@ -196,44 +196,9 @@ class Workspace(QObject):
             self.history.words.selectAll()
 
         return {
-            PageId.SEARCH: RailPage(
-                "Search",
-                "search",
-                "s&earch",
-                ("Ctrl+1",),
-                lambda: self.search_page,
-                self.enter_search,
-            ),
-            PageId.HISTORY: RailPage(
-                "History",
-                "history",
-                "&history",
-                ("Ctrl+H", "Ctrl+2"),
-                lambda: self.history,
-                find_in_history,
-            ),
-            PageId.SAVED: RailPage(
-                "Saved",
-                "bookmark",
-                "&saved pages",
-                ("Ctrl+J", "Ctrl+3"),
-                lambda: self.saved,
-                lambda: self.saved.enter(),
-            ),
-            PageId.PHONES: RailPage(
-                "Phones",
-                "smartphone",
-                "&phones",
-                ("Ctrl+P", "Ctrl+4"),
-                lambda: self.phones_page,
-                lambda: self.phones_page.enter(),
-            ),
-            PageId.INSPECT: RailPage(
-                "Inspect",
-                "scan-search",
-                "the &inspector",
-                ("Ctrl+Shift+I", "Ctrl+5"),
-                inspector,
-                self.inspector.enter,
-            ),
+            PageId.SEARCH: RailPage(lambda: self.search_page, self.enter_search),
+            PageId.HISTORY: RailPage(lambda: self.history, find_in_history),
+            PageId.SAVED: RailPage(lambda: self.saved, lambda: self.saved.enter()),
+            PageId.PHONES: RailPage(lambda: self.phones_page, lambda: self.phones_page.enter()),
+            PageId.INSPECT: RailPage(inspector, self.inspector.enter),
         }

@@ -121,7 +121,7 @@ async def test_a_connection_dropped_while_idle_is_no_failure(
 async def test_one_dropped_as_the_request_arrives_is_opened_again_and_only_once(server, ask):
     await ask()
     old = server.seen[0].connection
-    server.serve("searxng", lambda seen: GOOD.but(breaks="reset" * (seen.connection == old)))
+    server.serve("searxng", lambda seen: GOOD.but(breaks="reset" if seen.connection == old else ""))
     assert await ask() == "results" and len(server.seen) == 3
     server.serve("searxng", GOOD.but(breaks="reset"))
     assert await ask() == "network" and len(server.seen) == 5

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.base.errors import UsageError
 from engine.workbench.places import place_of_row
-from engine.workbench.selecting import select
+from engine.workbench.selecting import preview, select
 from tests.support.searching import classify_file
 from tests.support.services import FIXTURES
 
@@ -66,3 +66,12 @@ def test_every_row_of_every_backend_has_a_place_of_its_own(path):
     text, rows = attempt.exchanges[-1].text, attempt.reading.rows
     found = [place_of_row(text, rows, number) for number in range(len(rows))]
     assert found and all(found) and len(set(found)) == len(rows)
+
+
+def test_a_preview_is_one_short_line_and_keeps_the_whole_place():
+    text = "<p>" + "word\n" * 2000 + "</p>"
+    total, [match] = preview(text, "p", 10)
+    assert (total, match.place) == (1, range(len(text)))
+    assert match.markup.startswith("<p>word word")
+    assert len(match.text) <= 400
+    assert len(match.markup) <= 1500

@@ -224,7 +224,7 @@ def test_phones_and_push(cli, adb):
     assert set(done.json["deliveries"][0]) == fields
 
 
-def test_doctor_fails_only_when_no_web_backend_works(cli, services):
+def test_doctor_fails_only_when_no_web_backend_works(cli, services, newcomers_down):
     cli("config", "set", "backends-off", "ddg-lite")
     services.serve("ddg-html", "challenge")
     done = cli("doctor")

@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import launch, launcher, network, parts, reader, window
+from benchmarks import accuracy, launch, launcher, network, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -15,6 +15,7 @@ BENCHMARKS = {
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
         *(window.large_imports, network.round_trips),
         *(parts.reader, parts.pushes, parts.long_history, parts.long_lists),
+        accuracy.pages,
         *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )
 }

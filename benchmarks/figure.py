@@ -13,13 +13,17 @@ class Figure(NamedTuple):
     limit: float
     floor: float | None = None
     unit: str = "ms"
+    is_least: bool = False  # the limit is the least that it may be, and not the most
 
     @property
     def met(self):
-        return self.value / (self.floor or 1) <= self.limit
+        figure = self.value / (self.floor or 1)
+        return figure >= self.limit if self.is_least else figure <= self.limit
 
     def __str__(self):
         measured, limit = f"{self.value:.1f} {self.unit}", f"{self.limit:g} {self.unit}"
+        if self.is_least:
+            measured, limit = f"{self.value:.3f}", f"at least {self.limit:g}"
         if self.floor:
             measured = (
                 f"{self.value / self.floor:.2f}× ({self.value:.1f} / {self.floor:.1f} {self.unit})"

@@ -1,14 +1,13 @@
 """The page reader: how well and how fast it extracts, and passages from five pages at once."""
 
 import asyncio
-import gc
 import itertools
 import os
 import subprocess
 import sys
-import threading
 import time
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 from benchmarks.figure import Figure, in_turns, milliseconds
@@ -42,18 +41,13 @@ def extraction(rig):
     walls = sum(not each.is_article for each in pages)
     yield Figure("pages of the corpus that are not an article", walls, 0, unit="pages")
     mine, floor = in_turns(3, lambda: milliseconds(ours), lambda: milliseconds(bare))
-    yield Figure(f"reading {len(pages)} pages, against readability-lxml alone", mine, 1.4, floor)
-    yield Figure("longest wait of another thread meanwhile", _longest_wait(ours), 50)
-
-
-def _longest_wait(work):
-    worker, longest = threading.Thread(target=work), 0
-    gc.disable()  # as in the window; a collection here would time what other benchmarks left
-    worker.start()
-    while worker.is_alive():
-        longest = max(longest, milliseconds(lambda: time.sleep(0.001)))
-    gc.enable()
-    return longest
+    yield Figure(f"reading {len(pages)} pages, against readability-lxml alone", mine, 0.86, floor)
+    small, large = (
+        exchange_of(html(f"<div class=markdown-body>{PROSE[:200]}</div>" * n))
+        for n in (2000, 20_000)
+    )
+    ten, one = in_turns(2, *(partial(milliseconds, partial(judge, "", e)) for e in (large, small)))
+    yield Figure("reading 20,000 blocks, against 2,000", ten, 12, one)
 
 
 def passages(rig):

@@ -129,7 +129,7 @@ class Engine:
     def library(self) -> "Library":
         from engine.library import Library
 
-        return Library(self.database)
+        return Library(self.database, lambda *asked: self.reader.read_again(*asked))
 
     @cached_property
     def reader(self) -> "Reader":

@@ -1,19 +1,21 @@
 """The user's saved pages: saving one with its text, and importing and exporting bookmarks."""
 
 import contextlib
+import dataclasses
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.base.errors import DamagedRecord, SeekpaneError, UsageError
+from engine.base.errors import DamagedRecord, SeekpaneError, StoreError, UsageError
 from engine.base.files import write_file
 from engine.base.links import identity, is_web_link
 from engine.base.messages import Message
 from engine.base.text import counted
 from engine.base.threads import in_thread
-from engine.model.page import Page
+from engine.model.page import READER_VERSION, Page, ReadOptions
 from engine.model.saved import SavedPage
+from engine.store.database import Database
 from engine.store.replacing import reason_to_keep
 from engine.store.saved import SavedStore
 
@@ -27,6 +29,24 @@ class Saving(NamedTuple):
 
 
 class Library(SavedStore):
+    def __init__(
+        self, database: Database, read_again: Callable[[Page, ReadOptions], Awaitable[Page]]
+    ) -> None:
+        super().__init__(database)
+        self._read_again = read_again
+
+    async def page(self, saved: int) -> Page | None:
+        """The saved text. If an older reader made it, it is first read again from its bytes."""
+        old = await super().page(saved)
+        if not old or not old.exchanges or old.reader_version >= READER_VERSION:
+            return old
+        new = await self._read_again(old, ReadOptions(old.everything))
+        if not new.is_article:
+            return old
+        with contextlib.suppress(StoreError):  # it is shown even if it cannot be stored
+            await self.replace_text(saved, new)
+        return dataclasses.replace(new, rule=old.rule)
+
     async def save(self, page: Page, title: str = "", *, replace: bool = False) -> Saving:
         """A wall's text is never saved, only the link.
 

@@ -32,8 +32,8 @@ found = Analysis(
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),
     excludes=trim.UNUSED_MODULES,
-    # These are under the LGPL, so they stay files that a user can replace.
-    module_collection_mode={"chardet": "pyc", "Xlib": "pyc"},
+    # It is under the LGPL, so it stays files that a user can replace.
+    module_collection_mode={"Xlib": "pyc"},
 )
 binaries, datas = trim.used(found.binaries, found.datas)
 work = Path(workpath)

@@ -16,7 +16,7 @@ from engine.core import Engine
 from engine.formats import page as formats
 from engine.formats import structured
 from engine.formats.saved_reply import saved_exchange
-from engine.model.page import Page
+from engine.model.page import Page, ReadOptions
 from engine.net.exchange import Exchange, Fault
 from engine.reader.limits import LARGEST_PAGE
 
@@ -27,20 +27,26 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("pages", nargs="+", metavar="URL|FILE", help="a link, a saved page or `curl -i` output")
     add("--format", choices=("markdown", "text", "json"), default="markdown")
+    add("--all", action="store_true", help="all of the page's text in order, menus too")
     add("--fresh", action="store_true", help="fetch again, although the page is cached")
     add("--private", action="store_true", help="store nothing")
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     sources = list(map(_source, arguments.pages))  # wrong usage is found before anything is sent
+    options = ReadOptions(everything=arguments.all)
     turns = asyncio.Semaphore(AT_ONCE)
 
     async def read(name: str, source: str | Exchange) -> Page:
         async with turns:
             if isinstance(source, Exchange):
-                return await engine.reader.read_saved(name, source)
+                return await engine.reader.read_saved(name, source, options)
             return await engine.reader.read(
-                source, typed=True, private=lambda: arguments.private, fresh=arguments.fresh
+                source,
+                typed=True,
+                private=lambda: arguments.private,
+                fresh=arguments.fresh,
+                options=options,
             )
 
     try:
@@ -52,11 +58,13 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         sys.stdout.write(structured.document(pages=list(map(formats.page_data, pages))))
     else:
         write = formats.markdown if arguments.format == "markdown" else formats.text
-        sys.stdout.write("\n---\n\n".join(write(each) for each in pages if each.is_article))
+        sys.stdout.write(
+            "\n---\n\n".join(write(each) for each in pages if each.blocks or each.is_article)
+        )
     sys.stdout.flush()
     for page in pages:
         if page.partial or not page.is_article:
-            warn(f"{page.url}: {'partial' if page.partial else page.verdict}. {page.message}")
+            warn(f"{page.url}: {'partial' if page.is_article else page.verdict}. {page.message}")
     return 0 if all(each.is_article for each in pages) else UNAVAILABLE
 
 

@@ -86,10 +86,26 @@ def _without_secrets(hops: list[Exchange], config: Config) -> list[Exchange]:
 
 
 def _next_hop(exchange: Exchange) -> str:
-    if exchange.fault or exchange.status not in (301, 302, 303, 307, 308):
+    is_redirect = exchange.status in (301, 302, 303, 307, 308)
+    link = header(exchange.headers, "location") if is_redirect else _refresh_of(exchange)
+    target = absolute(link, exchange.request.url)
+    is_reload = not is_redirect and target.partition("#")[0] == exchange.request.url
+    return target if is_web_link(target) and not (exchange.fault or is_reload) else ""
+
+
+def _refresh_of(exchange: Exchange) -> str:
+    """Where a <meta> refresh forwards to. One that waits long on a full page is not a redirect."""
+    start = exchange.body[:20_000]
+    is_html = "html" in (header(exchange.headers, "content-type") or "html").lower()
+    if exchange.status != 200 or not is_html or not re.search(rb"(?i)http-equiv\W+refresh", start):
         return ""
-    target = absolute(header(exchange.headers, "location"), exchange.request.url)
-    return target if is_web_link(target) else ""
+    from w3lib.html import get_meta_refresh
+
+    try:
+        seconds, link = get_meta_refresh(start.decode(errors="replace"), exchange.request.url)
+    except ValueError:
+        return ""
+    return link if link and ((seconds or 0) <= 10 or len(exchange.body) < 2000) else ""
 
 
 def without_login(url: str) -> str:

@@ -13,6 +13,7 @@ class Action(StrEnum):
     TRY_NOW = "try-now"
     INSPECT = "inspect"
     FORWARD_PORT = "forward-port"
+    SHOW_EVERYTHING = "show-everything"
 
 
 def offers(message: str, action: Action) -> bool:
@@ -74,6 +75,7 @@ INSPECT = _remedy(
     "Look at the raw reply, or use another backend.",
     Action.INSPECT,
 )
+SHOW_EVERYTHING = _remedy("`read --all` gives all of it.", "", Action.SHOW_EVERYTHING)
 _NO_LOCALHOST = "The phone cannot reach this link: to it, localhost is itself."
 FORWARD_PORT = _remedy(
     f"({_NO_LOCALHOST} Send it again with `--reverse`.)",

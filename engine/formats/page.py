@@ -7,18 +7,19 @@ from typing import Any
 
 from engine.base.text import dotted
 from engine.formats.plain import markdown_target
-from engine.model.page import Block, BlockKind, Page, Span, Spans
+from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
 
 _QUOTE = "> "
 # An underscore inside a word, and an ampersand that begins no entity, mean nothing to Markdown.
-_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])|!$")
+# Two dollars would enclose a formula, unless the second stands before a digit, as a price does.
+_SPECIAL = re.compile(r"[\\`*\[\]<|~]|\$(?!\d)|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])|!$")
 _BEGINS_BLOCK = re.compile(r"^(?:(\d+)(?=[.)])|(?=[-+=#>:]))")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
 
 
 def markdown(page: Page) -> str:
-    """With the title. A page that is not an article gives its message."""
-    if not page.is_article:
+    """With the title. A page with no text gives its message."""
+    if not (page.is_article or page.blocks):
         return _line([Span(page.message)]) + "\n"
     about = dotted(page.byline, page.published)
     head = [Block(BlockKind.HEADING, (Span(page.title),), level=1)] if page.title else []
@@ -41,11 +42,12 @@ def page_data(page: Page) -> dict[str, Any]:
         "title": page.title,
         "byline": page.byline,
         "published": page.published,
-        "markdown": markdown(page) if page.is_article else "",
+        "markdown": markdown(page) if page.is_article or page.blocks else "",
         "text": page.text,
         "partial": page.partial,
         "http_status": page.http_status,
         "cached": page.cached,
+        "next_url": page.next_url or None,
     }
 
 
@@ -77,6 +79,9 @@ def _document(blocks: Iterable[Block]) -> str:
         opened = [_QUOTE] * (block.quote_depth - kept.count(_QUOTE))
         items = block.list_depth - (len(kept) - kept.count(_QUOTE))
         marker = f"{block.marker} " if block.marker[:1].isdigit() else "- "
+        if marker == "- " and block.marker not in ("", "•") and block.kind is BlockKind.PARAGRAPH:
+            # Markdown numbers only by digits, so a marker such as "b." is written as text.
+            block = block._replace(spans=(Span(f"{block.marker} "), *block.spans))
         opened += [*["- "] * (items - 1), marker] if items > 0 else []
         # Only a list that begins with a bullet or with 1 may follow a line of text directly.
         is_tight = after_item and block.marker and (len(kept) < len(containers) or marker == "- ")
@@ -104,6 +109,8 @@ def _block(block: Block) -> str:
     if block.kind is BlockKind.CODE:
         fence = _backticks(block.text, 3)
         return f"{fence}{block.language}\n{block.text}\n{fence}"
+    if block.kind is BlockKind.FORMULA:
+        return f"$${_tex(block.text)}$$"
     if block.kind is BlockKind.RULE:
         return "***"
     if block.kind is BlockKind.HEADING:
@@ -138,11 +145,15 @@ def _line(spans: Iterable[Span], *, in_table: bool = False) -> str:
 def _styled(spans: Iterable[Span], *, in_table: bool) -> str:
     parts: list[str] = []
     ends_in_mark = False
-    for (code, stars), run in groupby(spans, key=_style):
+    for (code, stars, kind), run in groupby(spans, key=_style):
         words = "".join(each.text for each in run).replace("\n", " ")
         # Stars count as emphasis only next to a letter, and not next to other stars.
         core = _WORDS.search(words) if stars else None
-        if code:
+        if kind == SpanKind.FORMULA:
+            parts += ["$", _tex(words).replace("|", r"\vert ") if in_table else _tex(words), "$"]
+        elif kind == SpanKind.MARK and words.strip("~") == "":
+            parts.append(words)
+        elif code:
             ticks = _backticks(words, 1)
             pad = " " if words.strip() and (words[0] in "` " or words[-1] in "` ") else ""
             parts += [ticks, pad, words.replace("|", "\\|") if in_table else words, pad, ticks]
@@ -155,8 +166,17 @@ def _styled(spans: Iterable[Span], *, in_table: bool) -> str:
     return "".join(parts)
 
 
-def _style(span: Span) -> tuple[bool, str]:
-    return span.code, "" if span.code else "*" * (2 * span.bold + span.italic)
+def _style(span: Span) -> tuple[bool, str, str]:
+    kind = span.kind if span.kind in (SpanKind.FORMULA, SpanKind.MARK) else ""
+    stars = "" if span.code or kind else "*" * (2 * span.bold + span.italic)
+    return span.code, stars, kind
+
+
+def _tex(source: str) -> str:
+    """A space changes no formula, and keeps it from being read as HTML or as a link."""
+    return re.sub(
+        r"(?<!\\)[$`]", r"\\\g<0>", re.sub(r"<(?=[a-zA-Z/!?])|\](?=[(\[])", r"\g<0> ", source)
+    )
 
 
 def _backticks(code: str, fewest: int) -> str:

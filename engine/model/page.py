@@ -8,6 +8,9 @@ from typing import NamedTuple
 from engine.base.scripts import WITHOUT_SPACES
 from engine.net.exchange import Exchange
 
+# Raise it when pages are read better. A saved page with a lower one is read again from its bytes.
+READER_VERSION = 1
+
 
 class PageVerdict(StrEnum):
     ARTICLE = "article"
@@ -46,6 +49,14 @@ _WORDS = {
 }
 
 
+class SpanKind(StrEnum):
+    TEXT = ""
+    RAISED = "raised"
+    LOWERED = "lowered"
+    FORMULA = "formula"  # its text is TeX
+    MARK = "mark"  # what plain text needs to keep the meaning of a style, such as ^ or ~~
+
+
 class Span(NamedTuple):
     """A run of text in one style. It may hold a line break."""
 
@@ -54,6 +65,8 @@ class Span(NamedTuple):
     italic: bool = False
     code: bool = False
     link: str = ""  # http or https, and absolute
+    struck: bool = False
+    kind: str = SpanKind.TEXT
 
 
 Spans = tuple[Span, ...]
@@ -64,6 +77,7 @@ class BlockKind(StrEnum):
     HEADING = "heading"
     CODE = "code"  # one span, with every space and line break
     TABLE = "table"
+    FORMULA = "formula"  # one span, on a line of its own
     RULE = "rule"
     NOTE = "note"  # Seekpane's own words, saying what was left out here
 
@@ -91,6 +105,13 @@ def note(text: str) -> Block:
     return Block(BlockKind.NOTE, (Span(text),))
 
 
+class ReadOptions(NamedTuple):
+    everything: bool = False  # all the page's text in order, menus too
+
+
+USUAL = ReadOptions()
+
+
 @dataclass(frozen=True)
 class Page:
     url: str  # as it was asked for
@@ -102,10 +123,13 @@ class Page:
     title: str = ""
     byline: str = ""
     published: str | None = None  # YYYY-MM-DD
-    blocks: tuple[Block, ...] = ()  # none unless it is an article
+    blocks: tuple[Block, ...] = ()  # none for a wall, unless everything was asked for
     partial: bool = False  # it may be cut short, and `message` says why
     cached: bool = False
     exchanges: tuple[Exchange, ...] = ()  # masked; one for each hop
+    next_url: str = ""  # where the text goes on
+    everything: bool = False  # it was read with that option
+    reader_version: int = READER_VERSION
 
     @property
     def is_article(self) -> bool:

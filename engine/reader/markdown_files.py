@@ -12,11 +12,12 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from engine.model.page import Page
+from engine.model.page import Page, ReadOptions
 from engine.net.exchange import Exchange
 from engine.reader import endings
 from engine.reader.html import tree
 from engine.reader.html.blocks import to_blocks
+from engine.reader.html.pruning import prune
 from engine.reader.text_files import file_page, text_of_file
 
 _FORMATTING = frozenset(
@@ -35,10 +36,10 @@ _LONG_BLOCK = re.compile(r"(?i)<(script|style|pre)\b|<!--")
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
-def read(url: str, reply: Exchange) -> Page:
+def read(url: str, reply: Exchange, _: ReadOptions) -> Page:
     text = text_of_file(reply)
     root = tree.parse(_as_html(text))
-    tree.prune(root)
+    prune(root)
     page = file_page(url, reply, "markdown-text", to_blocks(root, reply.request.url))
     return endings.cut_short(page) if endings.markdown_ends_early(reply, text) else page
 

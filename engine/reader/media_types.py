@@ -1,6 +1,6 @@
 """Which reader takes which kind of file. A new format is one row here, and one module.
 
-The module has `read(url, reply) -> Page`. It is imported only in the worker.
+The module has `read(url, reply, options) -> Page`. It is imported only in the worker.
 """
 
 import re

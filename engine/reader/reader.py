@@ -14,7 +14,7 @@ from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
-from engine.model.page import Page, PageVerdict
+from engine.model.page import USUAL, Page, PageVerdict, ReadOptions
 from engine.model.result import PageState, Result
 from engine.net.exchange import Exchange
 from engine.net.mask import Mask, passwords_of
@@ -56,6 +56,7 @@ class Reader:
         allow_private: bool = False,
         private: Callable[[], bool] = lambda: False,
         fresh: bool = False,
+        options: ReadOptions = USUAL,
         report: Callable[[Page], object] = lambda _: None,
     ) -> Page:
         """A bad page is a verdict, and never an exception.
@@ -65,14 +66,19 @@ class Reader:
         `report` gets the page before it is cached, which takes a while for a long one.
         """
         access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
-        read = await self._read(url, access, fresh=fresh)
+        read = await self._read(url, access, options, fresh=fresh)
         report(self._logged(read.page))
         await self._keep(read, private)
         return read.page
 
-    async def read_saved(self, name: str, exchange: Exchange) -> Page:
+    async def read_saved(self, name: str, exchange: Exchange, options: ReadOptions = USUAL) -> Page:
         """A reply that was saved in the file `name`. Nothing is fetched or stored."""
-        return self._logged(await self._judged(name, [exchange], Mask([])))
+        return self._logged(await self._judged(name, [exchange], Mask([]), options))
+
+    async def read_again(self, page: Page, options: ReadOptions) -> Page:
+        """Reads the bytes that a page came from. Nothing is fetched or stored."""
+        again = await self._judged(page.url, page.exchanges, Mask([]), options)
+        return replace(again, cached=page.cached)
 
     async def passages(
         self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
@@ -115,7 +121,9 @@ class Reader:
         self._logged(page)
         return replace(result, quote=passage, page=PageState(page.verdict, page.message))
 
-    async def _read(self, url: str, access: Access, *, fresh: bool = False) -> _Read:
+    async def _read(
+        self, url: str, access: Access, options: ReadOptions = USUAL, *, fresh: bool = False
+    ) -> _Read:
         began, url = time.time(), without_login(url)
         if len(url) > LONGEST_LINK or not is_web_link(url):
             cause, remedy = "This is not an http or https link.", "The reader opens no other kind."
@@ -129,7 +137,9 @@ class Reader:
         mask, key = _mask(config), _cache_key(url, access, config)
         uses_cache = config.settings.history_days > 0
         if uses_cache and not fresh and (stored := await self._cache.get(key)):
-            return _Read(replace(await self._judged(url, stored, mask), cached=True), began)
+            return _Read(
+                replace(await self._judged(url, stored, mask, options), cached=True), began
+            )
         self._worker.preload(HTML)  # it loads while the page is on its way
         wanted = Wanted(
             accept=ACCEPT,
@@ -139,7 +149,7 @@ class Reader:
             wants_body=is_worth_downloading,
         )
         exchanges = await self._fetcher.fetch(url, wanted, config)
-        page = await self._judged(url, exchanges, mask)
+        page = await self._judged(url, exchanges, mask, options)
         if uses_cache and page.is_article and _reads_the_same(exchanges[-1], page.exchanges[-1]):
             return _Read(page, began, key)
         return _Read(page, began)
@@ -154,10 +164,14 @@ class Reader:
         self._log.add(page, "reader")
         return page
 
-    async def _judged(self, url: str, exchanges: Sequence[Exchange], mask: Mask) -> Page:
+    async def _judged(
+        self, url: str, exchanges: Sequence[Exchange], mask: Mask, options: ReadOptions
+    ) -> Page:
         self._worker.preload(HTML)  # a slow start must not count against the page
         try:
-            page = await self._worker.run(judge, url, exchanges[-1], limit=limits.EXTRACT_SECONDS)
+            page = await self._worker.run(
+                judge, url, exchanges[-1], options, limit=limits.EXTRACT_SECONDS
+            )
         except WorkerFailed as error:
             rule = "too-slow" if isinstance(error, WorkerTimedOut) else "reader-failed"
             page = Ruling(PageVerdict.UNREADABLE, rule, f"The page was not read. {error}").page(url)

@@ -5,7 +5,7 @@ import re
 from w3lib.encoding import html_encoding, to_unicode
 
 from engine.base.text import UNSAFE, clean
-from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from engine.model.page import Block, BlockKind, Page, PageVerdict, ReadOptions, Span
 from engine.net.exchange import Exchange, header
 from engine.reader import endings, replies
 from engine.reader.html.metadata import Metadata
@@ -16,7 +16,7 @@ from engine.reader.ruling import Ruling, article
 _LAID_OUT = re.compile(r"(?m)^[ \t]|\S {3}|\t")
 
 
-def read(url: str, reply: Exchange) -> Page:
+def read(url: str, reply: Exchange, _: ReadOptions) -> Page:
     """Text that is laid out with spaces, as code and RFCs are, keeps them."""
     text = UNSAFE.sub("", re.sub(r"\r\n?|\f", "\n", text_of_file(reply))).strip("\n")
     is_code = media_type(reply) not in ("", "text/plain")

@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from engine.base.errors import DamagedRecord
+from engine.base.messages import in_window
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
 from engine.net.exchange import Exchange, Fault, Request
 from engine.store.records import DAMAGED, PageRecord, SourceRecord, pack, unpack
@@ -28,7 +29,10 @@ def pack_page(page: Page) -> bytes:
         byline=page.byline,
         published=page.published,
         partial=page.partial,
-        message=page.message,
+        message=in_window(page.message),
+        next_url=page.next_url,
+        everything=page.everything,
+        reader_version=page.reader_version,
         source=_source_record(reply) if reply else None,
     )
     return pack(record) + (zlib.compress(reply.body) if reply else b"")
@@ -52,6 +56,9 @@ def unpack_page(url: str, blob: bytes) -> Page:
         blocks=blocks,
         partial=record.partial,
         cached=True,
+        next_url=record.next_url,
+        everything=record.everything,
+        reader_version=record.reader_version,
         exchanges=_source(record, blob),
     )
 

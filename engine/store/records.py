@@ -156,6 +156,9 @@ class PageRecord(Struct):
     partial: bool = False
     message: str = ""
     source: SourceRecord | None = None
+    next_url: str = ""
+    everything: bool = False
+    reader_version: int = 0
     version: int = VERSION
 
 

@@ -68,6 +68,16 @@ class SavedStore:
         url, blob = await self._database.read(load)
         return await in_thread(unpack_page, url, blob) if blob is not None else None
 
+    async def replace_text(self, saved: int, page: Page) -> None:
+        """Does nothing if the page has been deleted in the meantime."""
+        packed, words = await in_thread(lambda: (pack_page(page), fold(page.text)))
+
+        def store(db: sqlite3.Connection) -> None:
+            if db.execute("UPDATE saved SET page = ? WHERE id = ?", (packed, saved)).rowcount:
+                index_saved(db, saved, words)
+
+        await self._database.write(store)
+
     async def label(self, saved: int, tags: Iterable[str] | None, note: str | None) -> None:
         """What is None stays as it is."""
 

@@ -12,7 +12,7 @@ from tests.support.services import SEEKPANE, links
 WALL = page_reply("<script>_cf_chl_opt={}</script>", status=403)
 FIELDS = (
     "url final_url verdict rule message title byline published markdown text partial http_status "
-    "cached"
+    "cached next_url"
 )
 
 
@@ -51,7 +51,7 @@ def test_search_with_passages(cli, services):
 def test_a_search_does_not_import_the_extractor():
     command = [sys.executable, "-X", "importtime", "-m", "app.main", "search", "a"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert [each for each in ("lxml", "readability", "engine.reader") if each in imported] == []
+    assert [each for each in ("lxml", "engine.reader") if each in imported] == []
 
 
 async def test_read_page_over_mcp(cli, services, tmp_path):

@@ -166,5 +166,5 @@ def test_the_programs_have_version_details_and_every_part_a_licence(installed):
         _, _, details = program.read_bytes().partition("ProductVersion".encode("utf-16-le"))
         assert __version__.encode("utf-16-le") in details[:40], program
     notices = {each.stem for each in (installed.program / "_internal/licences").iterdir()}
-    parts = "Python OpenSSL libffi bzip2 expat Microsoft-Visual-C++-runtime chardet lxml mcp NSIS"
+    parts = "Python OpenSSL libffi bzip2 expat Microsoft-Visual-C++-runtime lxml mcp NSIS"
     assert notices >= set(parts.split())

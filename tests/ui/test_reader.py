@@ -13,6 +13,7 @@ from engine.model.quote import Quote
 from engine.model.saved import SavedPage
 from engine.store.cache import Cache
 from tests.support import samples
+from tests.support.pages import PROSE, page_reply
 from tests.support.services import Reply
 from ui.reader.article import Article
 
@@ -276,3 +277,19 @@ def test_several_deleted_pages_come_back_each_in_its_place(user):
     user.wait(lambda: len(listed.model.items) == 1)
     user.press("Ctrl+Z", "Ctrl+Z")
     user.wait(lambda: listed.model.items == before)
+
+
+def test_everything_and_the_next_page_are_one_key_away(user, reader, services):
+    def page(seen):
+        more = "" if seen.path.endswith("2") else "<a rel=next href=/page/2>Next</a>"
+        return page_reply(f"<nav><a href=/>Tide tables</a></nav><p>2<sup>n</sup></p>{PROSE}{more}")
+
+    services.serve("page", page)
+    read(user, reader, "Down", "Space")
+    assert "goes on" in reader.caution.text() and "Tide tables" not in reader.article.toPlainText()
+    user.press("Alt+A")
+    user.wait(lambda: "Tide tables" in reader.article.toPlainText())
+    assert len(services.asked("page")) == 1
+    user.press("Alt+N")
+    user.wait(lambda: reader.page and reader.page.url.endswith("/page/2"))
+    assert not reader.caution.isVisible()

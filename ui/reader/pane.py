@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from engine.base.errors import StoreError
 from engine.base.links import host_of, site_of
 from engine.base.messages import Message, in_window
+from engine.base.remedies import Action, offers
 from engine.formats import page as page_format
-from engine.model.page import Page, PageVerdict
+from engine.model.page import Page, PageVerdict, ReadOptions
 from engine.model.quote import Quote
 from ui.common.saving import SaveButton, save_page
 from ui.common.wording import query_pattern
@@ -21,7 +22,7 @@ from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import Choice, Label, Line, announce, column, row, tip
+from ui.kit.widgets import Choice, Label, Line, announce, box, column, row, tip
 from ui.reader.article import Article
 from ui.reader.finder import Finder
 from ui.tabs.places import OpenPage, PageWish
@@ -63,7 +64,13 @@ class ReaderPane(QFrame):
         self._behind: deque[tuple[PageWish, Page, int]] = deque(maxlen=MOST_BEHIND)
         self.article, self.notice = Article(), Notice()
         self.caution = Label(tone="warn", scale=theme.SMALL)
-        self.caution.setObjectName("ribbon")
+        self._next = Tool("", "Next page", self._turn_page, scale=theme.SMALL)
+        self._everything = Tool(
+            "unfold-vertical", "Show everything", self.toggle_everything, labelled=False
+        )
+        self._everything.setCheckable(True)
+        self._offer = Tool("", "Show everything", self.toggle_everything, scale=theme.SMALL)
+        self._ribbon = box(row(self.caution, self._offer, self._next, stretch=[1]), "ribbon")
         self.finder = Finder(self.article)
         self._site = Line(bold=True, tone="text")
         self._back = Tool("arrow-left", "Back", self.back, labelled=False)
@@ -134,6 +141,20 @@ class ReaderPane(QFrame):
         if self.page and self.page.is_article:
             self._context.copy(page_format.markdown(self.page), "Copied the page as Markdown.")
 
+    def toggle_everything(self) -> None:
+        """Switches between the page's own text and all of it, with no request."""
+
+        async def read_again(page: Page) -> None:
+            options = ReadOptions(everything=not page.everything)
+            self._present(await self._context.engine.reader.read_again(page, options))
+
+        if self.page and _has_bytes(self.page):
+            self._reading.run(read_again(self.page))
+
+    def _turn_page(self) -> None:
+        if self.page and self.page.next_url:
+            self._follow(self.page.next_url)
+
     def take_keyboard(self) -> None:
         if self._stack.currentWidget() is self.article:
             self.article.setFocus()
@@ -160,11 +181,12 @@ class ReaderPane(QFrame):
                 "smartphone", "Send to a phone", lambda: self.sent.emit(self.link), labelled=False
             ),
             self._markdown,
+            self._everything,
             Tool("search", "Find in the page", self.finder.open, labelled=False),
             Tool("x", "Close the reader", self.closed.emit, labelled=False),
         )
         bar = row(self._back, self._site, *tools, margins=(8, 4, 8, 4), spacing=2)
-        whole = column(bar, self.finder, self.caution, self._stack, spacing=0)
+        whole = column(bar, self.finder, self._ribbon, self._stack, spacing=0)
         whole.setStretch(3, 1)
         self.setLayout(whole)
         for text, act, key in (
@@ -172,6 +194,8 @@ class ReaderPane(QFrame):
             ("Copy as Markdown", self.copy_markdown, "Ctrl+Shift+C"),
             ("Send", lambda: self.sent.emit(self.link), "Ctrl+Return"),
             ("Open", lambda: self._context.browse(self.link), "Alt+O"),
+            ("Show everything", self.toggle_everything, "Alt+A"),
+            ("Next page", self._turn_page, "Alt+N"),
         ):
             action = command(self, text, act, key)
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -227,8 +251,9 @@ class ReaderPane(QFrame):
 
     def _present(self, page: Page, caution: str = "") -> None:
         self.page = page
-        if page.is_article:
-            self._turn_to(self.article, caution or (page.message if page.partial else ""))
+        if page.is_article or page.blocks:
+            is_whole = page.is_article and not page.partial
+            self._turn_to(self.article, caution or ("" if is_whole else page.message))
             self.article.present(page, query_pattern(self._query))
             if (place := _place_of(page, self.wanted)) is not None:
                 self.article.show_quote(place)
@@ -252,6 +277,8 @@ class ReaderPane(QFrame):
             )
         elif page.verdict in _WORTH_RETRYING:
             choices.append(("Try again", lambda: self._load(self.wanted, fresh=True)))
+        if _has_bytes(page) and not page.everything and page.verdict is not PageVerdict.UNSUPPORTED:
+            choices.append(("Show everything", self.toggle_everything))
         return choices + self._context.buttons(page.message)
 
     def _turn_to(self, content: QWidget, caution: str) -> None:
@@ -259,6 +286,12 @@ class ReaderPane(QFrame):
         had_keyboard = focus is self or (focus is not None and self._stack.isAncestorOf(focus))
         self._stack.setCurrentWidget(content)
         self.caution.say(in_window(caution))
+        page = self.page if content is self.article else None
+        self._next.setVisible(bool(page and page.next_url))
+        self._offer.setVisible(offers(caution, Action.SHOW_EVERYTHING))
+        self._ribbon.setVisible(bool(caution or (page and page.next_url)))
+        self._everything.setEnabled(bool(page and _has_bytes(page)))
+        self._everything.setChecked(bool(page and page.everything))
         self.finder.hide()
         self._markdown.setEnabled(content is self.article)
         shown = (self.page and self.page.final_url) or self.wanted.url
@@ -267,6 +300,10 @@ class ReaderPane(QFrame):
         self._site.setToolTip(tip(shown))
         if had_keyboard:
             self.take_keyboard()
+
+
+def _has_bytes(page: Page) -> bool:
+    return bool(page.exchanges and page.exchanges[-1].body)
 
 
 async def _saved_copy(context: Context, url: str) -> Page | None:

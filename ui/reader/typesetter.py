@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 
 from engine.base.text import dotted
-from engine.model.page import Block, BlockKind, Page, Span, Spans
+from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
 from ui.common.wording import date_words
 from ui.kit import theme
 from ui.kit.drawing import is_right_to_left
@@ -32,6 +32,11 @@ BODY, CODE = 1.12, 0.95  # of the theme's body size
 HEADINGS = (1.55, 1.4, 1.22, 1.12, 1.12, 1.12)
 CODE_LINES, TABLE_CELLS, CHARACTERS = 40, 60, 6000  # at most, in one step
 LINE_BREAK = "\u2028"  # inside one of Qt's blocks
+_ALIGNMENT = QTextCharFormat.VerticalAlignment
+_HEIGHTS: dict[str, QTextCharFormat.VerticalAlignment] = {
+    SpanKind.RAISED: _ALIGNMENT.AlignSuperScript,
+    SpanKind.LOWERED: _ALIGNMENT.AlignSubScript,
+}
 
 
 class Stretch(NamedTuple):
@@ -190,13 +195,18 @@ class Typesetter:
     ) -> None:
         cursor = cursor or self._cursor
         for span in spans:
+            if span.kind == SpanKind.MARK and span.text.strip() not in ("", "[", "]"):
+                self._offset += len(span.text)  # the style that it stands for is drawn instead
+                continue
             style = _style(
                 scale * (0.88 if span.code and not fixed else 1),
                 "link" if span.link else tone,
                 bold=span.bold,
-                fixed=fixed or span.code,
+                fixed=fixed or span.code or span.kind == SpanKind.FORMULA,
             )
             style.setFontItalic(span.italic)
+            style.setFontStrikeOut(span.struck)
+            style.setVerticalAlignment(_HEIGHTS.get(span.kind, _ALIGNMENT.AlignNormal))
             if span.code and not fixed:
                 style.setBackground(QColor(theme.colours().hover))
             if span.link:

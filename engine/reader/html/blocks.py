@@ -1,31 +1,41 @@
-"""Turns HTML into blocks. Nothing of the markup survives but styles and http(s) links."""
+"""Turns HTML into blocks. Nothing of the markup survives but its meaning and http(s) links."""
 
 import re
-from collections.abc import Iterable
-from itertools import groupby
+import string
 
 from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
-from engine.base.text import UNSAFE, counted
-from engine.model.page import Block, BlockKind, Span, Spans, note
-from engine.reader.html.tree import HEADINGS, is_data_table
+from engine.base.text import UNSAFE, clean, counted
+from engine.model.page import Block, BlockKind, Span, SpanKind, Spans, note
+from engine.reader.html.code import code_block, is_code_block
+from engine.reader.html.inline import as_script, script_kind, styled, tidy
+from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, text_of
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 from engine.sources.parsing import absolute
 
-_SEPARATE = frozenset(
-    "address article aside body caption center dd details dialog div dl dt fieldset figcaption "
-    "figure footer form header hgroup legend main menu nav p section summary table tbody td "
-    "tfoot th thead tr li ul ol blockquote pre h1 h2 h3 h4 h5 h6".split()
-)
-_BOLD = frozenset(("b", "strong", "dt", "summary", "caption"))
-_ITALIC = frozenset(("i", "em", "cite", "var", "dfn"))
-_CODE = frozenset(("code", "kbd", "samp", "tt"))
 _SPACES = re.compile(r"[ \t\n\r\f\u2028\u2029]+")
-_LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?)([\w+#-]{1,30})"
+_UNSEEN = re.compile(f"{UNSAFE.pattern}|[\xad\ufeff]")  # a soft hyphen only allows a line break
+_KEEPS_LINES = re.compile(r"white-space\s*:\s*(pre|break-spaces)|\bwhitespace-pre")
+_SET_APART = re.compile(
+    r"display\s*:\s*(block|flex|grid|list-item)|\b(badge|d-block|block)(?![\w-])"
 )
 _PLAIN = Span("")
+_ROMAN = (
+    ("m", 1000),
+    ("cm", 900),
+    ("d", 500),
+    ("cd", 400),
+    ("c", 100),
+    ("xc", 90),
+    ("l", 50),
+    ("xl", 40),
+    ("x", 10),
+    ("ix", 9),
+    ("v", 5),
+    ("iv", 4),
+    ("i", 1),
+)
 
 
 def to_blocks(element: HtmlElement, base: str) -> list[Block]:
@@ -37,7 +47,7 @@ def to_blocks(element: HtmlElement, base: str) -> list[Block]:
 
 
 class _Writer:
-    """Walks the tree. A style is handed down as a Span with no text."""
+    """Walks the tree, gathering spans until a block ends."""
 
     def __init__(self, base: str) -> None:
         self.blocks: list[Block] = []
@@ -45,145 +55,151 @@ class _Writer:
         self._spans: list[Span] = []
         self._list_depth = self._quote_depth = 0
         self._marker = self._anchor = ""  # for the next block
-        self._next_number: int | None = None  # None in a list with bullets
+        self._markers: dict[HtmlElement, str] = {}  # of the items of numbered lists
         self._in_one_block = False  # in a heading or a cell, where a paragraph is only a new line
+        self._keeps_lines = False
 
     def element(self, element: HtmlElement, style: Span) -> None:
-        tag = element.tag
-        if tag in _SEPARATE:
+        tag, kept_lines = element.tag, self._keeps_lines
+        if tag in BLOCKS:
             self.end_block()
-        if anchor := element.get("id") or (tag == "a" and element.get("name")):
-            self._anchor = anchor if tag in _SEPARATE else self._anchor or anchor
-        style = self._styled(element, style)
-        if tag == "br":
-            self._spans.append(Span("\n"))
-        elif tag == "sup" and (element.text or "").lstrip("-−").isdigit() and self._follows_digit():
-            self._text("^", style)  # or 10<sup>3</sup> would read as 103
-            self._children(element, style)
-        elif self._in_one_block:
-            self._children(element, style)
-        elif tag in HEADINGS:
-            self._add(Block(BlockKind.HEADING, self._as_one(element, style), level=int(tag[1])))
-        elif tag == "pre":
-            self._code(element)
-        elif tag == "table" and is_data_table(element):
-            self._table(element)
-        elif tag == "hr":
+        if element.attrib:
+            if anchor := element.get("id") or (tag == "a" and element.get("name")):
+                self._anchor = anchor if tag in BLOCKS else self._anchor or anchor
+            if tag == "a" and (href := element.get("href")):
+                style = style._replace(link=self._link(href))
+            self._keeps_lines |= bool(
+                _KEEPS_LINES.search(f"{element.get('style')} {element.get('class')}")
+            )
+        style = styled(element, style)
+        if self._in_one_block or not self._as_block(element, style):
+            self._as_inline(element, style)
+        if tag in BLOCKS:
             self.end_block()
-            self._add(Block(BlockKind.RULE))
-        elif tag in ("ul", "ol", "li", "blockquote"):
-            self._nested(element, style)
-        else:
-            self._children(element, style)
-        if tag in _SEPARATE:
-            self.end_block()
+        self._keeps_lines = kept_lines
 
     def end_block(self) -> None:
         if not self._spans:
             return
         if not self._in_one_block:
-            spans, self._spans = _tidy(self._spans), []
-            if any(each.text.strip("\u200b\n ") for each in spans):  # editors pad with these
+            spans, self._spans = tidy(self._spans), []
+            if any(each.text.strip("\u200b\n \xa0") for each in spans):  # editors pad with these
                 self._add(Block(BlockKind.PARAGRAPH, spans))
         elif self._spans[-1].text != "\n":
             self._spans.append(Span("\n"))
+
+    def _as_block(self, element: HtmlElement, style: Span) -> bool:
+        """Writes an element that makes blocks of its own kind. False for any other."""
+        tag = element.tag
+        if tag in HEADINGS:
+            self._add(Block(BlockKind.HEADING, self._as_one(element, style), level=int(tag[1])))
+        elif is_code_block(element):
+            self.end_block()
+            self._add(code_block(element))
+        elif tag == "table" and is_data_table(element):
+            self._table(element, style)
+        elif tag == "hr":
+            self.end_block()
+            self._add(Block(BlockKind.RULE))
+        elif tag == "tex" and element.get("display"):
+            self.end_block()
+            self._add(Block(BlockKind.FORMULA, (Span(element.text or "", kind=SpanKind.FORMULA),)))
+        elif tag in ("li", "blockquote"):
+            self._nested(element, style)
+        else:
+            return False
+        return True
+
+    def _as_inline(self, element: HtmlElement, style: Span) -> None:
+        tag = element.tag
+        if tag == "br":
+            self._spans.append(Span("\n"))
+        elif tag == "tex":
+            self._text(element.text, style._replace(kind=SpanKind.FORMULA))
+        elif tag in ("sup", "sub", "span") and (kind := script_kind(element)):
+            self._script(element, style, kind)
+        elif tag == "bdo" and element.get("dir") == "rtl" and text_of(element).isascii():
+            self._text(text_of(element)[::-1], style)
+        else:
+            if tag == "ol":
+                self._markers |= _numbering(element)
+            opening, closing = _said_by_style(element)
+            self._text(opening, style)
+            self._children(element, style)
+            self._text(closing, style)
 
     def _children(self, element: HtmlElement, style: Span) -> None:
         self._text(element.text, style)
         for child in element:
             self.element(child, style)
-            self._text(child.tail, style)
+            if child.tail:
+                self._text(child.tail, style)
+            elif _needs_space_after(child):
+                self._text(" ", style)
 
     def _text(self, text: str | None, style: Span) -> None:
         if not text:
             return
-        text = _SPACES.sub(" ", UNSAFE.sub("", text))
-        if text != " " or (self._spans and self._spans[-1].text != "\n"):
-            self._spans.append(Span(text, *style[1:]))
+        for number, line in enumerate(text.split("\n") if self._keeps_lines else (text,)):
+            if number:
+                self._spans.append(Span("\n"))
+            line = _SPACES.sub(" ", _UNSEEN.sub("", line))
+            if line and (line != " " or (self._spans and self._spans[-1].text != "\n")):
+                self._spans.append(Span(line, *style[1:]))
 
-    def _follows_digit(self) -> bool:
-        return bool(self._spans) and self._spans[-1].text[-1:].isdigit()
+    def _script(self, element: HtmlElement, style: Span, kind: SpanKind) -> None:
+        before, self._spans = self._spans, [Span("")]
+        inner = list(self._gathered(element, style))
+        lead = "".join(each.text for each in before[-3:])
+        before += as_script(kind, inner, lead, element.tail or "")
+        self._spans = before
+        if (element.text_content() or "").endswith(" "):
+            self._text(" ", style)
 
-    def _styled(self, element: HtmlElement, style: Span) -> Span:
-        tag = element.tag
-        if tag == "a" and (href := element.get("href")):
-            link = absolute(href, self._base).replace(" ", "%20")
-            return style._replace(
-                link=link if len(link) < LONGEST_LINK and is_web_link(link) else ""
-            )
-        if tag in _BOLD:
-            return style._replace(bold=True)
-        if tag in _ITALIC:
-            return style._replace(italic=True)
-        return style._replace(code=True) if tag in _CODE else style
+    def _link(self, href: str) -> str:
+        link = absolute(href, self._base).replace(" ", "%20")
+        return link if len(link) < LONGEST_LINK and is_web_link(link) else ""
 
     def _add(self, block: Block) -> None:
         if block.spans or block.rows or block.kind is BlockKind.RULE:
-            self.blocks.append(
-                block._replace(
-                    list_depth=self._list_depth,
-                    marker=self._marker,
-                    quote_depth=self._quote_depth,
-                    anchor=self._anchor,
-                )
-            )
+            block = block._replace(list_depth=self._list_depth, quote_depth=self._quote_depth)
+            self.blocks.append(block._replace(marker=self._marker, anchor=self._anchor))
             self._marker = self._anchor = ""
 
     def _as_one(self, element: HtmlElement, style: Span) -> Spans:
-        self._in_one_block = True
-        self._children(element, style)
-        spans, self._spans, self._in_one_block = _tidy(self._spans), [], False
+        spans, self._spans = self._gathered(element, style), []
         return spans
 
+    def _gathered(self, element: HtmlElement, style: Span) -> Spans:
+        was_in_one, self._in_one_block = self._in_one_block, True
+        self._children(element, style)
+        self._in_one_block = was_in_one
+        return tidy(self._spans)
+
     def _nested(self, element: HtmlElement, style: Span) -> None:
-        depths, number = (self._list_depth, self._quote_depth), self._next_number
+        depths = self._list_depth, self._quote_depth
         if element.tag == "blockquote":
             self._quote_depth += 1
-        elif element.tag == "li":
-            self._list_depth += 1
-            number = None if number is None else _number(element.get("value"), number)
-            self._marker = "•" if number is None else f"{number}."
         else:
-            self._next_number = _number(element.get("start"), 1) if element.tag == "ol" else None
+            self._list_depth += 1
+            self._marker = self._markers.get(element, "•")
         self._children(element, style)
         self.end_block()
         if element.tag == "li":
-            self._marker, number = "", None if number is None else number + 1
-        (self._list_depth, self._quote_depth), self._next_number = depths, number
+            self._marker = ""
+        self._list_depth, self._quote_depth = depths
 
-    def _code(self, pre: HtmlElement) -> None:
-        parts: list[str] = []
-        _gather_code(pre, parts)
-        code = UNSAFE.sub("", "".join(parts)).replace("\r\n", "\n").replace("\r", "\n")
-        code = code.removeprefix("\n").removesuffix("\n")
-        if code.strip():
-            self._add(Block(BlockKind.CODE, (Span(code, code=True),), language=_language(pre)))
-
-    def _table(self, table: HtmlElement) -> None:
+    def _table(self, table: HtmlElement, style: Span) -> None:
         # Browsers show a caption, and anything else that is not in a cell, above the table.
         strays = "(. | thead | tbody | tfoot | .//tr)/text() | caption | p | div[not(.//tr)]"
         for stray in table.xpath(strays):
             if isinstance(stray, str):
-                self._text(stray, _PLAIN)
+                self._text(stray, style)
             else:
-                self.element(stray, _PLAIN)
+                self.element(stray, style)
         self.end_block()
         anchor, rows = self._anchor, list(table.iter("tr"))
-        rows_below: dict[int, int] = {}  # by column, the last row that a cell above reaches
-        grid: list[list[Spans]] = []
-        for number, row in enumerate(rows[:MOST_TABLE_ROWS]):
-            cells: list[Spans] = []
-            for cell in row.iter("td", "th"):
-                while rows_below.get(len(cells), -1) >= number:
-                    cells.append(())
-                width = min(max(_number(cell.get("colspan"), 1), 1), MOST_TABLE_COLUMNS)
-                for column in range(len(cells), len(cells) + width):
-                    rows_below[column] = number + _number(cell.get("rowspan"), 1) - 1
-                cells += [self._as_one(cell, _PLAIN), *[()] * (width - 1)]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                grid.append(cells)
+        grid = self._grid(rows[:MOST_TABLE_ROWS], style)
         widest = max(map(len, grid), default=0)
         width, self._anchor = min(widest, MOST_TABLE_COLUMNS), anchor
         even = tuple((*cells[:width], *[()] * (width - len(cells))) for cells in grid)
@@ -192,56 +208,129 @@ class _Writer:
             if extra > 0:
                 self._add(note(f"Seekpane left out the last {counted(extra, noun)} of this table."))
 
+    def _grid(self, rows: list[HtmlElement], style: Span) -> list[list[Spans]]:
+        """A short cell that spans several rows or columns is repeated, since it holds for each."""
+        above: dict[int, tuple[int, Spans]] = {}  # by column: the last row that a cell reaches
+        grid: list[list[Spans]] = []
+        for number, row in enumerate(rows):
+            cells: list[Spans] = []
+            own = list(row.iter("td", "th"))
+            for cell in (*own, None):
+                while above.get(len(cells), (-1,))[0] >= number:
+                    cells.append(above[len(cells)][1])
+                if cell is not None:
+                    spans = self._as_one(cell, styled(cell, styled(row, style)))
+                    again = spans if own[1:] and sum(len(s.text) for s in spans) < 80 else ()
+                    width = min(max(_number(cell.get("colspan"), 1), 1), MOST_TABLE_COLUMNS)
+                    for column in range(len(cells), len(cells) + width):
+                        above[column] = number + _number(cell.get("rowspan"), 1) - 1, again
+                    cells += [spans, *[again] * (width - 1)]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                grid.append(cells)
+        return grid
+
+
+def _said_by_style(element: HtmlElement) -> tuple[str, str]:
+    """What a browser shows before and after the element's own text, or in its place."""
+    tag = element.tag
+    if tag == "q":
+        return "“", "”"
+    if tag == "rt":  # how the word before it is read
+        return "(", ")"
+    if not element.attrib:
+        return "", ""
+    if tag == "span" and element.get("class") == "classifier":  # Sphinx's type of a parameter
+        return " : ", ""
+    if element.text or len(element):
+        return "", ""
+    if tag == "input":
+        if element.get("type") in ("checkbox", "radio") and element.getparent().tag in (
+            "li",
+            "td",
+            "p",
+        ):
+            return "☐ " if element.get("checked") is None else "☑ ", ""
+        is_shown = element.get("type", "text") in (
+            "text",
+            "number",
+        ) and element.getparent().tag in ("p", "td")
+        return element.get("value", "") if is_shown else "", ""
+    if tag in ("meter", "progress") and element.get("value"):
+        return f"{element.get('value')}/{element.get('max', '1')}", ""
+    return _icon_words(element), ""
+
+
+def _icon_words(icon: HtmlElement) -> str:
+    """The label of an icon that stands for a word: an emoji, or all that a cell holds."""
+    label = clean(icon.get("alt") or icon.get("aria-label") or icon.get("title"))
+    if not label or icon.tag not in ("img", "svg", "i", "span") or len(label) > 60:
+        return ""
+    is_emoji = (len(label) < 8 and not re.search(r"\w", label)) or (
+        "emoji" in icon.get("class", "") and not label[0].isalnum()
+    )
+    cell = next(icon.iterancestors("td", "th"), None)
+    parent = icon.getparent()
+    before = parent.text if icon.getprevious() is None else icon.getprevious().tail
+    is_in_sentence = (
+        parent.tag in ("p", "li")
+        and len(label) < 20
+        and re.search(r"\w ?$", before or "")
+        and re.match(r" ?[\w.,]", icon.tail or "")
+    )
+    return label if is_emoji or is_in_sentence or (cell is not None and not text_of(cell)) else ""
+
+
+def _needs_space_after(element: HtmlElement) -> bool:
+    """Whether a style sheet, which is not read, is all that parts it from the next element."""
+    following = element.getnext()
+    if following is None or element.tag in BLOCKS or not (len(element) or element.text):
+        return False
+    if element.tag in ("a", "label", "button", "time") and following.tag in (
+        "a",
+        "label",
+        "button",
+        "time",
+    ):
+        return True
+    return any(
+        _SET_APART.search(f"{e.get('style')} {e.get('class')}")
+        for e in (element, following)
+        if e.attrib
+    )
+
+
+def _numbering(ordered: HtmlElement) -> dict[HtmlElement, str]:
+    """The marker of each item, since the text may refer to "step 3" or to "clause b"."""
+    items = ordered.xpath("li | */li[not(parent::ul or parent::ol)]")
+    step = 1 if ordered.get("reversed") is None else -1
+    number = _number(ordered.get("start"), 1 if step > 0 else len(items))
+    styled_as = re.search(
+        r"(lower|upper)-?(alpha|latin|roman)", f"{ordered.get('style')} {ordered.get('class')}"
+    )
+    kind = ordered.get("type", "1")
+    if styled_as:
+        kind = "i" if styled_as[2] == "roman" else "a"
+        kind = kind.upper() if styled_as[1] == "upper" else kind
+    markers = {}
+    for item in items:
+        number = _number(item.get("value"), number)
+        markers[item] = f"{_numeral(number, kind)}."
+        number += step
+    return markers
+
+
+def _numeral(number: int, kind: str) -> str:
+    numeral = ""
+    if kind in ("a", "A") and 0 < number <= 26:
+        numeral = string.ascii_lowercase[number - 1]
+    elif kind in ("i", "I") and 0 < number < 4000:
+        for letters, worth in _ROMAN:
+            times, number = divmod(number, worth)
+            numeral += letters * times
+    return (numeral.upper() if kind.isupper() else numeral) or str(number)
+
 
 def _number(text: str | None, default: int) -> int:
-    return int(text) if text and re.fullmatch("[0-9]{1,8}", text) else default
-
-
-def _gather_code(element: HtmlElement, parts: list[str]) -> None:
-    """Some highlighters end a line with <br>, or put each line in a <div>."""
-    if element.text:
-        parts.append(element.text)
-    for child in element:
-        before = len(parts)
-        _gather_code(child, parts)
-        is_open = len(parts) == before or not parts[-1].endswith("\n")
-        is_line = child.tag in ("div", "p", "li", "tr") and not (child.tail or "").startswith("\n")
-        if child.tag == "br" or (is_line and is_open):
-            parts.append("\n")
-        if child.tail:
-            parts.append(child.tail)
-
-
-def _language(pre: HtmlElement) -> str:
-    for element in (*pre.findall("code")[:1], pre, *list(pre.iterancestors())[:2]):
-        found = _LANGUAGE.search(element.get("class", ""))
-        name = found[1] if found else element.get("data-language", "")
-        if re.fullmatch(r"[\w+#-]{1,30}", name) and name not in ("default", "none"):
-            return name
-    return ""
-
-
-def _tidy(spans: Iterable[Span]) -> Spans:
-    """Collapses white space as a browser does, and joins neighbours of one style."""
-    kept: list[Span] = []
-    for span in spans:
-        text = span.text
-        if text == "\n":
-            _strip_end(kept, " ")
-        if not kept:
-            text = text.lstrip()
-        elif kept[-1].text[-1] in " \n":
-            text = text.lstrip(" ")
-        if text and not (text == "\n" and [each.text for each in kept[-2:]] == ["\n", "\n"]):
-            kept.append(span._replace(text=text))
-    _strip_end(kept, None)
-    runs = groupby(kept, key=lambda span: (span.bold, span.italic, span.code, span.link))
-    return tuple(Span("".join(each.text for each in run), *style) for style, run in runs)
-
-
-def _strip_end(spans: list[Span], characters: str | None) -> None:
-    while spans:
-        last = spans.pop()
-        if text := last.text.rstrip(characters):
-            spans.append(last._replace(text=text))
-            return
+    return int(text) if text and re.fullmatch("-?[0-9]{1,8}", text) else default

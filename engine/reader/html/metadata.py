@@ -1,4 +1,4 @@
-"""What a page says about itself: its title, author and date, and whether it is free to read."""
+"""What a page says about itself: its title, authors and date, and what kind of page it is."""
 
 import json
 import re
@@ -7,17 +7,22 @@ from typing import Any, NamedTuple
 
 from lxml.html import HtmlElement
 
+from engine.base.links import site_of
 from engine.base.text import clean, shorten, without_tags
+from engine.reader.html.credits import names_in, shown_authors, shown_date, stated_date
+from engine.reader.html.titles import find_title
 from engine.reader.html.tree import first, text_of
 from engine.sources.dates import read_date
 from engine.sources.parsing import absolute
 
-_AUTHOR_NAMES = ("author", "article:author", "citation_author", "dc.creator", "parsely-author")
+_AUTHOR_NAMES = ("citation_author", "author", "article:author", "dc.creator", "parsely-author")
 _DATE_NAMES = (
     *("article:published_time", "datepublished", "date", "pubdate", "publish-date", "dc.date"),
-    *("dc.date.issued", "dcterms.created", "citation_publication_date", "parsely-pub-date"),
+    *("dc.date.issued", "dcterms.created", "citation_publication_date", "citation_date"),
+    *("parsely-pub-date", "og:published_time", "og:article:published_time", "publishdate"),
+    *("published-date", "published_time", "publication_date", "sailthru.date"),
 )
-TITLE_SEPARATOR = re.compile(r" (?:[|·•—–»-]|::) ")
+Thing = dict[str, Any]  # an object of JSON-LD
 
 
 class Metadata(NamedTuple):
@@ -26,35 +31,66 @@ class Metadata(NamedTuple):
     published: str | None = None
     window_title: str = ""  # the <title> element, which often names the site too
     base: str = ""  # the address against which links are resolved
+    address: str = ""  # the page's own, which a saved file may state too
     is_paid: bool = False
     is_video: bool = False
+    is_article: bool = False
+    is_discussion: bool = False
     refresh: str = ""  # where a <meta> refresh leads
 
 
 def read_metadata(root: HtmlElement, url: str) -> Metadata:
-    meta: dict[str, str] = {}
-    for tag in root.iter("meta"):
-        name = next(filter(None, map(tag.get, ("property", "name", "itemprop", "http-equiv"))), "")
-        meta.setdefault(name.lower(), clean(tag.get("content")))
-    things = list(_linked_data(root))
+    tags = meta_tags(root)
+    meta = {name: values[0] for name, values in tags.items()}
+    things = list(linked_data(root))
+    kinds = " ".join(str(each.get("@type")) for each in things)
     works = [each for each in things if "headline" in each or "datePublished" in each]
+    works = [
+        each for each in works if not re.search("Comment|Review$|Video", str(each.get("@type")))
+    ]
     window_title = text_of(first(root, "(//title[not(ancestor::svg)])[1]"))
+    address = (
+        url or "".join(root.xpath("//link[@rel='canonical']/@href")[:1]) or meta.get("og:url", "")
+    )
+    sites = [
+        meta.get("og:site_name", ""),
+        meta.get("application-name", ""),
+        *site_of(address).split(".")[-2:-1],
+        site_of(address),
+    ]
+    titles = [without_tags(meta.get("og:title")), window_title]
     base = first(root, "(//base[@href])[1]")
     refresh = re.match(r"(?i)[\d.]+\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", meta.get("refresh", ""))
     return Metadata(
-        title=shorten(_title(root, without_tags(meta.get("og:title")), window_title), 300),
-        byline=shorten(_byline(root, meta, works), 200),
-        published=_published(root, meta, works),
+        title=shorten(find_title(root, titles, sites), 300),
+        byline=shorten(", ".join(dict.fromkeys(_authors(root, tags, works, things))), 200),
+        published=_published(meta, works) or shown_date(root),
         window_title=window_title,
         base=url if base is None else absolute(base.get("href"), url),
+        address=address,
         is_paid=any(str(each.get("isAccessibleForFree")).lower() == "false" for each in things)
         or meta.get("article:content_tier") == "locked",
         is_video=meta.get("og:type", "").startswith("video"),
+        is_article=meta.get("og:type") == "article" or bool(re.search("Article|BlogPost", kinds)),
+        is_discussion=bool(re.search("DiscussionForum|QAPage", kinds)),
         refresh=absolute(refresh[1], url) if refresh else "",
     )
 
 
-def _linked_data(root: HtmlElement) -> Iterator[dict[str, Any]]:
+def meta_tags(root: HtmlElement) -> dict[str, list[str]]:
+    """Every value of each name, which is in lower case."""
+    found: dict[str, list[str]] = {}
+    for tag in root.iter("meta"):
+        name = next(filter(None, map(tag.get, ("property", "name", "itemprop", "http-equiv"))), "")
+        is_of_comment = tag.get("itemprop") and tag.xpath(
+            "ancestor::*[@itemprop='comment' or @itemprop='review']"
+        )
+        if (value := clean(tag.get("content"))) and not is_of_comment:
+            found.setdefault(name.lower(), []).append(value)
+    return found
+
+
+def linked_data(root: HtmlElement) -> Iterator[Thing]:
     """The JSON-LD objects that describe this page, and not the pages that it lists."""
     for script in root.xpath("//script[@type='application/ld+json']"):
         try:
@@ -69,47 +105,27 @@ def _linked_data(root: HtmlElement) -> Iterator[dict[str, Any]]:
                 waiting += [each.get(key) for key in ("@graph", "hasPart", "mainEntity")]
 
 
-def _title(root: HtmlElement, shared: str, window_title: str) -> str:
-    """A heading that the title repeats is the title without the site's name."""
-    headings = [text_of(each).rstrip("¶#§ ") for each in root.xpath("(//h1)[position() < 6]")]
-    headings = list(filter(None, headings))
-    for title in filter(None, (shared, window_title)):
-        longest_part = max(map(len, TITLE_SEPARATOR.split(title)))
-        repeated = [
-            each
-            for each in headings
-            if each in title and (title.startswith(each) or len(each) >= longest_part)
-        ]
-        if repeated:
-            return max(repeated, key=len)
-    return shared or window_title or next(iter(headings), "")
-
-
-def _byline(root: HtmlElement, meta: dict[str, str], works: list[dict[str, Any]]) -> str:
+def _authors(
+    root: HtmlElement, tags: dict[str, list[str]], works: list[Thing], things: list[Thing]
+) -> list[str]:
+    """The first source that names any, unless the byline on the page names more."""
+    by_id = {str(each.get("@id")): each.get("name") for each in things}
+    stated = []
     for work in works:
         authors = work["author"] if isinstance(work.get("author"), list) else [work.get("author")]
-        names = (without_tags(a.get("name") if isinstance(a, dict) else a) for a in authors)
-        if byline := ", ".join(dict.fromkeys(filter(_is_name, names))):
-            return byline
-    if stated := next(filter(_is_name, (meta.get(name, "") for name in _AUTHOR_NAMES)), ""):
-        return stated
-    for element in root.iter("a", "span", "p", "div", "address"):
-        marks = (element.get("rel"), element.get("itemprop"), element.get("class"))
-        if ("author" in marks or "byline" in marks) and _is_name(name := text_of(element)):
-            return re.sub(r"(?i)^by\s+", "", name)
-    return ""
+        names = (
+            a.get("name") or by_id.get(str(a.get("@id", ""))) if isinstance(a, dict) else a
+            for a in authors
+        )
+        stated.append(list(map(without_tags, names)))
+    stated += [tags.get(name, []) for name in _AUTHOR_NAMES]
+    named = next(filter(None, map(names_in, stated)), [])
+    shown = shown_authors(root)
+    return shown if set(named) < set(shown) and len(shown) < 7 else named
 
 
-def _is_name(text: str) -> bool:
-    return 1 < len(text) < 100 and "://" not in text
-
-
-def _published(root: HtmlElement, meta: dict[str, str], works: list[dict[str, Any]]) -> str | None:
-    written = [
-        *(each.get("datePublished") for each in works),
-        *(meta.get(name, "").replace("/", "-") for name in _DATE_NAMES),
-        *root.xpath(
-            "//time[ancestor::article or ancestor::main or @itemprop or @pubdate]/@datetime"
-        )[:1],
-    ]
-    return next(filter(None, (read_date(each)[0] for each in written if each)), None)
+def _published(meta: dict[str, str], works: list[Thing]) -> str | None:
+    written = [*(each.get("datePublished") for each in works), *map(meta.get, _DATE_NAMES)]
+    written += [each.get("dateCreated") for each in works]
+    days = (stated_date(each) or read_date(each)[0] for each in written if isinstance(each, str))
+    return next(filter(None, days), None)

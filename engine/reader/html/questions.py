@@ -16,7 +16,7 @@ _BODY_CLASSES = " or ".join(map(with_class, ("js-post-body", "post-text", "s-pro
 _BODY = f".//div[{_BODY_CLASSES} or @itemprop='text']"
 
 
-def thread_blocks(root: HtmlElement, base: str) -> list[Block]:
+def question_blocks(root: HtmlElement, base: str) -> list[Block]:
     """Empty unless the page is such a thread."""
     question = first(root, f"//div[@id='question' or ({with_class('question')})]")
     if question is None or (body := first(question, _BODY)) is None:

@@ -1,6 +1,8 @@
 """HTML as a tree: parsed within the limits, and pruned of what a browser would not show as text."""
 
 import re
+import sys
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -9,6 +11,15 @@ from engine.base.text import clean
 from engine.reader.limits import DEEPEST, MOST_ELEMENTS, OverLimit
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = frozenset(
+    "address article aside body caption center dd details dialog div dl dt fieldset figcaption "
+    "figure footer form header hgroup html legend main menu nav p section summary table tbody td "
+    "tfoot th thead tr li ul ol blockquote pre xmp listing h1 h2 h3 h4 h5 h6".split()
+)
+FLOW = frozenset(("p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", *HEADINGS))
+
+# A tree is walked with a few calls for each level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * DEEPEST))
 
 # lxml parses control characters, and then raises an error when text that holds one is moved.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -18,21 +29,6 @@ _ESCAPED_CONTROLS = re.compile(
 )
 # Browsers show what follows these end tags, and libxml2 would lose it.
 _EARLY_END = re.compile(rb"</(?i:body|html)\s*>")
-_NEVER_TEXT = (
-    *("script", "style", "template", "svg", "canvas", "iframe", "object", "video", "audio"),
-    *("select", "textarea", "link", "meta", "title", "annotation", "annotation-xml", "rp"),
-)
-_HIDING_STYLE = re.compile(r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)")
-_CONSENT_BANNER = re.compile(
-    r"(?i)(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|modal|popup|dialog|wall|overlay)"
-    r"|onetrust-|cybotcookiebot|didomi-|qc-cmp|sp_message_container"
-)
-_DECORATION = frozenset(
-    "headerlink hash-link header-anchor anchorjs-link mw-editsection linenos lineno linenodiv "
-    "line-numbers-rows lnt ln sr-only visually-hidden screen-reader-text katex-html copybtn "
-    "copy-button viewcode-link".split()
-)
-_PERMALINK_TEXTS = ("", "#", "¶", "§", "🔗", "\u200b")
 
 
 def parse(html: str) -> HtmlElement:
@@ -54,6 +50,27 @@ def parse(html: str) -> HtmlElement:
 
 def text_of(element: HtmlElement | None) -> str:
     return "" if element is None else clean(str(element.text_content()))
+
+
+def shown_text(element: HtmlElement) -> str:
+    """Like `text_of`, with a space wherever a browser would begin a new line."""
+    return clean("".join(_shown_parts(element)))
+
+
+def _shown_parts(element: HtmlElement) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        gap = " " if child.tag == "br" or child.tag in BLOCKS else ""
+        if child.tag not in ("script", "style", "svg", "button"):
+            yield from (gap, *_shown_parts(child), gap)
+        yield child.tail or ""
+
+
+def drop(element: HtmlElement) -> None:
+    """Empties it where it stands. Taking it out would cost time in a long row of siblings."""
+    is_block = element.tag in BLOCKS
+    element.clear(keep_tail=True)
+    element.tag = "div" if is_block else "span"
 
 
 def first(element: HtmlElement, xpath: str) -> HtmlElement | None:
@@ -84,85 +101,15 @@ def is_data_table(table: HtmlElement) -> bool:
     return bool(is_grid and not table.xpath(".//td[string-length(normalize-space()) > 1000]"))
 
 
-def prune(root: HtmlElement) -> str:
-    """Removes all that is not text to be read. Returns the tag of a consent banner, if any."""
-    for formula in root.xpath("//script[starts-with(@type,'math/tex')]"):
-        formula.tag = "code"
-    for formula in root.xpath("//math[@alttext]"):
-        formula.tag, formula.text, formula[:] = "code", formula.get("alttext"), []
-        formula.getparent().attrib.pop("style", None)  # Wikipedia hides it behind a picture
-    etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
-    banner = ""
-    for element in list(root.iter(etree.Element)):
-        tag = element.tag
-        if tag in ("html", "body"):
-            continue
-        if tag == "noscript":  # forums put the whole thread in one; a short one is only a notice
-            element.tag = "div"
-            if len(text_of(element)) < 600:
-                element.drop_tree()
-        elif tag in ("button", "nav", "footer") and _is_site_furniture(element):
-            element.drop_tree()
-        elif not element.attrib:
-            continue
-        elif tag in ("div", "aside", "dialog") and _is_consent_banner(element):
-            banner = banner or opening_tag(element)
-            element.drop_tree()
-        elif _is_hidden(element) or _is_decoration(element):
-            element.drop_tree()
-    for heading in list(root.iter(*HEADINGS)):
-        _free_heading(heading)
-    return banner
-
-
-def _is_site_furniture(element: HtmlElement) -> bool:
-    """A long menu or footer around a wall would pass for the page's text."""
-    if element.tag == "button":
-        return element.getparent().tag not in (*HEADINGS, "p", "dt")
-    if element.tag == "footer" and element.xpath("ancestor::article or ancestor::blockquote"):
-        return False
-    return next(element.iter("main", "article", "h1", "pre"), None) is None  # it was left open
-
-
-def _is_consent_banner(element: HtmlElement) -> bool:
-    classes = element.get("class", "")
-    return bool(
-        _CONSENT_BANNER.search(f"{element.get('id', '')} {classes}")
-        and "section" not in classes.split()  # a chapter of a manual may be about such banners
-        and next(element.iter("main", "article", "pre"), None) is None
-    )
-
-
-def _is_hidden(element: HtmlElement) -> bool:
-    if element.get("hidden") in (None, "until-found") and not _HIDING_STYLE.search(
-        element.get("style", "")
-    ):
-        return False
-    # A closed tab still holds code worth reading, and React streams whole pages in a hidden "S:1".
-    is_shown_later = element.get("role") == "tabpanel" or element.get("id", "").startswith("S:")
-    return not is_shown_later and element.find(".//pre") is None
-
-
-def _is_decoration(element: HtmlElement) -> bool:
-    if element.tag == "a" and element.get("href", "").startswith("#"):
-        if text_of(element) in _PERMALINK_TEXTS:
-            parent = element.getparent()
-            if parent.tag in HEADINGS and not parent.get("id"):
-                parent.set("id", element.get("href")[1:])
-            return True
-        if element.getparent().tag in HEADINGS:
-            return False
-    if _DECORATION.isdisjoint(element.get("class", "").split()):
-        return False
-    return element.tag not in ("pre", "code", *HEADINGS) and element.find(".//code") is None
-
-
-def _free_heading(heading: HtmlElement) -> None:
-    """The extractor takes a heading that links to itself, or has a wrapper, for navigation."""
-    for link in heading.xpath(".//a[starts-with(@href,'#')]"):
-        link.tag = "span"
-    parent = heading.getparent()
-    if parent is None or parent.tag != "div" or len(parent) > 1 or (parent.text or "").strip():
-        return
-    if "heading" in parent.get("class", "") and parent.getparent() is not None:
-        parent.drop_tag()
+def common_ancestor(elements: Sequence[HtmlElement]) -> HtmlElement:
+    line = [elements[0], *elements[0].iterancestors()]
+    heights = {each: height for height, each in enumerate(line)}
+    highest = 0
+    for element in elements:
+        path = []
+        while element not in heights:
+            path.append(element)
+            element = element.getparent()
+        heights.update(dict.fromkeys(path, heights[element]))
+        highest = max(highest, heights[element])
+    return line[highest]

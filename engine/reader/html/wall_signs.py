@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from engine.reader.html.tree import opening_tag
+from engine.reader.html.tree import first, opening_tag, text_of
+from engine.reader.html.wall_words import AGREEMENT
 
 
 class Sign(NamedTuple):
@@ -34,6 +35,13 @@ CAPTCHA = Sign("captcha", "g-recaptcha|h-captcha|cf-turnstile")
 APP_ROOT = Sign("empty-shell", "root|app|__next|__nuxt|___gatsby|svelte|app-root|react-root")
 PAYWALL = Sign("paywall-box", r"[\w-]*paywall[\w-]*")
 PASSWORD, SCRIPT, NOSCRIPT, VIDEO = "password-field", "script", "noscript", "video"
+ARTICLE = "article-element"
+BUTTON_FORM = "button-form"  # it has nothing to write in, but for a captcha's answer
+CHECK_FORM = "check-form"  # such a form, whose names speak of a check for robots
+LONE_FORM = "lone-form"  # such a form, on a page that leads nowhere else
+AGREE_BUTTON = "agree-button"
+_CHECK = re.compile(r"(?i)captcha|challenge|turnstile|anomaly|human|\b(ro)?bot|verif")
+_CONSENT = re.compile(r"(?i)consent|cookie|gdpr")
 
 _SIGNS = (*CHALLENGE_PAGES, BLOCK_PAGE, *CHALLENGE_PARTS, CAPTCHA, APP_ROOT, PAYWALL)
 _ANY_ELEMENT = re.compile("|".join(each.element for each in _SIGNS if each.element))
@@ -62,4 +70,34 @@ def find_signs(root: HtmlElement) -> dict[str, str]:
             found.setdefault(PASSWORD, '<input type="password">')
         elif "javascript" in (text := element.text_content()).lower():
             found.setdefault(NOSCRIPT, str(text))
+    if (article := first(root, "(//article[.//p])[1]")) is not None:
+        found[ARTICLE] = opening_tag(article)
+    return found | _controls(root)
+
+
+def _controls(root: HtmlElement) -> dict[str, str]:
+    """The signs in forms and buttons, which mean the same in every language."""
+    found: dict[str, str] = {}
+    for form in root.xpath("(//form)[position() < 6]"):
+        fields = form.xpath(".//textarea | .//select | .//input[not(@type='hidden')]")
+        writable = [
+            each
+            for each in fields
+            if each.get("type") not in ("checkbox", "submit", "button", "image")
+            and not _CHECK.search(opening_tag(each))
+        ]
+        if writable:
+            continue
+        names = " ".join(map(opening_tag, list(form.iter("form", "div", "img", "input"))[:40]))
+        found[BUTTON_FORM] = opening_tag(form)
+        if _CONSENT.search(names):
+            found[AGREE_BUTTON] = opening_tag(form)
+        elif _CHECK.search(names):
+            found[CHECK_FORM] = opening_tag(form)
+        elif form.xpath(".//input[@type='checkbox']") and root.xpath("count(//a[@href])") < 4:
+            found[LONE_FORM] = opening_tag(form)
+    for button in root.xpath("(//button | //input[@type='submit'] | //a)[position() < 40]"):
+        label = (text_of(button) or button.get("value", "")).lower()
+        if len(label) < 40 and re.search(AGREEMENT, label):
+            found.setdefault(AGREE_BUTTON, label)
     return found

@@ -12,7 +12,9 @@ from engine.base.links import host_of
 from engine.base.scripts import WITHOUT_SPACES
 from engine.model.page import Block, BlockKind, PageVerdict
 from engine.reader.html import wall_signs as signs
-from engine.reader.html.metadata import TITLE_SEPARATOR, Metadata
+from engine.reader.html.metadata import Metadata
+from engine.reader.html.titles import TITLE_SEPARATOR
+from engine.reader.html.wall_words import PHRASES, TITLES
 from engine.reader.ruling import BROWSER, Ruling
 
 CONSENT_BANNER = "consent-banner"
@@ -32,49 +34,8 @@ _CAUSES = {
     PageVerdict.UNSUPPORTED: "This is a video, not an article.",
     PageVerdict.EMPTY: "The page has no text to read.",
 }
-# A whole title, or a whole part of one. "Access denied for user root" is an article's title.
-_TITLES = {
-    PageVerdict.CHALLENGE: r"just a moment|one more step|attention required|security check"
-    r"|(are you|making sure you.re not) a (ro)?bot|are you (a )?human|(human|bot) verification"
-    r"|robot (check|or human)|pardon our interruption|client challenge|checking your browser"
-    r"|(please )?verify (that )?you( are|.re) (a )?human|captcha",
-    PageVerdict.BLOCKED: r"access (to this page has been )?denied|(403 )?forbidden"
-    r"|request (rejected|blocked)|(sorry, )?you( have|.ve) been blocked",
-    PageVerdict.LOGIN: r"(please )?(sign|log) ?(in|on)( (required|to (your account|\S+)))?"
-    r"|anmelden|connexion|iniciar sesión",
-    PageVerdict.CONSENT: r"before you continue( to \w+)?|we (value|care about) your privacy"
-    r"|cookie (consent|settings)|your privacy choices|bevor sie .*fortfahren",
-    PageVerdict.NOT_FOUND: r"(oops|sorry)?\W*(error )?(404\W*)?((page|file|article) )?not found"
-    r"(\W*404)?|(error )?404( error)?|seite nicht gefunden|page introuvable|página no encontrada"
-    r"|(oops|sorry)?\W*(this|that) page "
-    r"((can.?t|could not) be found|does ?n.t exist)",
-    PageVerdict.RATE_LIMITED: r"(429 )?too many requests|rate limit exceeded",
-    PageVerdict.HTTP_ERROR: r"(50\d )?(internal server error|bad gateway|gateway time-?out"
-    r"|service (temporarily )?unavailable)",
-}
-_PHRASES = {
-    PageVerdict.CHALLENGE: r"(verify|verifying|confirm|prove|make sure) (that )?you( are|.re) "
-    r"(not )?(a )?(human|(ro)?bot)|checking (if the site connection|your browser)"
-    r"|press (&|and) hold"
-    r"|unusual traffic from your|(complete|solve) the (security check|captcha|challenge)",
-    PageVerdict.BLOCKED: r"you don.t have permission to access|errors\.edgesuite\.net"
-    r"|requested url was rejected|you( have|.ve) been blocked|incapsula incident"
-    r"|not available in your (country|region)|your (request|ip( address)?) (has been|was) blocked",
-    PageVerdict.PAYWALL: r"subscribe (now |today )?to (continue|keep reading|read|unlock)"
-    r"|(article|story|content|post) is (only |available |reserved |exclusively ){0,3}(for|to) "
-    r"(paid |paying )?(subscribers|members)|to (continue|keep) reading.{0,40}subscri"
-    r"|reached your (free |monthly )*(article )?limit|subscription is required",
-    PageVerdict.LOGIN: r"(sign|log) ?in (or \w+( \w+)? )?to (continue|view|see|read|access)"
-    r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in to (continue|view|see|read|access)",
-    PageVerdict.NEEDS_JAVASCRIPT: r"(enable|turn on|requires?|needs?) javascript"
-    r"|javascript (is|must be) (required|disabled|enabled|not available)|^loading\W*$",
-    PageVerdict.CONSENT: r"(we|(this|our) (web)?site)( and our( \d+)? partners)? uses? cookies"
-    r"|accept (all )?cookies",
-    PageVerdict.NOT_FOUND: r"page (that )?you( are|.re| were)? (looking for|requested) "
-    r"(does|could|can|was|is|has|might|may)"
-    r"|(couldn.t|can.t|could not|cannot) find (that|the|this) page",
-}
-_ANY_PHRASE = re.compile("|".join(_PHRASES.values()))
+_ANY_PHRASE = re.compile("|".join(PHRASES.values()))
+_COOKIES = re.compile("cookie|куки|çerez|쿠키|クッキー|ciasteczk|ملفات تعريف الارتباط")
 _CONSENT_HOST = re.compile(r"(consent|guce)\.(google|youtube|yahoo|aol)\.[a-z.]+")
 _SIGN_IN_PATH = re.compile(r"(?i)/(log-?in|sign[-_]?in|authwall|sso|sessions?/new)(\.\w+)?(/|$)")
 _WORD = re.compile(rf"{WITHOUT_SPACES}{{1,2}}|\w+")
@@ -83,8 +44,12 @@ _WORD = re.compile(rf"{WITHOUT_SPACES}{{1,2}}|\w+")
 class Walls:
     """The rules, applied to one page. `found` is from `wall_signs.find_signs`."""
 
-    def __init__(self, blocks: Sequence[Block], found: Mapping[str, str], about: Metadata) -> None:
+    def __init__(
+        self, blocks: Sequence[Block], found: Mapping[str, str], about: Metadata, all_text: str = ""
+    ) -> None:
+        """`all_text` has what `blocks` leave out too, such as the words in a form."""
         self._blocks, self._found, self._about = blocks, found, about
+        self._all_text = all_text.lower()
         self._words = self._own_words = 0
         self._short_texts: list[str] = []
         for block in blocks:
@@ -93,6 +58,7 @@ class Walls:
             self._count(block)
         self._is_short = self._words <= _WORDIEST_WALL
         self._is_thin = self._is_short and self._own_words < _THIN
+        self._is_gate = self._is_short and not (about.is_article or signs.ARTICLE in found)
         self._is_bare = self._is_short and self._own_words < _BARE
 
     def bot_wall(self, status: int) -> Ruling | None:
@@ -115,7 +81,16 @@ class Walls:
             rules.append(signs.CAPTCHA.rule)
         refused = status in (403, 405, 429)
         is_suspect = self._is_bare or (refused and self._is_short)
-        return self._by_sign(PageVerdict.CHALLENGE, *rules) if is_suspect else None
+        if is_suspect and (ruling := self._by_sign(PageVerdict.CHALLENGE, *rules)):
+            return ruling
+        # A form that takes no writing is not the page's own, so its page may have more words.
+        has_check = signs.CHECK_FORM in self._found and signs.PASSWORD not in self._found
+        is_said = re.search(PHRASES[PageVerdict.CHALLENGE], self._all_text)
+        if has_check and self._is_gate and (is_said or self._own_words < 2 * _THIN):
+            return self._by_sign(PageVerdict.CHALLENGE, signs.CHECK_FORM)
+        if is_said and self._is_gate and signs.BUTTON_FORM in self._found:
+            return _ruling(PageVerdict.CHALLENGE, "challenge-wording", is_said[0])
+        return None
 
     def by_address(self, asked: str, final: str) -> Ruling | None:
         """Where the redirects ended."""
@@ -141,6 +116,10 @@ class Walls:
         if ruling := next(filter(None, map(self._by_wording, _CAUSES)), None):
             is_shell = ruling.rule == "consent-wording" and signs.APP_ROOT.rule in self._found
             return (is_shell and self._shell()) or ruling
+        if self._is_gate and signs.AGREE_BUTTON in self._found and self._is_about_cookies():
+            return self._by_sign(PageVerdict.CONSENT, signs.AGREE_BUTTON)
+        if self._is_thin and self._is_gate and signs.LONE_FORM in self._found:
+            return self._by_sign(PageVerdict.CHALLENGE, signs.LONE_FORM)
         if self._is_thin and about.is_paid:
             return _ruling(PageVerdict.PAYWALL, "not-free", "isAccessibleForFree: false")
         if self._is_thin and about.is_video:
@@ -164,17 +143,17 @@ class Walls:
             or _ruling(PageVerdict.EMPTY, "no-text", about.window_title)
         )
 
-    def why_partial(self, page_text: str) -> tuple[str, str] | None:
+    def why_partial(self) -> tuple[str, str] | None:
         """The sentence and the evidence, if the site may have held back some of an article."""
         if self._about.is_paid:
             cause = "The site marks this page as for subscribers, so this may be only its start."
             return cause, "isAccessibleForFree: false"
         # Sites put the offer after the teaser, inside the text or outside it.
         ending = " ".join(each.text[-400:] for each in self._blocks[-3:]).lower()
-        offer = re.search(_PHRASES[PageVerdict.PAYWALL], ending)
+        offer = re.search(PHRASES[PageVerdict.PAYWALL], ending)
         offer = offer or re.search(r"(sign|log) ?in to (continue reading|read the)", ending)
         if not offer and (self._is_short or signs.PAYWALL.rule in self._found):
-            offer = re.search(_PHRASES[PageVerdict.PAYWALL], page_text[:50_000].lower())
+            offer = re.search(PHRASES[PageVerdict.PAYWALL], self._all_text)
         cause = "The site asks you to subscribe or sign in, so this may be only the start."
         return (cause, offer[0]) if offer else None
 
@@ -191,6 +170,12 @@ class Walls:
             is_walls = words < 60 and _ANY_PHRASE.search(text.lower())
             self._own_words += 0 if is_walls else max(words - linked, 0)
 
+    def _is_about_cookies(self) -> bool:
+        """Whether the page's own text is the notice, which is not so where that is a banner."""
+        texts = [each.text.lower() for each in self._blocks if each.kind is not BlockKind.HEADING]
+        notices = sum(len(each) for each in texts if _COOKIES.search(each))
+        return 2 * notices > sum(map(len, texts))
+
     def _shell(self) -> Ruling | None:
         # A server may have filled the root with a short page, which is then an article.
         if signs.SCRIPT not in self._found or self._own_words > 6:
@@ -204,17 +189,20 @@ class Walls:
     def _by_wording(self, verdict: PageVerdict) -> Ruling | None:
         if not self._is_short:
             return None
-        texts = self._short_texts if verdict in _PHRASES else []
-        said = next((each for each in texts if re.search(_PHRASES[verdict], each.lower())), "")
+        texts = self._short_texts if verdict in PHRASES else []
+        said = next((each for each in texts if re.search(PHRASES[verdict], each.lower())), "")
+        if self._is_bare and verdict is PageVerdict.CHALLENGE:
+            in_form = re.search(PHRASES[verdict], self._all_text[:3000])
+            said = said or (in_form[0] if in_form else "")
         # A help page may be called "Sign in", so that title needs its form.
         has_form = verdict is PageVerdict.LOGIN and signs.PASSWORD in self._found
         most = _THIN if verdict is PageVerdict.LOGIN and not has_form else 2 * _THIN
         has_code = any(each.kind is BlockKind.CODE for each in self._blocks)
-        if verdict in _TITLES and (said or self._own_words < most) and not has_code:
+        if verdict in TITLES and (said or self._own_words < most) and not has_code:
             headings = [each.text for each in self._blocks if each.kind is BlockKind.HEADING]
             for title in (self._about.window_title[:300], self._about.title, *headings[:1]):
                 parts = (each.strip(" .…!?") for each in TITLE_SEPARATOR.split(title.lower()))
-                if any(re.fullmatch(_TITLES[verdict], each[:200]) for each in parts):
+                if any(re.fullmatch(TITLES[verdict], each[:200]) for each in parts):
                     return _ruling(verdict, f"{verdict}-title".replace("_", "-"), title)
         # A notice about cookies or scripts stands on many ordinary pages.
         is_common = verdict in (PageVerdict.CONSENT, PageVerdict.NEEDS_JAVASCRIPT)

@@ -1,0 +1,177 @@
+"""Removes from a tree all that a browser would not show as the page's text."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from engine.reader.html.formulas import mark_formulas
+from engine.reader.html.sizes import measure
+from engine.reader.html.tree import BLOCKS, HEADINGS, drop, opening_tag, text_of
+
+_NEVER_TEXT = (
+    *("script", "style", "template", "canvas", "iframe", "object", "video", "audio", "select"),
+    *("textarea", "title", "rp", "datalist", "noembed", "noframes"),
+)
+_HIDING_STYLE = re.compile(r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)")
+_CONSENT_BANNER = re.compile(
+    r"(?i)(?:cookies?|consent|gdpr)[-_]?(?:banner|bar"
+    r"|notice|consent|modal|popup|dialog|wall|overlay)"
+    r"|onetrust-|cybotcookiebot|didomi-|qc-cmp|sp_message_container|borlabs|cmplz-|\bcky-"
+    r"|cookie-law"
+)
+_DECORATION = frozenset(
+    "headerlink hash-link header-anchor anchorjs-link mw-editsection mw-cite-backlink linenos "
+    "lineno linenodiv line-numbers-rows lnt ln gutter hljs-ln-numbers blob-num crayon-nums "
+    "react-syntax-highlighter-line-number linenumber copybtn copy-button viewcode-link "
+    "reversefootnote footnote-backref footnote-back copiable-link".split()
+)
+_FOR_SCREEN_READERS = frozenset(
+    "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only".split()
+)
+_HIDING_CLASSES = frozenset(("hidden", "d-none", "hide", "is-hidden"))
+_PANEL = re.compile(r"(?i)accordion|collaps|faq|answer|tab-?(pane|content)|spoiler|toggle")
+_PERMALINK_TEXTS = ("", "#", "¶", "§", "🔗", "\u200b", "↩", "↩\ufe0e", "↑", "^")
+
+
+def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
+    """Returns the tag of a consent banner, if there was one."""
+    mark_formulas(root)
+    _keep_what_controls_say(root)
+    etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
+    panels = {
+        name.lstrip("#")
+        for each in root.xpath(
+            "//*[@aria-controls][not(ancestor::nav or ancestor::header)]/@aria-controls"
+        )
+        for name in each.split()
+    }
+    banner, hidden = "", list[HtmlElement]()
+    waiting = list(root)
+    while waiting:
+        element = waiting.pop()
+        tag = element.tag
+        if tag == "noscript":  # forums put the whole thread in one; a short one is only a notice
+            element.tag = "div"
+            if len(text_of(element)) < 600:
+                drop(element)
+        elif tag == "button":
+            if not (keep_hidden or _is_authors_button(element)):
+                drop(element)
+        elif not element.attrib or tag == "body":
+            pass
+        elif tag in ("div", "aside", "dialog") and _is_consent_banner(element):
+            banner = opening_tag(element)
+            if not keep_hidden:
+                drop(element)
+        elif _is_decoration(element):
+            drop(element)
+        elif _is_hidden(element) and not _opens(element, panels):
+            hidden.append(element)
+        waiting += element
+    sizes = measure(root) if hidden else {}
+    for element in hidden:
+        size = sizes[element]
+        # Some pages hide their whole text until a script has run.
+        is_the_page = size.own > 0.5 * sizes[root].own or (
+            size.own > 120 and element.xpath("boolean(.//main | self::main)")
+        )
+        if not (is_the_page or (keep_hidden and size.prose)):
+            drop(element)
+    return banner
+
+
+def _keep_what_controls_say(root: HtmlElement) -> None:
+    """Turns into text the icons and controls that stand for words."""
+    for element in list(root.iter("svg", "select", "template", "textarea")):
+        tag, parent = element.tag, element.getparent()
+        if parent is None:  # it was inside one that has been emptied
+            continue
+        if tag == "svg":
+            label = element.get("aria-label") or element.findtext("title") or ""
+            element.clear(keep_tail=True)
+            element.set("aria-label", label)
+        elif tag == "template" and element.get("shadowrootmode"):
+            element.tag = "div"
+        elif tag == "textarea" and element.get("readonly") is not None:
+            element.tag = "pre"
+        elif tag == "select" and _is_in_sentence(element) and parent.tag in ("p", "td", "li"):
+            chosen = element.xpath(".//option[@selected]") or element.xpath(".//option")
+            words = text_of(chosen[0]) if chosen else ""
+            element.clear(keep_tail=True)
+            element.tag, element.text = "span", words
+
+
+def _is_in_sentence(element: HtmlElement) -> bool:
+    before = element.getprevious()
+    lead = element.getparent().text if before is None else before.tail
+    return bool(re.search(r"\w", f"{lead or ''}{element.tail or ''}"))
+
+
+def _is_authors_button(button: HtmlElement) -> bool:
+    """A word of a sentence, or a question that opens its answer, and not "Print this page"."""
+    parent = button.getparent()
+    if parent.tag in (*HEADINGS, "dt", "th") or _is_in_sentence(button):
+        return True
+    words = text_of(button)
+    opens = (
+        button.get("aria-controls")
+        or button.get("aria-expanded")
+        or _PANEL.search(button.get("class", ""))
+    )
+    if words.endswith(("?", "？")) or (opens and len(words) > 24):
+        button.tag = "summary"
+        return True
+    return False
+
+
+def _is_consent_banner(element: HtmlElement) -> bool:
+    classes = element.get("class", "")
+    return bool(
+        _CONSENT_BANNER.search(f"{element.get('id', '')} {classes}")
+        and "section" not in classes.split()  # a chapter of a manual may be about such banners
+        and next(element.iter("main", "article", "pre"), None) is None
+    )
+
+
+def _is_hidden(element: HtmlElement) -> bool:
+    if element.get("hidden") not in (None, "until-found"):
+        return True
+    if (style := element.get("style")) and _HIDING_STYLE.search(style):
+        return True
+    classes = element.get("class", "")
+    # `hidden md:block` and `d-none d-md-block` hide it only on a small screen.
+    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not re.search(r":|d-\w\w-", classes)
+
+
+def _opens(element: HtmlElement, panels: set[str]) -> bool:
+    """Whether it is a closed tab or answer, which the reader of the page can open."""
+    anchor = element.get("id", "")
+    if element.get("role") == "tabpanel" or anchor.startswith("S:"):  # React streams pages in these
+        return True
+    is_panel = anchor in panels or _PANEL.search(element.get("class", ""))
+    return bool(is_panel and element.tag in BLOCKS) or element.find(".//pre") is not None
+
+
+def _is_decoration(element: HtmlElement) -> bool:
+    tag, parent = element.tag, element.getparent()
+    if tag == "a" and element.get("href", "").startswith("#"):
+        if text_of(element) in _PERMALINK_TEXTS and element.find(".//img") is None:
+            if parent.tag in HEADINGS and not parent.get("id"):
+                parent.set("id", element.get("href")[1:])
+            return True
+        if parent.tag in HEADINGS:
+            element.tag = "span"
+            return False
+    if "user-select" in element.get("style", "") and re.fullmatch(r"\s*\d+\s*", element.text or ""):
+        return True  # a line's number, which cannot be selected so that it is not copied
+    classes = element.get("class", "").split()
+    if not _FOR_SCREEN_READERS.isdisjoint(classes):
+        # It may be all that a cell says, or the stroke of a fraction.
+        cell = next(element.iterancestors("td", "th"), None)
+        return text_of(element) not in ("/", "+", "-", "−", text_of(cell) or None)
+    if _DECORATION.isdisjoint(classes):
+        return False
+    if "gutter" in classes or tag == "td":
+        return bool(re.fullmatch(r"[\d ]*", text_of(element)))
+    return tag not in ("pre", "code", *HEADINGS) and element.find(".//code") is None

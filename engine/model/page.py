@@ -78,8 +78,16 @@ class BlockKind(StrEnum):
     CODE = "code"  # one span, with every space and line break
     TABLE = "table"
     FORMULA = "formula"  # one span, on a line of its own
+    FIGURE = "figure"  # a picture; its spans are its caption
     RULE = "rule"
     NOTE = "note"  # Seekpane's own words, saying what was left out here
+
+
+class Picture(NamedTuple):
+    url: str  # absolute; "" for one that has no address, such as a drawing in the page itself
+    alt: str = ""
+    width: int = 0  # as the page states it, or 0
+    height: int = 0
 
 
 class Block(NamedTuple):
@@ -94,6 +102,8 @@ class Block(NamedTuple):
     language: str = ""  # of code
     rows: tuple[tuple[Spans, ...], ...] = ()  # of a table; the first is its head
     anchor: str = ""  # the id by which a link's #fragment names it
+    picture: Picture | None = None  # of a figure
+    page: int = 0  # of a PDF, from 1, on which it begins
 
     @property
     def text(self) -> str:

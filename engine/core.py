@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from engine.library import Library
     from engine.phone.courier import Courier
     from engine.phone.fleet import Fleet
+    from engine.pictures.loader import Pictures
     from engine.reader.reader import Reader
     from engine.workbench.replaying import Replayer
     from engine.worker.parent import Worker
@@ -136,6 +137,12 @@ class Engine:
         from engine.reader.reader import Reader
 
         return Reader(self.fetcher, self.config, Cache(self.database), self.log, self.worker)
+
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from engine.pictures.loader import Pictures
+
+        return Pictures(self.fetcher, self.config)
 
     @cached_property
     def replayer(self) -> "Replayer":

@@ -33,6 +33,8 @@ class Wanted:
     deadline: float  # seconds, for all hops
     may_be_private: Callable[[str], bool] = lambda _: False  # is asked for each hop's link
     wants_body: Callable[[Exchange], bool] = lambda _: True
+    may_follow: Callable[[str], bool] = lambda _: True  # is asked for each redirect's link
+    sends_cookies: bool = True
 
 
 def route_for(config: Config, *, own_server: bool) -> Route:
@@ -66,9 +68,12 @@ class Fetcher:
                 wants_body=wanted.wants_body,
             )
             url = without_login(url).partition("#")[0]
-            request = build(config, url, headers=headers | cookie_header(url, exchanges))
+            cookies = cookie_header(url, exchanges) if wanted.sends_cookies else {}
+            request = build(config, url, headers=headers | cookies)
             exchanges.append(await self._transport.send(request, route, ends - time.monotonic()))
             url = _next_hop(exchanges[-1])
+            if url and not wanted.may_follow(url):
+                break
         if any(each.proxied or header(each.request.headers, "cookie") for each in exchanges):
             return await in_thread(_without_secrets, exchanges, config)
         return exchanges

@@ -34,6 +34,12 @@ def _proxy(text: str) -> str:
     return text
 
 
+def _pictures(text: str) -> str:
+    if text.lower() not in ("own-site", "all", "none", ""):
+        raise UsageError("Write own-site, all or none.")
+    return text.lower()
+
+
 def _bang_name(text: str) -> str:
     name = text.removeprefix("!").lower()
     if len(name.split()) != 1:
@@ -130,6 +136,13 @@ class Settings:
     )
     preview: bool = _setting(
         False, "privacy", "Preview as I move", "Fetches the page of each result as you select it."
+    )
+    pictures: str = _setting(
+        "own-site",
+        "privacy",
+        "Pictures that load by themselves",
+        "own-site, all or none. The others load on a click. A picture's site sees your address.",
+        _pictures,
     )
     read_private_addresses: bool = _setting(
         False,

@@ -1,7 +1,8 @@
 """A web page as the reader shows it: a verdict, and its text as plain blocks with no markup."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -140,6 +141,8 @@ class Page:
     next_url: str = ""  # where the text goes on
     everything: bool = False  # it was read with that option
     reader_version: int = READER_VERSION
+    # The bytes of the pictures that have been loaded, by their URLs. Saving the page keeps them.
+    pictures: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
 
     @property
     def is_article(self) -> bool:

@@ -78,7 +78,7 @@ class Reader:
     async def read_again(self, page: Page, options: ReadOptions) -> Page:
         """Reads the bytes that a page came from. Nothing is fetched or stored."""
         again = await self._judged(page.url, page.exchanges, Mask([]), options)
-        return replace(again, cached=page.cached)
+        return replace(again, cached=page.cached, pictures=page.pictures)
 
     async def passages(
         self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False

@@ -31,6 +31,7 @@ from ui.kit.icons import draw_icon
 from ui.kit.theme import px
 from ui.kit.widgets import tip
 from ui.reader.typesetter import Typesetter
+from ui.tabs.places import TextPlace
 
 WIDEST = 720
 # Of typesetting, before the window gets to paint and to read input. Laying it out doubles this.
@@ -103,8 +104,16 @@ class Article(QTextBrowser):
         self._arrive = arrive
         self._set_more()
 
-    def show_offset(self, offset: int) -> None:
-        self._arrive = lambda: self._scroll_to(offset)
+    @property
+    def marked(self) -> str:
+        return self._marked
+
+    @property
+    def place(self) -> TextPlace:
+        return TextPlace(above=self.verticalScrollBar().value())
+
+    def show_place(self, place: TextPlace) -> None:
+        self._arrive = lambda: self._scroll_to(place.above)
         self._set_more()
 
     def find_words(self, words: str, *, backwards: bool = False, again: bool = False) -> bool:

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections import deque
-from urllib.parse import unquote
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -11,21 +10,20 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from engine.base.errors import StoreError
 from engine.base.links import host_of, site_of
 from engine.base.messages import Message, in_window
-from engine.base.remedies import Action, offers
-from engine.formats import page as page_format
 from engine.model.page import Page, PageVerdict, ReadOptions
 from engine.model.quote import Quote
 from ui.common.saving import SaveButton, save_page
 from ui.common.wording import query_pattern
 from ui.context import Context, Latest
-from ui.kit import theme
 from ui.kit.commands import command
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import Choice, Label, Line, announce, box, column, row, tip
-from ui.reader.article import Article
+from ui.kit.widgets import Choice, Line, announce, column, row, tip
+from ui.reader.anchors import is_within, place_named
 from ui.reader.finder import Finder
-from ui.tabs.places import OpenPage, PageWish
+from ui.reader.ribbon import Ribbon
+from ui.reader.text_view import TextView
+from ui.tabs.places import OpenPage, PageWish, TextPlace
 
 MOST_BEHIND = 20
 _HEADINGS = {
@@ -61,28 +59,24 @@ class ReaderPane(QFrame):
         self.wanted = PageWish("")
         self.page: Page | None = None
         self._query = ""
-        self._behind: deque[tuple[PageWish, Page, int]] = deque(maxlen=MOST_BEHIND)
-        self.article, self.notice = Article(), Notice()
-        self.caution = Label(tone="warn", scale=theme.SMALL)
-        self._next = Tool("", "Next page", self._turn_page, scale=theme.SMALL)
+        self._behind: deque[tuple[PageWish, Page, TextPlace]] = deque(maxlen=MOST_BEHIND)
+        self.text, self.notice = TextView(context), Notice()
+        self._ribbon = Ribbon(self.toggle_everything, self._turn_page)
+        self.article, self.caution = self.text.article, self._ribbon.caution
         self._everything = Tool(
             "unfold-vertical", "Show everything", self.toggle_everything, labelled=False
         )
         self._everything.setCheckable(True)
-        self._offer = Tool("", "Show everything", self.toggle_everything, scale=theme.SMALL)
-        self._ribbon = box(row(self.caution, self._offer, self._next, stretch=[1]), "ribbon")
         self.finder = Finder(self.article)
         self._site = Line(bold=True, tone="text")
         self._back = Tool("arrow-left", "Back", self.back, labelled=False)
         self._markdown = Tool("file-text", "Copy as Markdown", self.copy_markdown, labelled=False)
         self._save = SaveButton(context, self.save, "plain", labelled=False)
         self._stack = QStackedWidget()
-        for each in (self.notice, self.article):
+        for each in (self.notice, self.text):
             self._stack.addWidget(each)
         self._lay_out()
-        self.article.followed.connect(self._follow)
-        self.article.opened.connect(context.browse)
-        self.article.copied.connect(lambda code: context.copy(code, "Copied the code."))
+        self.text.followed.connect(self._follow)
         self.article.left.connect(self.left)
         context.private_tab_closed.connect(lambda: self.finder.words.setText(""))
 
@@ -94,8 +88,9 @@ class ReaderPane(QFrame):
 
     @property
     def open_page(self) -> OpenPage:
-        scroll, trail = self.article.verticalScrollBar().value(), tuple(self._behind)
-        return OpenPage(self.wanted, self.page, scroll, self.caution.text(), self._query, trail)
+        page, place = self.page and self.text.with_pictures(self.page), self.article.place
+        query = self._query if self.article.marked or not page else ""
+        return OpenPage(self.wanted, page, place, self.caution.text(), query, tuple(self._behind))
 
     def resume(self, left: OpenPage) -> None:
         """Shows a tab's page as it was left. It is fetched only if it had not arrived."""
@@ -104,7 +99,7 @@ class ReaderPane(QFrame):
         self._behind.extend(left.trail)
         if left.page:
             self._present(left.page, left.caution)
-            self.article.show_offset(left.scroll)
+            self.article.show_place(left.place)
         else:
             self._load(left.wanted)
 
@@ -123,23 +118,25 @@ class ReaderPane(QFrame):
         self._reading.cancel()
         self._behind.clear()
         self.wanted, self.page = PageWish(""), None
-        self.article.present(None)
+        self.text.present(None)
 
     def back(self) -> None:
         if not self._behind:
             self.closed.emit()
             return
         self._reading.cancel()
-        self.wanted, page, offset = self._behind.pop()
-        self._present(page)
-        self.article.show_offset(offset)
+        self.wanted, page, place = self._behind.pop()
+        if page is not self.page:
+            self._present(page)
+        self.article.show_place(place)
 
     def save(self) -> None:
-        self._context.run(save_page(self._context, self.wanted.url, self.wanted.title, self.page))
+        page = self.page and self.text.with_pictures(self.page)
+        self._context.run(save_page(self._context, self.wanted.url, self.wanted.title, page))
 
     def copy_markdown(self) -> None:
-        if self.page and self.page.is_article:
-            self._context.copy(page_format.markdown(self.page), "Copied the page as Markdown.")
+        if self.page and (self.page.is_article or self.page.blocks):
+            self.text.copy_markdown(self.page)
 
     def toggle_everything(self) -> None:
         """Switches between the page's own text and all of it, with no request."""
@@ -156,7 +153,7 @@ class ReaderPane(QFrame):
             self._follow(self.page.next_url)
 
     def take_keyboard(self) -> None:
-        if self._stack.currentWidget() is self.article:
+        if self._stack.currentWidget() is self.text:
             self.article.setFocus()
         else:
             self.setFocus()
@@ -170,6 +167,7 @@ class ReaderPane(QFrame):
 
     def _lay_out(self) -> None:
         tools = (
+            *self.text.tools,
             Tool(
                 "external-link",
                 "Open in the browser",
@@ -195,6 +193,7 @@ class ReaderPane(QFrame):
             ("Send", lambda: self.sent.emit(self.link), "Ctrl+Return"),
             ("Open", lambda: self._context.browse(self.link), "Alt+O"),
             ("Show everything", self.toggle_everything, "Alt+A"),
+            ("Outline", self.text.toggle_outline, "Alt+T"),
             ("Next page", self._turn_page, "Alt+N"),
         ):
             action = command(self, text, act, key)
@@ -202,12 +201,16 @@ class ReaderPane(QFrame):
             self.addAction(action)
 
     def _follow(self, link: str) -> None:
-        page, (address, _, fragment) = self.page, link.partition("#")
-        if page is None:
+        if (page := self.page) is None:
             return
-        self._behind.append((self.wanted, page, self.article.verticalScrollBar().value()))
-        if address in (each.partition("#")[0] for each in (page.url, page.final_url)):
-            self.article.show_quote(_place_of(page, PageWish(f"#{fragment}")) or Quote(""))
+        place = place_named(page, link)
+        if is_within(page, link) and not place and link.partition("#")[2] not in ("", "top"):
+            browse = ("Open in the browser", lambda: self._context.browse(link))
+            self._context.tell("That part of the page is not in the text here.", "muted", browse)
+            return
+        self._behind.append((self.wanted, page, self.article.place))
+        if is_within(page, link):
+            self.article.show_quote(place) if place else self.article.show_place(TextPlace())
         else:  # the links of a private page that the user asked for may stay on its host
             trusted = (self.wanted.typed or self.wanted.anyway) and host_of(link) == host_of(
                 page.url
@@ -253,8 +256,8 @@ class ReaderPane(QFrame):
         self.page = page
         if page.is_article or page.blocks:
             is_whole = page.is_article and not page.partial
-            self._turn_to(self.article, caution or ("" if is_whole else page.message))
-            self.article.present(page, query_pattern(self._query))
+            self._turn_to(self.text, caution or ("" if is_whole else page.message))
+            self.text.present(page, query_pattern(self._query), self.wanted)
             if (place := _place_of(page, self.wanted)) is not None:
                 self.article.show_quote(place)
         else:
@@ -285,15 +288,13 @@ class ReaderPane(QFrame):
         focus = self.window().focusWidget()
         had_keyboard = focus is self or (focus is not None and self._stack.isAncestorOf(focus))
         self._stack.setCurrentWidget(content)
-        self.caution.say(in_window(caution))
-        page = self.page if content is self.article else None
-        self._next.setVisible(bool(page and page.next_url))
-        self._offer.setVisible(offers(caution, Action.SHOW_EVERYTHING))
-        self._ribbon.setVisible(bool(caution or (page and page.next_url)))
+        page = self.page if content is self.text else None
+        self._ribbon.present(caution, has_next=bool(page and page.next_url))
         self._everything.setEnabled(bool(page and _has_bytes(page)))
         self._everything.setChecked(bool(page and page.everything))
         self.finder.hide()
-        self._markdown.setEnabled(content is self.article)
+        for tool in (self._markdown, *self.text.tools):
+            tool.setEnabled(content is self.text)
         shown = (self.page and self.page.final_url) or self.wanted.url
         self._save.follow(self.wanted.url)
         self._site.setText(site_of(shown))
@@ -315,7 +316,4 @@ async def _saved_copy(context: Context, url: str) -> Page | None:
 
 def _place_of(page: Page, wanted: PageWish) -> Quote | None:
     """Where the wanted quote is in the page, or the start of the block that a #fragment names."""
-    if wanted.quote:
-        return wanted.quote.find_in(page.blocks)
-    fragment = unquote(wanted.url.partition("#")[2]) or None
-    return next((Quote("", n) for n, b in enumerate(page.blocks) if b.anchor == fragment), None)
+    return wanted.quote.find_in(page.blocks) if wanted.quote else place_named(page, wanted.url)

@@ -14,6 +14,14 @@ class ViewPlace(NamedTuple):
     scroll: int = 0
 
 
+class TextPlace(NamedTuple):
+    """The text at the top of the reader. Unlike a scroll position, it outlasts a new layout."""
+
+    block: int = -1  # -1 is the title
+    offset: int = 0  # in the block's text
+    above: int = 0  # how many pixels its line begins above the top of the view
+
+
 class PageWish(NamedTuple):
     url: str
     title: str = ""  # shown until the page gives its own
@@ -25,7 +33,7 @@ class PageWish(NamedTuple):
 class OpenPage(NamedTuple):
     wanted: PageWish
     page: Page | None  # None if it had not arrived
-    scroll: int
+    place: TextPlace
     caution: str
     query: str
-    trail: tuple[tuple[PageWish, Page, int], ...]  # the pages before it, with their scroll
+    trail: tuple[tuple[PageWish, Page, TextPlace], ...]  # the pages before it

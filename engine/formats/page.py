@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.base.text import dotted
 from engine.formats.plain import markdown_target
-from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
+from engine.model.page import Block, BlockKind, Page, Picture, Span, SpanKind, Spans
 
 _QUOTE = "> "
 # An underscore inside a word, and an ampersand that begins no entity, mean nothing to Markdown.
@@ -63,6 +63,9 @@ def in_parts(document: str, size: int) -> list[str]:
 
 
 def _plain(block: Block) -> str:
+    if block.picture:
+        mark = f"[Picture: {block.picture.alt}]" if block.picture.alt else "[Picture]"
+        block = block._replace(spans=(Span(f"{mark}\n" if block.spans else mark), *block.spans))
     return (
         f"{'  ' * (block.list_depth - 1)}{block.marker} {block.text}"
         if block.marker
@@ -122,7 +125,14 @@ def _block(block: Block) -> str:
     if block.kind is BlockKind.NOTE:
         return f"*\\[{_escaped(block.text)}\\]*"
     lines = (_BEGINS_BLOCK.sub(r"\1\\", _line(each), count=1) for each in _lines(block.spans))
-    return "\\\n".join(filter(None, lines))
+    image = _image(block.picture) if block.picture else ""
+    return "\\\n".join(filter(None, (image, *lines)))
+
+
+def _image(picture: Picture) -> str:
+    """A data: address is left out, since it would bury the text."""
+    url = "" if picture.url.startswith("data:") else picture.url
+    return f"![{_escaped(picture.alt)}]({markdown_target(url)})"
 
 
 def _lines(spans: Spans) -> list[list[Span]]:

@@ -10,7 +10,7 @@ from engine.base.scripts import WITHOUT_SPACES
 from engine.net.exchange import Exchange
 
 # Raise it when pages are read better. A saved page with a lower one is read again from its bytes.
-READER_VERSION = 1
+READER_VERSION = 2
 
 
 class PageVerdict(StrEnum):
@@ -65,7 +65,7 @@ class Span(NamedTuple):
     bold: bool = False
     italic: bool = False
     code: bool = False
-    link: str = ""  # http or https, and absolute
+    link: str = ""  # http or https, and absolute; or "#fragment" in a file that has no address
     struck: bool = False
     kind: str = SpanKind.TEXT
 
@@ -105,6 +105,13 @@ class Block(NamedTuple):
     anchor: str = ""  # the id by which a link's #fragment names it
     picture: Picture | None = None  # of a figure
     page: int = 0  # of a PDF, from 1, on which it begins
+    other_anchors: tuple[str, ...] = ()  # the ids of what else begins with it, or lies in it
+    is_aside: bool = False  # a story's figure, whose caption is no part of `Page.text`
+
+    @property
+    def anchors(self) -> tuple[str, ...]:
+        """Every id by which a link's #fragment names it."""
+        return (self.anchor, *self.other_anchors) if self.anchor else ()
 
     @property
     def text(self) -> str:
@@ -154,7 +161,7 @@ class Page:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, (each.text for each in self.blocks)))
+        return "\n\n".join(filter(None, (each.text for each in self.blocks if not each.is_aside)))
 
     @property
     def minutes(self) -> int:

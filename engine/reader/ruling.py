@@ -1,6 +1,7 @@
 """A verdict on a page, with its reasons."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from engine.base.messages import Message
@@ -24,9 +25,10 @@ class Ruling(NamedTuple):
 
 def article(url: str, rule: str, blocks: Sequence[Block], title: str) -> Page:
     """The verdict that a page has its text."""
-    title = title or next((clean(each.text) for each in blocks[:3] if each.level), "")
+    opening = list(islice((each for each in enumerate(blocks) if not each[1].picture), 3))
+    title = title or next((clean(each.text) for _, each in opening if each.level), "")
     # The title is shown above the text, so a heading that repeats it is not needed.
-    repeated = [n for n, each in enumerate(blocks[:3]) if each.level and clean(each.text) == title]
+    repeated = [n for n, each in opening if each.level and clean(each.text) == title]
     return Page(
         url,
         PageVerdict.ARTICLE,

@@ -45,6 +45,7 @@ def file_page(url: str, reply: Exchange, rule: str, blocks: list[Block]) -> Page
         ruling = Walls(blocks, {}, Metadata(title=text)).soft_wall()
     if ruling:
         return ruling.page(url)
-    headings = (clean(each.text) for each in blocks[:3] if each.level == 1)
+    opening = [each for each in blocks if not each.picture][:3]
+    headings = (clean(each.text) for each in opening if each.level == 1)
     page = article(url, rule, blocks, next(headings, file_name(url, reply)))
     return endings.cut_short(page) if endings.ends_inside_character(reply) else page

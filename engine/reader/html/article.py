@@ -15,7 +15,7 @@ from engine.reader.html.manuals import marked_text, without_menus
 from engine.reader.html.metadata import Metadata
 from engine.reader.html.questions import question_blocks
 from engine.reader.html.sizes import Sizes, measure
-from engine.reader.html.story import belongs, find_story, longest_run, remove_captions
+from engine.reader.html.story import belongs, find_story, longest_run, with_captions_aside
 from engine.reader.html.threads import read_thread
 from engine.reader.html.tree import FLOW, drop
 
@@ -44,8 +44,8 @@ def find_text(root: HtmlElement, about: Metadata) -> Text:
     scope = _scope(root, sizes)
     if story := find_story(scope, sizes, about.title, is_expected=about.is_article):
         remove_link_lists(story.element, sizes, in_story=True)
-        remove_captions(story.element, sizes)
-        return Text("extracted", to_blocks(story.element, about.base), story.left_out)
+        blocks = with_captions_aside(to_blocks(story.element, about.base))
+        return Text("extracted", blocks, story.left_out)
     remove_link_lists(scope, sizes, in_story=False)
     kept = measure(scope)[scope]
     is_listing = kept.headlines > 0.05 * kept.text or kept.prose < 0.5 * kept.text

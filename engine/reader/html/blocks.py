@@ -7,9 +7,10 @@ from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
 from engine.base.text import UNSAFE, clean, counted
-from engine.model.page import Block, BlockKind, Span, SpanKind, Spans, note
+from engine.model.page import Block, BlockKind, Picture, Span, SpanKind, Spans, note
 from engine.reader.html.code import code_block, is_code_block
 from engine.reader.html.inline import as_script, script_kind, styled, tidy
+from engine.reader.html.pictures import is_caption, picture_of
 from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, text_of
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 from engine.sources.parsing import absolute
@@ -21,6 +22,8 @@ _SET_APART = re.compile(
     r"display\s*:\s*(block|flex|grid|list-item)|\b(badge|d-block|block)(?![\w-])"
 )
 _PLAIN = Span("")
+_LONGEST_ICON_WORD = 20  # characters
+_PADDING = "\u200b\n \xa0"  # editors fill empty paragraphs with these
 _ROMAN = (
     ("m", 1000),
     ("cm", 900),
@@ -54,7 +57,10 @@ class _Writer:
         self._base = base
         self._spans: list[Span] = []
         self._list_depth = self._quote_depth = 0
-        self._marker = self._anchor = ""  # for the next block
+        self._marker = ""  # for the next block
+        self._anchors: list[str] = []  # for the next block
+        self._figures: list[Block] = []  # these wait for the end of the line that they stand in
+        self._image: HtmlElement | None = None  # of the last figure
         self._markers: dict[HtmlElement, str] = {}  # of the items of numbered lists
         self._in_one_block = False  # in a heading or a cell, where a paragraph is only a new line
         self._keeps_lines = False
@@ -65,28 +71,32 @@ class _Writer:
             self.end_block()
         if element.attrib:
             if anchor := element.get("id") or (tag == "a" and element.get("name")):
-                self._anchor = anchor if tag in BLOCKS else self._anchor or anchor
+                self._anchors.append(anchor)
             if tag == "a" and (href := element.get("href")):
                 style = style._replace(link=self._link(href))
             self._keeps_lines |= bool(
                 _KEEPS_LINES.search(f"{element.get('style')} {element.get('class')}")
             )
         style = styled(element, style)
-        if self._in_one_block or not self._as_block(element, style):
+        if tag in ("img", "svg") and (picture := picture_of(element, self._base)):
+            self._figure(element, picture)
+        elif self._in_one_block or not self._as_block(element, style):
             self._as_inline(element, style)
         if tag in BLOCKS:
             self.end_block()
         self._keeps_lines = kept_lines
 
     def end_block(self) -> None:
-        if not self._spans:
+        if self._in_one_block:
+            if self._spans and self._spans[-1].text != "\n":
+                self._spans.append(Span("\n"))
             return
-        if not self._in_one_block:
+        if self._spans:
             spans, self._spans = tidy(self._spans), []
-            if any(each.text.strip("\u200b\n \xa0") for each in spans):  # editors pad with these
+            if any(each.text.strip(_PADDING) for each in spans):
                 self._add(Block(BlockKind.PARAGRAPH, spans))
-        elif self._spans[-1].text != "\n":
-            self._spans.append(Span("\n"))
+        while self._figures:
+            self._add(self._figures.pop(0))
 
     def _as_block(self, element: HtmlElement, style: Span) -> bool:
         """Writes an element that makes blocks of its own kind. False for any other."""
@@ -95,6 +105,7 @@ class _Writer:
             self._add(Block(BlockKind.HEADING, self._as_one(element, style), level=int(tag[1])))
         elif is_code_block(element):
             self.end_block()
+            self._anchors += map(str, element.xpath(".//@id"))
             self._add(code_block(element))
         elif tag == "table" and is_data_table(element):
             self._table(element, style)
@@ -106,14 +117,49 @@ class _Writer:
             self._add(Block(BlockKind.FORMULA, (Span(element.text or "", kind=SpanKind.FORMULA),)))
         elif tag in ("li", "blockquote"):
             self._nested(element, style)
+        elif tag == "figure" and len(element) > 1 and element[0].tag == "figcaption":
+            self._captioned_above(element, style)
+        elif self._awaits_caption() and is_caption(element, self._image):
+            self._caption(element, style)
         else:
             return False
         return True
+
+    def _figure(self, image: HtmlElement, picture: Picture) -> None:
+        last = (self._figures or self.blocks)[-1:]
+        if picture.url and last and last[0].picture and last[0].picture.url == picture.url:
+            return  # one for each size of screen
+        if self._in_one_block and not picture.width:
+            self._text(_icon_words(image), _PLAIN)
+            if len(picture.alt) < _LONGEST_ICON_WORD:  # such as a tick in a cell
+                return
+        self._image = image
+        self._figures.append(Block(BlockKind.FIGURE, picture=picture))
+        if not any(each.text.strip(_PADDING) for each in self._spans[-2:]):
+            self.end_block()
+
+    def _awaits_caption(self) -> bool:
+        is_after_figure = bool(self.blocks and self.blocks[-1].picture)
+        return is_after_figure and not any(each.text.strip() for each in self._spans)
+
+    def _caption(self, element: HtmlElement, style: Span) -> None:
+        """Adds a line to the caption of the last figure."""
+        figure, caption = self.blocks.pop(), self._as_one(element, style)
+        spans = tidy((*figure.spans, Span("\n"), *caption)) if figure.spans else caption
+        self.blocks.append(self._anchored(figure._replace(spans=spans)))
+
+    def _captioned_above(self, figure: HtmlElement, style: Span) -> None:
+        """A picture's caption is written under it. That of a table or of code stays above."""
+        if figure.find(".//img") is not None and not (figure[0].tail or "").strip():
+            figure.append(figure[0])
+        self._children(figure, style)
 
     def _as_inline(self, element: HtmlElement, style: Span) -> None:
         tag = element.tag
         if tag == "br":
             self._spans.append(Span("\n"))
+            if self._figures:
+                self.end_block()
         elif tag == "tex":
             self._text(element.text, style._replace(kind=SpanKind.FORMULA))
         elif tag in ("sup", "sub", "span") and (kind := script_kind(element)):
@@ -158,13 +204,23 @@ class _Writer:
 
     def _link(self, href: str) -> str:
         link = absolute(href, self._base).replace(" ", "%20")
-        return link if len(link) < LONGEST_LINK and is_web_link(link) else ""
+        is_in_page = link.startswith("#") and link[1:].isprintable() and link != "#"
+        return link if len(link) < LONGEST_LINK and (is_in_page or is_web_link(link)) else ""
 
     def _add(self, block: Block) -> None:
-        if block.spans or block.rows or block.kind is BlockKind.RULE:
-            block = block._replace(list_depth=self._list_depth, quote_depth=self._quote_depth)
-            self.blocks.append(block._replace(marker=self._marker, anchor=self._anchor))
-            self._marker = self._anchor = ""
+        if block.spans or block.rows or block.picture or block.kind is BlockKind.RULE:
+            placed = block._replace(
+                list_depth=self._list_depth, quote_depth=self._quote_depth, marker=self._marker
+            )
+            self.blocks.append(self._anchored(placed))
+            self._marker = ""
+
+    def _anchored(self, block: Block) -> Block:
+        if not self._anchors:
+            return block
+        anchor, *others = dict.fromkeys((*block.anchors, *self._anchors))
+        self._anchors = []
+        return block._replace(anchor=anchor, other_anchors=tuple(others))
 
     def _as_one(self, element: HtmlElement, style: Span) -> Spans:
         spans, self._spans = self._gathered(element, style), []
@@ -198,10 +254,10 @@ class _Writer:
             else:
                 self.element(stray, style)
         self.end_block()
-        anchor, rows = self._anchor, list(table.iter("tr"))
+        rows = list(table.iter("tr"))
         grid = self._grid(rows[:MOST_TABLE_ROWS], style)
         widest = max(map(len, grid), default=0)
-        width, self._anchor = min(widest, MOST_TABLE_COLUMNS), anchor
+        width = min(widest, MOST_TABLE_COLUMNS)
         even = tuple((*cells[:width], *[()] * (width - len(cells))) for cells in grid)
         self._add(Block(BlockKind.TABLE, rows=even))
         for extra, noun in ((len(rows) - MOST_TABLE_ROWS, "row"), (widest - width, "column")):
@@ -215,6 +271,7 @@ class _Writer:
         for number, row in enumerate(rows):
             cells: list[Spans] = []
             own = list(row.iter("td", "th"))
+            self._anchors += filter(None, (each.get("id") for each in (row, *own)))
             for cell in (*own, None):
                 while above.get(len(cells), (-1,))[0] >= number:
                     cells.append(above[len(cells)][1])

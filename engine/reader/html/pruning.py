@@ -6,6 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from engine.reader.html.formulas import mark_formulas
+from engine.reader.html.pictures import reveal_pictures
 from engine.reader.html.sizes import measure
 from engine.reader.html.tree import BLOCKS, HEADINGS, drop, opening_tag, text_of
 
@@ -37,6 +38,7 @@ _PERMALINK_TEXTS = ("", "#", "¶", "§", "🔗", "\u200b", "↩", "↩\ufe0e", "
 def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
     """Returns the tag of a consent banner, if there was one."""
     mark_formulas(root)
+    reveal_pictures(root)
     _keep_what_controls_say(root)
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     panels = {
@@ -89,7 +91,7 @@ def _keep_what_controls_say(root: HtmlElement) -> None:
             continue
         if tag == "svg":
             label = element.get("aria-label") or element.findtext("title") or ""
-            element.clear(keep_tail=True)
+            element.text, element[:] = None, []
             element.set("aria-label", label)
         elif tag == "template" and element.get("shadowrootmode"):
             element.tag = "div"

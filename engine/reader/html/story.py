@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from engine.model.page import Block
 from engine.reader.html.clutter import Hint, hint_of, names_of
 from engine.reader.html.sizes import Sizes
-from engine.reader.html.tree import BLOCKS, FLOW, common_ancestor, drop, text_of
+from engine.reader.html.tree import BLOCKS, FLOW, common_ancestor, drop, is_inside, text_of
 
 SHORT_STORY, LONG_STORY = 400, 1200  # characters of prose in one run
 _BELONGS = re.compile(
     r"\b(ingredients?|footnotes?|endnotes?|references|faq|abstract|lead|standfirst|intro|chapo)\b"
 )
-_CAPTION = re.compile(r"(?i)caption|(photo|image|media)[-_]*(credit|description)")
 _MARKED_AS_STORY = (
     "boolean(ancestor-or-self::article[.//h1] | (ancestor-or-self::* | *)[@itemprop='articleBody'])"
 )
@@ -79,6 +79,8 @@ def find_story(scope: HtmlElement, sizes: Sizes, title: str, *, is_expected: boo
 def belongs(element: HtmlElement, sizes: Sizes, *, is_near: bool = True) -> bool:
     """Whether it is plainly the author's, although it stands beside the main text."""
     size = sizes[element]
+    if is_near and _is_figure(element, sizes):
+        return True
     if size.own < 10 or size.link_share > 0.5:
         return False
     if size.prose > max(120, 0.3 * size.text) and element.find(".//h1") is not None:
@@ -98,24 +100,21 @@ def belongs(element: HtmlElement, sizes: Sizes, *, is_near: bool = True) -> bool
     )
 
 
-def remove_captions(story: HtmlElement, sizes: Sizes) -> None:
-    """Pictures are not shown, so their captions would only interrupt a story."""
-    pictured = {
-        above
-        for image in story.iter("img", "picture")
-        for above in islice(image.iterancestors(), 4)
-    }
-    captions = {
-        each
-        for each in story.iterdescendants("figcaption", "div", "p", "span")
-        if (each.tag == "figcaption" or _CAPTION.search(each.get("class", "")))
-        and 0 < sizes[each].text < 700
-        and not pictured.isdisjoint((each, *islice(each.iterancestors(), 3)))
-    }
-    length = sum(sizes[each].text for each in captions if each.getparent() not in captions)
-    if 2 * length < sizes[story].text:  # in a gallery, the captions are the story
-        for each in captions:
-            drop(each)
+def _is_figure(element: HtmlElement, sizes: Sizes) -> bool:
+    """Whether it holds one picture and no text but a caption, as at the head of a story."""
+    images = list(islice(element.iter("img"), 2))
+    if len(images) != 1 or is_inside(images[0], "a") or hint_of(element):
+        return False
+    captions = sum(sizes[each].text for each in element.iter("figcaption"))
+    return sizes[element].text == captions
+
+
+def with_captions_aside(blocks: list[Block]) -> list[Block]:
+    """Captions interrupt a story. In a gallery, they are the story."""
+    captions = sum(len(each.text) for each in blocks if each.picture)
+    if not captions or 2 * captions >= sum(len(each.text) for each in blocks):
+        return blocks
+    return [each._replace(is_aside=True) if each.picture else each for each in blocks]
 
 
 def _paragraph_runs(scope: HtmlElement, sizes: Sizes) -> Runs:

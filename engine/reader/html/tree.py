@@ -66,6 +66,16 @@ def _shown_parts(element: HtmlElement) -> Iterator[str]:
         yield child.tail or ""
 
 
+def text_before(element: HtmlElement) -> str:
+    """The loose text between the element and the tag before it."""
+    previous = element.getprevious()
+    return (element.getparent().text if previous is None else previous.tail) or ""
+
+
+def is_inside(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
 def drop(element: HtmlElement) -> None:
     """Empties it where it stands. Taking it out would cost time in a long row of siblings."""
     is_block = element.tag in BLOCKS

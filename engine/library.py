@@ -16,6 +16,7 @@ from engine.base.threads import in_thread
 from engine.model.page import READER_VERSION, Page, ReadOptions
 from engine.model.saved import SavedPage
 from engine.store.database import Database
+from engine.store.kept_pictures import SAVED_PICTURES_MB, pictures_to_keep
 from engine.store.replacing import reason_to_keep
 from engine.store.saved import SavedStore
 
@@ -41,6 +42,7 @@ class Library(SavedStore):
         if not old or not old.exchanges or old.reader_version >= READER_VERSION:
             return old
         new = await self._read_again(old, ReadOptions(old.everything))
+        new = dataclasses.replace(new, pictures=old.pictures)
         if not new.is_article:
             return old
         with contextlib.suppress(StoreError):  # it is shown even if it cannot be stored
@@ -61,8 +63,15 @@ class Library(SavedStore):
             return Saving(await self.add(link), Message(kept, page.message), has_new_text=False)
         if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):
             return Saving(await self.add(link), f"{_KEPT} {reason}", has_new_text=False)
+        pictures, left_out = pictures_to_keep(page, old.pictures if old else {})
+        page = dataclasses.replace(page, pictures=pictures)
         saved = await self.add(link._replace(title=page.title or link.title), page)
         caution = f" {page.message}" if page.partial else ""
+        if left_out:
+            caution += (
+                f" Left out {counted(left_out, 'picture')}: "
+                f"a page keeps {SAVED_PICTURES_MB} MB of them."
+            )
         return Saving(saved, f"Saved to read offline.{caution}", has_new_text=True)
 
     async def readable_copy(self, url: str) -> Page | None:

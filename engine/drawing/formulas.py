@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+LONGEST_TEX = 5_000  # characters
+_DRAWN_SIZE = 24
+
 
 class Formula(NamedTuple):
     tex: str
@@ -28,10 +31,23 @@ def _draw(formula: Formula, size: float, colour: str) -> Drawing | None:
 
     import ziamath
 
+    from engine.drawing.mathml import to_mathml
+
+    if len(formula.tex) > LONGEST_TEX:
+        return None
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
     try:
-        svg = ziamath.Latex(formula.tex, size, color=colour, inline=not formula.display).svgxml()
+        mathml = to_mathml(formula.tex, formula.display)
+        mathml.set("mathcolor", "currentColor")
+        characters = "".join("".join(mathml.itertext()).split())
+        # ziamath will not shrink an index below a fixed size, so it draws at its own size.
+        math = ziamath.Math(mathml, _DRAWN_SIZE)
+        svg = math.svgxml()
     except Exception:  # the libraries raise many kinds for TeX that they do not know
         return None
-    _, top, width, height = map(float, svg.attrib["viewBox"].split())
-    return Drawing(ElementTree.tostring(svg), width, height, top + height)
+    if not characters or not all(map(math.font.glyphindex, characters)):
+        return None
+    _, top, width, height = (float(n) * size / _DRAWN_SIZE for n in svg.attrib["viewBox"].split())
+    svg.attrib |= {"width": f"{width:.2f}", "height": f"{height:.2f}", "fill": "currentColor"}
+    drawn = ElementTree.tostring(svg).replace(b"currentColor", colour.encode())
+    return Drawing(drawn, width, height, top + height)

@@ -1,8 +1,8 @@
-"""A saved page as it lies on disk: its record, and then the bytes that it was read from.
+"""A saved page as it lies on disk: its record, the bytes that it was read from, and its pictures.
 
-Each is a zlib stream of its own, so the text survives damage to the bytes. A block is stored by
-the names of its fields, and a span by their order. So a new kind, or a new last field with a
-default, needs no migration.
+The first two are zlib streams of their own and each picture has a checksum, so the text survives
+damage to the rest. A block is stored by the names of its fields, and a span by their order. So a
+new kind, or a new last field with a default, needs no migration.
 """
 
 import contextlib
@@ -15,9 +15,9 @@ import msgspec
 
 from engine.base.errors import DamagedRecord
 from engine.base.messages import in_window
-from engine.model.page import Block, BlockKind, Page, PageVerdict, Span
+from engine.model.page import Block, BlockKind, Page, PageVerdict, Picture, Span
 from engine.net.exchange import Exchange, Fault, Request
-from engine.store.records import DAMAGED, PageRecord, SourceRecord, pack, unpack
+from engine.store.records import DAMAGED, PageRecord, PictureRecord, SourceRecord, pack, unpack
 
 
 def pack_page(page: Page) -> bytes:
@@ -34,8 +34,13 @@ def pack_page(page: Page) -> bytes:
         everything=page.everything,
         reader_version=page.reader_version,
         source=_source_record(reply) if reply else None,
+        verdict=page.verdict,
+        pictures=tuple(
+            PictureRecord(url, len(data), zlib.crc32(data)) for url, data in page.pictures.items()
+        ),
     )
-    return pack(record) + (zlib.compress(reply.body) if reply else b"")
+    source = zlib.compress(reply.body) if reply else b""
+    return b"".join((pack(record), source, *page.pictures.values()))
 
 
 def unpack_page(url: str, blob: bytes) -> Page:
@@ -44,9 +49,10 @@ def unpack_page(url: str, blob: bytes) -> Page:
         blocks = msgspec.convert(list(map(_block_values, record.blocks)), tuple[Block, ...])
     except (ValueError, TypeError):
         raise DamagedRecord(DAMAGED) from None
+    is_known = record.verdict in list(PageVerdict)
     return Page(
         url=url,
-        verdict=PageVerdict.ARTICLE,
+        verdict=PageVerdict(record.verdict) if is_known else PageVerdict.ARTICLE,
         rule="saved",
         message=record.message,
         final_url=record.final_url,
@@ -60,6 +66,7 @@ def unpack_page(url: str, blob: bytes) -> Page:
         everything=record.everything,
         reader_version=record.reader_version,
         exchanges=_source(record, blob),
+        pictures=_pictures(record, blob),
     )
 
 
@@ -75,7 +82,19 @@ def _block_values(record: dict[str, Any]) -> list[Any]:
     values["kind"] = record.get("kind") if record.get("kind") in list(BlockKind) else "paragraph"
     values["spans"] = [span[:known] for span in values["spans"]]
     values["rows"] = [[[span[:known] for span in cell] for cell in row] for row in values["rows"]]
+    values["picture"] = values["picture"] and values["picture"][: len(Picture._fields)]
     return [values[name] for name in Block._fields]
+
+
+def _pictures(record: PageRecord, blob: bytes) -> dict[str, bytes]:
+    """The pictures that are whole. They end the blob."""
+    start, whole = len(blob) - sum(each.size for each in record.pictures), {}
+    for each in record.pictures:
+        data = blob[start : start + each.size]
+        if zlib.crc32(data) == each.crc:
+            whole[each.url] = data
+        start += each.size
+    return whole
 
 
 def _source_record(reply: Exchange) -> SourceRecord:

@@ -145,8 +145,16 @@ class SourceRecord(Struct):
     is_cut: bool = False
 
 
+class PictureRecord(Struct):
+    """Describes the bytes of a picture that is saved with its page."""
+
+    url: str
+    size: int
+    crc: int
+
+
 class PageRecord(Struct):
-    """A saved article."""
+    """A saved article, or a scanned PDF."""
 
     final_url: str
     title: str
@@ -159,6 +167,9 @@ class PageRecord(Struct):
     next_url: str = ""
     everything: bool = False
     reader_version: int = 0
+    verdict: str = "article"
+    page_count: int | None = None
+    pictures: tuple[PictureRecord, ...] = ()
     version: int = VERSION
 
 

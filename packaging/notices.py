@@ -48,8 +48,10 @@ def _of_package(name: str) -> str:
     package = metadata.distribution(name)
     texts = []
     for file in package.files or ():
-        if file.parts[0].endswith("-info") and _LICENCE_FILE.match(file.name):
-            texts.append(file.read_text())
+        # pypdfium2 has a folder of them, named after PDFium's parts.
+        if file.parts[0].endswith("-info") and any(map(_LICENCE_FILE.match, file.parts[1:])):
+            text = file.read_binary().decode(errors="replace")
+            texts.append(f"{file.name}\n\n{text}")
         elif file.name.endswith(".spdx.json") and "tools" not in file.name:
             texts += dict.fromkeys(_from_bill_of_materials(json.loads(file.read_text())))
     # Some wheels carry the name of their licence and not its text.

@@ -22,12 +22,16 @@ found = Analysis(
         (str(ROOT / "ui/kit/icons"), "ui/kit/icons"),
         (str(ROOT / "engine/sources/builtin/*.toml"), "engine/sources/builtin"),
         *collect_data_files("lucide", includes=["lucide.zip"]),
+        *collect_data_files("ziamath", includes=["fonts/*.ttf"]),
+        *collect_data_files("latex2mathml", includes=["*.txt"]),
+        *collect_data_files("publicsuffixlist", includes=["*.dat"]),
         # These ask for their own version when they are imported.
+        *copy_metadata("latex2mathml"),
         *copy_metadata("httpx2"),
         *copy_metadata("httpcore2"),
     ],
     hiddenimports=[f"app.cli.{name}" for name in COMMANDS]
-    + ["lucide"]
+    + ["lucide", "ziamath.fonts"]
     + collect_submodules("engine")
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),

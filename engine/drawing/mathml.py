@@ -11,6 +11,7 @@ from latex2mathml.symbols_parser import convert_symbol
 
 from engine.drawing.tex import Undrawable, plain_tex
 
+MOST_WORK = 20_000  # elements laid out
 _CHILDREN = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2)
 _CHILDREN |= {"msubsup": 3, "munderover": 3}
 # Shades that can be read in a light and in a dark theme. Any other colour becomes the theme's.
@@ -45,7 +46,24 @@ def to_mathml(tex: str, display: bool) -> Element:
         _set_font(element)
     for row in [each for each in math.iter() if each.tag in ("mrow", "mtd", "mstyle")]:
         _space_out(row, display)
+    _unwrap(math)
+    if _work(math) > MOST_WORK:
+        raise Undrawable("It is nested too deeply.")
     return math
+
+
+def _unwrap(element: Element) -> None:
+    """Removes the rows that hold one thing alone, each of which would double ziamath's work."""
+    for place, child in enumerate(list(element)):
+        _unwrap(child)
+        is_wrapper = child.tag == "mrow" and len(child) == 1 and not child.attrib
+        if is_wrapper and child[0].tag not in ("mo", "mstyle", "mspace"):
+            element[place] = child[0]
+
+
+def _work(element: Element) -> int:
+    """ziamath lays out the contents of each row twice."""
+    return 1 + sum(map(_work, element)) * (2 if element.tag in ("math", "mrow", "mtd") else 1)
 
 
 def _check(element: Element) -> None:

@@ -43,7 +43,7 @@ class Library(SavedStore):
             return old
         new = await self._read_again(old, ReadOptions(old.everything))
         new = dataclasses.replace(new, pictures=old.pictures)
-        if not new.is_article:
+        if not new.is_article and new.verdict is not old.verdict:
             return old
         with contextlib.suppress(StoreError):  # it is shown even if it cannot be stored
             await self.replace_text(saved, new)
@@ -58,7 +58,7 @@ class Library(SavedStore):
             raise UsageError("Only an http or https link can be saved.")
         link = SavedPage(page.url, title or page.url, time=time.time())
         old = await self.readable_copy(page.url)
-        if not page.is_article:
+        if not page.is_readable:
             kept = _KEPT if old else "Only the link is saved."
             return Saving(await self.add(link), Message(kept, page.message), has_new_text=False)
         if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):

@@ -48,6 +48,8 @@ def _draw(formula: Formula, size: float, colour: str) -> Drawing | None:
     if not characters or not all(map(math.font.glyphindex, characters)):
         return None
     _, top, width, height = (float(n) * size / _DRAWN_SIZE for n in svg.attrib["viewBox"].split())
+    if height > size * (15 + 4 * len(mathml.findall(".//mtr"))):  # a bracket has run away
+        return None
     svg.attrib |= {"width": f"{width:.2f}", "height": f"{height:.2f}", "fill": "currentColor"}
     drawn = ElementTree.tostring(svg).replace(b"currentColor", colour.encode())
     return Drawing(drawn, width, height, top + height)

@@ -41,6 +41,7 @@ def to_mathml(tex: str, display: bool) -> Element:
         element.text = html.unescape(element.text or "")
         if element.tag == "mo" and (code := convert_symbol(element.text)):  # as in \big\{
             element.text = chr(int(code, 16))
+        _group_base(element)
         _check(element)
         _mend(element)
         _set_font(element)
@@ -66,6 +67,15 @@ def _work(element: Element) -> int:
     return 1 + sum(map(_work, element)) * (2 if element.tag in ("math", "mrow", "mtd") else 1)
 
 
+def _group_base(element: Element) -> None:
+    """latex2mathml leaves a matrix and its brackets loose under an index, as three bases."""
+    if element.tag in ("msub", "msup", "msubsup") and len(element) > _CHILDREN[element.tag]:
+        base, indexes = Element("mrow"), _CHILDREN[element.tag] - 1
+        base.extend(element[:-indexes])
+        if len(base) == 3 and base[0].tag == base[2].tag == "mo":
+            element[:-indexes] = [base]
+
+
 def _check(element: Element) -> None:
     text = element.text or ""
     is_unknown_command = text.startswith("\\") and len(text) > 1
@@ -86,6 +96,9 @@ def _ends_in_power(element: Element) -> bool:
 
 def _mend(element: Element) -> None:
     text = element.text or ""
+    if element.tag in ("msub", "msup", "msubsup") and not element[0].get("fence"):
+        # WORKAROUND: ziamath makes brackets a page high around a stretchy sign with an index.
+        element[0].set("stretchy", "false")
     if colour := element.get("mathcolor"):
         element.set("mathcolor", _COLOURS.get(colour.lower(), "currentColor"))
     if element.tag in ("mo", "mi") and len(element):  # ziamath would draw nothing for \mathop{…}
@@ -126,7 +139,7 @@ def _set_font(element: Element) -> None:
 
 @cache
 def _letters() -> dict[tuple[str, str], str]:
-    """By font and plain letter: ("DOUBLE STRUCK", "R") gives ℝ."""
+    """By font and plain letter, such as ("DOUBLE STRUCK", "R")."""
     letters = {}
     for letter in map(chr, (*range(0x2102, 0x2135), *range(0x1D400, 0x1D800))):
         name = unicodedata.name(letter, "").replace("BLACK-LETTER", "FRAKTUR").replace("-", " ")
@@ -147,7 +160,8 @@ def _space_out(row: Element, display: bool) -> None:
             child.tag = _LIMITS[child.tag]
         if text in ("−", "+", "±") and before is not None and before.text in _BEFORE_A_SIGN:
             child.attrib |= {"form": "prefix", "lspace": "0", "rspace": "0"}
-        if base.tag in ("mo", "mi") and re.fullmatch(r"[a-zA-Z\s]{2,}", text):
+        is_name = base.tag == "mo" or (base.tag == "mi" and len(text) > 1)
+        if is_name and re.fullmatch(r"[a-zA-Z\s]+", text):
             if any(each.tag != "mo" for each in children[place + 1 : place + 2]):
                 row.insert(place + 1, Element("mspace", width="0.12em"))
             if before is not None and before.tag != "mo":

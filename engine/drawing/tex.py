@@ -25,6 +25,8 @@ _SAME_AS = {
     **dict.fromkeys((r"\bm", r"\pmb"), r"\boldsymbol"),
     **{f"\\{sign}": rf"\text{{&#{ord(sign)};}}" for sign in "_&#$%"},
     r"\mathrm": r"\mathrm ",  # latex2mathml draws \mathrm{d} in italics
+    **dict.fromkeys((r"\lvert", r"\rvert"), "|"),
+    **dict.fromkeys((r"\lVert", r"\rVert"), r"\|"),
     r"\bold": r"\mathbf",
     r"\Bbb": r"\mathbb",
     r"\mathds": r"\mathbb",
@@ -68,6 +70,7 @@ _ACCENTS = {
     },
     "underset": {"underline": "¯‾―_\u0332", "underbrace": "⏟︸"},
 }
+_ANGLES = {"<": r"\langle ", ">": r"\rangle "}
 _MATRIX = r"\\begin\{matrix\}(?:(?!\\(?:begin|end)).)*\\end\{matrix\}"
 _FENCED_MATRIX = re.compile(rf"(?<![a-z\\])([(\[|]|\\\{{)({_MATRIX})([)\]|]|\\\}})?")
 
@@ -83,6 +86,7 @@ def plain_tex(tex: str) -> str:
     tex = re.sub(r"\\not\s*([=<>]|\\[a-zA-Z]+)", _negated, tex)
     tex = _FENCED_MATRIX.sub(lambda m: rf"\left{m[1]}{m[2]}\right{m[3] or '.'}", tex)
     tex = re.sub(r"(\\left|\\right|\\[bB]igg?[lr]?)\s*\|\s*\1\s*\|", r"\1\\|", tex)
+    tex = re.sub(r"(\\left|\\right)\s*([<>])", lambda m: m[1] + _ANGLES[m[2]], tex)
     pieces: list[str] = []
     braces = tables = 0
     loose: set[str] = set()  # the marks of rows and columns that stand outside any table

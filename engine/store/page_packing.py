@@ -35,6 +35,7 @@ def pack_page(page: Page) -> bytes:
         reader_version=page.reader_version,
         source=_source_record(reply) if reply else None,
         verdict=page.verdict,
+        page_count=page.page_count,
         pictures=tuple(
             PictureRecord(url, len(data), zlib.crc32(data)) for url, data in page.pictures.items()
         ),
@@ -66,6 +67,7 @@ def unpack_page(url: str, blob: bytes) -> Page:
         everything=record.everything,
         reader_version=record.reader_version,
         exchanges=_source(record, blob),
+        page_count=record.page_count,
         pictures=_pictures(record, blob),
     )
 

@@ -22,6 +22,10 @@ def reason_to_keep(old: Page, new: Page) -> str:
     shared = _share(set(pairwise(before)), set(pairwise(now)))
     if new.partial and not (old.partial and size >= 1):
         return f"The new copy is not whole. {new.message}".strip()
+    if old.page_count and not new.page_count:
+        return "The link no longer gives a PDF."
+    if (new.page_count or 0) < (old.page_count or 0) * (SHORTEST if old.is_article else 1):
+        return f"The PDF now has only {new.page_count} of its {old.page_count} pages."
     if before == now:
         return ""
     if size < SHORTEST:

@@ -29,19 +29,20 @@ def draw_formulas(formulas: Sequence[Formula], size: float, colour: str) -> list
 def _draw(formula: Formula, size: float, colour: str) -> Drawing | None:
     from xml.etree import ElementTree
 
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Math
 
     from engine.drawing.mathml import to_mathml
 
     if len(formula.tex) > LONGEST_TEX:
         return None
-    ziamath.config.svg2 = False  # QtSvg has no <symbol>
+    config.svg2 = False  # QtSvg has no <symbol>
     try:
         mathml = to_mathml(formula.tex, formula.display)
         mathml.set("mathcolor", "currentColor")
         characters = "".join("".join(mathml.itertext()).split())
         # ziamath will not shrink an index below a fixed size, so it draws at its own size.
-        math = ziamath.Math(mathml, _DRAWN_SIZE)
+        math = Math(mathml, _DRAWN_SIZE)
         svg = math.svgxml()
     except Exception:  # the libraries raise many kinds for TeX that they do not know
         return None

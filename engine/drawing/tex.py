@@ -72,7 +72,9 @@ _ACCENTS = {
 }
 _ANGLES = {"<": r"\langle ", ">": r"\rangle "}
 _MATRIX = r"\\begin\{matrix\}(?:(?!\\(?:begin|end)).)*\\end\{matrix\}"
-_FENCED_MATRIX = re.compile(rf"(?<![a-z\\])([(\[|]|\\\{{)({_MATRIX})([)\]|]|\\\}})?")
+_FENCED_MATRIX = re.compile(
+    rf"(\\left\s*|\\right\s*|\\[bB]ig+[lr]?\s*)?(?<!\\)([(\[|]|\\\{{)({_MATRIX})([)\]|]|\\\}})?"
+)
 
 
 def plain_tex(tex: str) -> str:
@@ -84,7 +86,7 @@ def plain_tex(tex: str) -> str:
     tex = re.sub(r"\\begin\{eqnarray\*?\}", r"\\begin{array}{rcl}", tex)
     tex = re.sub(r"\\(overset|underset)\{\\?(\W|[_ˆˇ])\}", _accent, tex)
     tex = re.sub(r"\\not\s*([=<>]|\\[a-zA-Z]+)", _negated, tex)
-    tex = _FENCED_MATRIX.sub(lambda m: rf"\left{m[1]}{m[2]}\right{m[3] or '.'}", tex)
+    tex = _FENCED_MATRIX.sub(_stretched, tex)
     tex = re.sub(r"(\\left|\\right|\\[bB]igg?[lr]?)\s*\|\s*\1\s*\|", r"\1\\|", tex)
     tex = re.sub(r"(\\left|\\right)\s*([<>])", lambda m: m[1] + _ANGLES[m[2]], tex)
     pieces: list[str] = []
@@ -148,6 +150,12 @@ def _text(command: str, words: str) -> str:
             part = re.sub(r"[%&\d]", lambda m: f"&#{ord(m[0])};", part)
             parts.append(f"{command}{{{part}}}")
     return f"{{{''.join(parts)}}}"
+
+
+def _stretched(found: re.Match[str]) -> str:
+    """MathML's brackets grow with a matrix by themselves. TeX's have to be told."""
+    sized, opening, matrix, closing = found.groups()
+    return found[0] if sized else rf"\left{opening}{matrix}\right{closing or '.'}"
 
 
 def _accent(found: re.Match[str]) -> str:

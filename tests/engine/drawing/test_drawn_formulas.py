@@ -59,7 +59,7 @@ def test_a_formula_shows_its_characters_and_no_others(tex, text):
         (r"\color{black} x", "x"),
         ("∑_{i}x≤1", r"\sum_{i}x\le 1"),
         (r"\overset{¯}{x}", r"\overline{x}"),
-        (r"(\begin{matrix}1\\2\end{matrix})", r"\left(\begin{matrix}1\\2\end{matrix}\right)"),
+        (r"f(\begin{matrix}1\\2\end{matrix})", r"f\left (\begin{matrix}1\\2\end{matrix}\right)"),
     ],
 )
 def test_two_spellings_give_one_picture(tex, same):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.desktop import launch
 from app.desktop.instance import Wish
-from tests.support import kdeconnect, samples
+from tests.support import encyclopedia, kdeconnect, samples
 from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
@@ -24,7 +24,7 @@ from tests.support.services import (
 
 LABEL = (
     "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, and read."
+    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, and read."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (
@@ -45,6 +45,11 @@ TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 def reply(seen):
     """A verdict among the query's words picks that fixture, where the backend has one."""
     words = seen.query.lower().split()
+    if "oscillator" in words and seen.backend.startswith("ddg-html"):
+        link = f"http://{seen.headers['Host']}/encyclopedia/oscillator"
+        return samples.ddg_page(
+            [link], [(encyclopedia.TITLE, "Formulas, figures, notes and code.")]
+        )
     if made := samples.reply(seen):
         return made.but(delay=0.2)
     names = {path.name.split(".")[0] for path in (FIXTURES / seen.backend).iterdir()}
@@ -69,6 +74,7 @@ def laboratory(*, wall=True):
         services.serve("wiki", samples.wiki)
         services.serve("picture", samples.picture)
         services.serve("page", samples.page)
+        services.serve("encyclopedia", encyclopedia.reply)
         env = sealed_env(folder / "home", services)
         (folder / "home/sources").mkdir(parents=True)
         (folder / "home/sources/wiki.toml").write_text(samples.WIKI.replace("URL", services.url))

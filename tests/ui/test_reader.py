@@ -16,6 +16,7 @@ from tests.support import samples
 from tests.support.pages import PROSE, page_reply
 from tests.support.services import Reply
 from ui.reader.article import Article
+from ui.tabs.places import TextPlace
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def test_in_a_narrow_window_the_reader_replaces_the_list_and_escape_returns(user
     user.window.resize(800, 600)
     read(user, reader, "Down", "Space")
     assert not user.pane.isVisible()
-    user.press("Esc")
+    user.press("Esc", "Esc")  # the first takes the marks off the query's words
     assert QApplication.focusWidget() is user.pane.view
 
 
@@ -160,13 +161,13 @@ def test_private_mode_stores_nothing_of_a_page(user, reader, home):
 
 @pytest.mark.parametrize("before", ["", "Other words. " * 2000], ids=["short", "long"])
 def test_just_the_passage_is_highlighted_wherever_typesetting_pauses(qtbot, monkeypatch, before):
-    monkeypatch.setattr("ui.reader.article.STEP_SECONDS", -1)
+    monkeypatch.setattr("ui.reader.column.STEP_SECONDS", -1)
     texts = ["First."] * 5 + [f"{before}The passage.", "Later.", "Last."]
     blocks = tuple(Block(BlockKind.PARAGRAPH, (Span(each),)) for each in texts)
     article = Article()
     qtbot.addWidget(article)
     article.present(Page("https://example.org/", PageVerdict.ARTICLE, "", "", blocks=blocks))
-    article.show_quote(Quote("The passage.").find_in(blocks), offset=0)
+    article.show_quote(Quote("The passage.").find_in(blocks), TextPlace())
     qtbot.waitUntil(lambda: not article.loading)
     assert [each.cursor.selectedText() for each in article.extraSelections()] == ["The passage."]
 

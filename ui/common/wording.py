@@ -7,7 +7,14 @@ from datetime import date
 from engine.base.links import site_of
 from engine.base.scripts import CJK
 
-_TOO_COMMON = ("the", "and", "for", "how", "what", "with", "why")
+_TOO_COMMON = frozenset(
+    "about after all also and any are been before between but can could did does for from get had "
+    "has have her his how into its may not our should some than that the their them then there "
+    "these they this those use using versus was were what when where which who why will with would "
+    "you your das dem den der des die ein eine für ist mit und von wie aux dans est les par "
+    "pour que qui sur une como cómo con del las los para por qué una как для что это إلى على كيف "
+    "的 了 是 在 和 の は を に が".split()
+)
 
 
 def date_words(written: str | None) -> str:

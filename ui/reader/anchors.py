@@ -9,7 +9,7 @@ from engine.model.quote import Quote
 
 
 def is_within(page: Page, link: str) -> bool:
-    return link.partition("#")[0] in (each.partition("#")[0] for each in (page.url, page.final_url))
+    return link.partition("#")[0] in (e.partition("#")[0] for e in ("", page.url, page.final_url))
 
 
 def place_named(page: Page, link: str) -> Quote | None:
@@ -18,9 +18,10 @@ def place_named(page: Page, link: str) -> Quote | None:
     if not written:
         return None
     name, blocks = unquote(written), list(enumerate(page.blocks))
+    names = {name, written, f"user-content-{name}"}
     number = re.fullmatch(r"page=(\d{1,6})(&.*)?", name)
     found = (
-        [n for n, each in blocks if each.anchor in (name, written, f"user-content-{name}")]
+        [n for n, each in blocks if not names.isdisjoint(each.anchors)]
         or [n for n, each in blocks if number and each.page >= max(1, int(number[1]))]
         or [
             n

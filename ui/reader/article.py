@@ -1,174 +1,128 @@
-"""A page's text in a column of comfortable width, with a Copy button on each piece of code."""
+"""A page's text as the user handles it: links, figures, marked words, selecting and copying."""
 
-import time
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QMimeData, QPoint, QRect, QRectF, QRegularExpression, Qt, QUrl, Signal
 from PySide6.QtGui import (
-    QColor,
     QContextMenuEvent,
-    QFontMetrics,
     QGuiApplication,
-    QImage,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
+    QTextBlock,
 )
-from PySide6.QtWidgets import QFrame, QMenu, QTextBrowser, QTextEdit
+from PySide6.QtWidgets import QMenu
 
+from engine.formats import page as page_format
 from engine.model.page import Block, BlockKind, Page
-from engine.model.quote import Quote
-from ui.kit import theme
 from ui.kit.commands import command
-from ui.kit.drawing import rounded
-from ui.kit.icons import draw_icon
 from ui.kit.theme import px
 from ui.kit.widgets import tip
-from ui.reader.typesetter import Typesetter
-from ui.tabs.places import TextPlace
+from ui.reader import decorations, styles
+from ui.reader.column import Column
+from ui.reader.decorations import Shown
+from ui.reader.direction import runs_from_right
+from ui.reader.selection import Selection
+from ui.reader.text_map import PICTURE, Run
+from ui.reader.typesetter import Link
 
-WIDEST = 720
-# Of typesetting, before the window gets to paint and to read input. Laying it out doubles this.
-STEP_SECONDS = 0.004
 
-
-class Article(QTextBrowser):
+class Article(Column):
     followed = Signal(str)  # a link, to be read here
+    note_wanted = Signal(str, QRect)  # a link that may be a footnote's, and where it is
+    figure_pressed = Signal(int)  # its block's number
     opened = Signal(str)  # a link, for the browser
     copied = Signal(str)  # a piece of code
+    markdown_wanted = Signal()
     left = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("article")
-        self.setAccessibleName("The page's text")
-        self.setOpenLinks(False)
-        self.setUndoRedoEnabled(False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    def __init__(self, *, is_whole_page: bool = True) -> None:
+        super().__init__(is_whole_page=is_whole_page)
         self.anchorClicked.connect(self._follow)
-        self.highlighted.connect(lambda url: self.setToolTip(tip(self._link(url.toString()))))
-        self._page: Page | None = None
-        self._marked, self._look = "", (theme.colours(), theme.font())
-        self._setter: Typesetter | None = None
-        self._steps: Iterator[None] = iter(())
-        self._arrive: Callable[[], bool] = lambda: True  # scrolls, once enough has been set
-        self._quote = Quote("")  # what is highlighted
+        self.highlighted.connect(lambda url: self.setToolTip(tip(self._hint(url.toString()))))
+        self.marked = ""  # a pattern for the query's words
+        self.sought = ""  # the words in the find bar, which are marked instead
+        self.pictures: dict[str, Shown] = {}  # by URL
         self._buttons: list[tuple[QRect, str]] = []
-        self._timer = QTimer(self, interval=1)
-        self._timer.timeout.connect(self._set_more)
 
     @property
-    def loading(self) -> bool:
-        return self._timer.isActive()
+    def selection(self) -> Selection:
+        return Selection.of(self.textCursor(), self.map, self.blocks)
 
     def present(self, page: Page | None, marked: str = "") -> None:
-        self._page, self._marked, self._look = page, marked, (theme.colours(), theme.font())
-        self._arrive, self._quote = lambda: True, Quote("")
-        self.setExtraSelections([])
-        self.clear()
-        self.document().setDocumentMargin(px(4))
-        self.setTabStopDistance(QFontMetrics(theme.font(fixed=True)).horizontalAdvance("    "))
-        self._setter = Typesetter(self.document(), page, marked) if page else None
-        self._steps = self._setter.steps() if self._setter else iter(())
-        self._timer.start()
-        self._set_more()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.marked, self.sought = marked, ""
+        self.set_page(page)
 
-    def show_quote(self, quote: Quote, offset: int | None = None) -> None:
-        """Highlights the quote once its block has been set, and scrolls there or to `offset`."""
-        self._quote = quote
+    def marks_in_view(self) -> list[QRectF]:
+        sought = self.sought and f"(?i){QRegularExpression.escape(self.sought)}"
+        if not (sought or self.marked):
+            return []
+        pattern, scroll = (
+            QRegularExpression(sought or self.marked),
+            self.verticalScrollBar().value(),
+        )
+        paragraphs = {run.paragraph.position(): run.paragraph for run in self.runs_in_view(0.1)}
+        found = (a for each in paragraphs.values() for a in decorations.matches_in(each, pattern))
+        areas = (each.translated(0, -scroll) for each in found)
+        return [each for each in areas if each.intersects(self.viewport().rect())]
 
-        def arrive() -> bool:
-            # The next block must have begun too, or the highlight would grow as text is added.
-            if not self._setter or len(self._setter.starts) <= quote.block + self.loading:
-                return False
-            start, end = (
-                self._setter.position_of(quote.block, n) for n in (quote.start, quote.end)
-            )
-            self._highlight(start, end)
-            if offset is not None:
-                return self._scroll_to(offset)
-            top = self.cursorRect(self._cursor_at(start)).top() + self.verticalScrollBar().value()
-            if quote.text and top < self.viewport().height() * 0.6:  # in sight, below the title
-                return self._scroll_to(0)
-            return self._scroll_to(top - px(70 if quote.text else 8))
+    def unmark(self) -> bool:
+        """Takes the marks off the query's words. Returns whether any could be seen."""
+        were_seen = self.isVisible() and bool(self.marks_in_view())
+        self.marked = ""
+        self.viewport().update()
+        return were_seen
 
-        self._arrive = arrive
-        self._set_more()
+    def frame_of(self, picture: Run) -> QRect:
+        line = picture.paragraph.layout().lineAt(0)
+        top = self._area_of(picture.paragraph).top()
+        if not line.isValid():
+            return QRect()
+        left = self.cursorRect(self._cursor_at(picture.start)).left()
+        return QRect(left, top, round(line.naturalTextWidth()), round(line.ascent()))
 
-    @property
-    def marked(self) -> str:
-        return self._marked
-
-    @property
-    def place(self) -> TextPlace:
-        return TextPlace(above=self.verticalScrollBar().value())
-
-    def show_place(self, place: TextPlace) -> None:
-        self._arrive = lambda: self._scroll_to(place.above)
-        self._set_more()
-
-    def find_words(self, words: str, *, backwards: bool = False, again: bool = False) -> bool:
-        """Goes round at the end."""
-        flags = QTextDocument.FindFlag.FindBackward if backwards else QTextDocument.FindFlag(0)
-        start = self.textCursor() if again else self._cursor_at(self.textCursor().selectionStart())
-        around = self._cursor_at(self.document().characterCount() - 1 if backwards else 0)
-        found = (self.document().find(words, each, flags) for each in (start, around))
-        if hit := next((each for each in found if not each.isNull()), None):
-            self.setTextCursor(hit)
-        return hit is not None
-
-    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        return QImage()  # anything but an image here would make Qt look for the file itself
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        side = max(px(20), (self.width() - px(WIDEST) - 12) // 2)
-        if side != self.viewportMargins().left():
-            self.setViewportMargins(side, 0, side, 0)
-        super().resizeEvent(event)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if (
-            event.type() is QEvent.Type.StyleChange
-            and self._page
-            and self._look != (theme.colours(), theme.font())
-        ):
-            offset = (
-                self.verticalScrollBar().value()
-                * theme.font().pointSizeF()
-                / self._look[1].pointSizeF()
-            )
-            quote = self._quote
-            self.present(self._page, self._marked)
-            self.show_quote(quote, round(offset))
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Copies the page's own text, so that code is exact and 2^n does not become 2n."""
+        cursor, data = self.textCursor(), QMimeData()
+        head = self._cursor_at(cursor.selectionStart())
+        body = self.map.runs[0].paragraph.position() if self.map.runs else cursor.selectionEnd()
+        if head.position() < body:
+            head.setPosition(min(body, cursor.selectionEnd()), head.MoveMode.KeepAnchor)
+        parts = [head.selection().toPlainText().strip()]
+        if self.page and (blocks := self.selection.excerpt()):
+            bare = replace(self.page, title="", byline="", published=None, blocks=blocks)
+            parts.append(page_format.text(bare).removesuffix("\n"))
+        data.setText("\n\n".join(filter(None, parts)))
+        return data
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        seen = list(self._in_view())
+        runs = self.runs_in_view(0.1)
+        seen = list(self._decorated(runs))
+        page_way = bool(self._setter and self._setter.from_right)
         with QPainter(self.viewport()) as painter:
             for area, block in seen:
-                _paint_behind(painter, area, block)
+                way = block.kind is not BlockKind.CODE and runs_from_right(block.text, page_way)
+                indent = styles.list_indent(block, self.typography.size)
+                area.adjust(0 if way else indent, 0, -indent if way else 0, 0)
+                decorations.paint_behind(painter, area, block, from_right=way)
         super().paintEvent(event)
-        self._buttons = [
-            (_copy_button(area), block.text) for area, block in seen if block.kind is BlockKind.CODE
-        ]
         with QPainter(self.viewport()) as painter:
-            for area, _ in self._buttons:
-                rounded(painter, area, theme.colours().surface, theme.colours().line, radius=6)
-                draw_icon(
-                    painter,
-                    area.adjusted(px(6), px(6), -px(6), -px(6)),
-                    "copy",
-                    theme.colours().of("muted"),
-                )
+            decorations.paint_marks(painter, self.marks_in_view())
+            for run in runs:
+                if run.is_image and run.offset == PICTURE:
+                    self._paint_figure(painter, run)
+            self._buttons = [
+                (decorations.paint_copy_button(painter, area), block.text)
+                for area, block in seen
+                if block.kind is BlockKind.CODE and area.intersects(self.viewport().rect())
+            ]
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if self._buttons:  # they do not move with the text
+            self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Left and not event.modifiers():
@@ -185,16 +139,12 @@ class Article(QTextBrowser):
         self.viewport().setCursor(shapes.PointingHandCursor if acts else shapes.IBeamCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        point = event.position().toPoint()
-        elsewhere = (
-            event.button() is Qt.MouseButton.MiddleButton
-            or event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        )
-        if (
-            code := self._code_at(point)
-        ) is not None and event.button() is Qt.MouseButton.LeftButton:
+        point, buttons = event.position().toPoint(), Qt.MouseButton
+        with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        elsewhere = event.button() is buttons.MiddleButton or with_control
+        if (code := self._code_at(point)) is not None and event.button() is buttons.LeftButton:
             self.copied.emit(code)
-        elif elsewhere and (link := self._link(self.anchorAt(point))):
+        elif elsewhere and (link := self._link(self.anchorAt(point)).url):
             self.opened.emit(link)
         else:
             super().mouseReleaseEvent(event)
@@ -202,7 +152,7 @@ class Article(QTextBrowser):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if link := self._link(self.anchorAt(event.pos())):
+        if link := self._link(self.anchorAt(event.pos())).url:
             menu.addAction(command(menu, "&Read here", lambda: self.followed.emit(link)))
             menu.addAction(command(menu, "&Open in the browser", lambda: self.opened.emit(link)))
             menu.addAction(
@@ -210,90 +160,52 @@ class Article(QTextBrowser):
             )
         if self.textCursor().hasSelection():
             menu.addAction(command(menu, "&Copy", self.copy))
+        if self._is_whole_page:
+            menu.addAction(command(menu, "Copy as &Markdown", self.markdown_wanted.emit))
         menu.addAction(command(menu, "Select &all", self.selectAll))
         menu.popup(event.globalPos())
 
-    def _set_more(self) -> None:
-        ends, cursor = time.monotonic() + STEP_SECONDS, QTextCursor(self.document())
-        cursor.beginEditBlock()  # so that Qt lays out once, at its end
-        more = any(time.monotonic() > ends for _ in self._steps)
-        cursor.endEditBlock()
-        if not more:
-            self._timer.stop()
-        if self._arrive() or not more:
-            self._arrive = lambda: True
+    def _paint_figure(self, painter: QPainter, run: Run) -> None:
+        if picture := self.blocks[run.block].picture:
+            frame, cursor = self.frame_of(run), self.textCursor()
+            shown = self.pictures.get(picture.url, Shown())
+            decorations.paint_figure(painter, frame, picture.alt, shown)
+            if cursor.selectionStart() <= run.start < cursor.selectionEnd():
+                tint = self.palette().highlight().color()
+                tint.setAlpha(60)
+                painter.fillRect(frame, tint)
 
-    def _scroll_to(self, offset: int) -> bool:
-        if not self.loading:
-            self.document().size()  # Qt lays the end out lazily, and the scroll bar would be short
-        self.verticalScrollBar().setValue(offset)
-        return self.verticalScrollBar().value() >= offset
+    def _decorated(self, runs: list[Run]) -> Iterator[tuple[QRect, Block]]:
+        for number in dict.fromkeys(run.block for run in runs):
+            block = self.blocks[number]
+            if block.kind in (BlockKind.CODE, BlockKind.RULE) or block.quote_depth:
+                own = self.map.runs_of(number)
+                top, bottom = self._area_of(own[0].paragraph), self._area_of(own[-1].paragraph)
+                right = self.viewport().width() - px(5)
+                yield QRect(QPoint(px(4), top.top()), QPoint(right, bottom.bottom())), block
 
-    def _highlight(self, start: int, end: int) -> None:
-        cursor, selection, style = (
-            self._cursor_at(start),
-            QTextEdit.ExtraSelection(),
-            QTextCharFormat(),
-        )
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        style.setBackground(QColor(theme.colours().tint))
-        selection.cursor, selection.format = cursor, style
-        self.setExtraSelections([selection] if end > start else [])
-
-    def _cursor_at(self, position: int) -> QTextCursor:
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(min(position, self.document().characterCount() - 1))
-        return cursor
-
-    def _in_view(self) -> Iterator[tuple[QRect, Block]]:
-        seen = self.viewport().rect().adjusted(0, -px(40), 0, px(40))
-        top, bottom = (
-            self.cursorForPosition(each).position() for each in (seen.topLeft(), seen.bottomRight())
-        )
-        stretches = self._setter.decorated if self._setter else []
-        for start, end, block in stretches[
-            bisect_left(stretches, top, key=lambda each: each.end) :
-        ]:
-            if start > bottom:
-                break
-            first, last = (self.cursorRect(self._cursor_at(each)) for each in (start, end))
-            left = px(4) + px(26) * min(block.list_depth, 8)
-            yield (
-                QRect(QPoint(left, first.top()), QPoint(seen.right() - px(4), last.bottom())),
-                block,
-            )
+    def _area_of(self, paragraph: QTextBlock) -> QRect:
+        area = self.document().documentLayout().blockBoundingRect(paragraph).toRect()
+        return area.translated(0, -self.verticalScrollBar().value())
 
     def _code_at(self, point: QPoint) -> str | None:
         return next((code for area, code in self._buttons if area.contains(point)), None)
 
-    def _link(self, anchor: str) -> str:
-        return self._setter.links[int(anchor)] if self._setter and anchor.isdecimal() else ""
+    def _link(self, anchor: str) -> Link:
+        return self._setter.links[int(anchor)] if self._setter and anchor.isdecimal() else Link()
 
-    def _follow(self, anchor: QUrl) -> None:
-        if link := self._link(anchor.toString()):
-            self.followed.emit(link)
+    def _hint(self, anchor: str) -> str:
+        if not anchor.startswith(styles.FIGURE):
+            return self._link(anchor).url
+        picture = self.blocks[int(anchor.removeprefix(styles.FIGURE))].picture
+        note = self.pictures.get(picture.url, Shown()).note if picture else ""
+        return f"{picture.alt}\n{note}".strip() if picture else ""
 
-
-def _paint_behind(painter: QPainter, area: QRect, block: Block) -> None:
-    colours = theme.colours()
-    for depth in range(min(block.quote_depth, 6)):
-        painter.fillRect(
-            area.left() + depth * px(18),
-            area.top(),
-            px(3),
-            area.height() + px(8),
-            QColor(colours.edge),
-        )
-    if block.kind is BlockKind.CODE:
-        rounded(
-            painter,
-            area.adjusted(px(18) * min(block.quote_depth, 6), -px(10), 0, px(10)),
-            colours.window,
-            colours.line,
-        )
-    elif block.kind is BlockKind.RULE:
-        painter.fillRect(area.left(), area.center().y(), area.width(), 1, QColor(colours.line))
-
-
-def _copy_button(code: QRect) -> QRect:
-    return QRect(code.right() - px(31), code.top() - px(5), px(26), px(26))
+    def _follow(self, url: QUrl) -> None:
+        anchor = url.toString()
+        if anchor.startswith(styles.FIGURE):
+            self.figure_pressed.emit(int(anchor.removeprefix(styles.FIGURE)))
+        elif (link := self._link(anchor)).may_be_note and self._is_whole_page:
+            self.note_wanted.emit(link.url, self.cursorRect())
+        elif link.url:
+            self.followed.emit(link.url)

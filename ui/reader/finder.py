@@ -39,6 +39,7 @@ class Finder(QFrame):
         """Closes the find bar. Returns False if it was not open."""
         if was_open := self.isVisible():
             self._article.setFocus()
+            self._mark("")
             self.hide()
         return was_open
 
@@ -50,8 +51,13 @@ class Finder(QFrame):
         else:
             super().keyPressEvent(event)
 
+    def _mark(self, words: str) -> None:
+        self._article.sought = words
+        self._article.viewport().update()
+
     def _find(self, *, backwards: bool = False, again: bool = False) -> None:
         words = self.words.text()
+        self._mark(words)
         if words and self._article.find_words(words, backwards=backwards, again=again):
             count = self._article.toPlainText().lower().count(words.lower())
             self.said.say(counted(count, "match", "matches"), "muted")

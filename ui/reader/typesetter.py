@@ -5,184 +5,192 @@ Each step is small, so that a long page never holds up the window.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QRegularExpression, Qt
-from PySide6.QtGui import (
-    QColor,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
-    QTextLength,
-    QTextOption,
-    QTextTableFormat,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument, QTextOption
 
 from engine.base.text import dotted
+from engine.drawing.formulas import Formula
 from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
 from ui.common.wording import date_words
-from ui.kit import theme
-from ui.kit.drawing import is_right_to_left
 from ui.kit.theme import Tone, px
+from ui.reader import styles
+from ui.reader.direction import runs_from_right
+from ui.reader.selection import is_undrawn
+from ui.reader.styles import BODY, CODE, HEADINGS, SMALL
+from ui.reader.text_map import PICTURE, Run, TextMap
 
-BODY, CODE = 1.12, 0.95  # of the theme's body size
-HEADINGS = (1.55, 1.4, 1.22, 1.12, 1.12, 1.12)
 CODE_LINES, TABLE_CELLS, CHARACTERS = 40, 60, 6000  # at most, in one step
 LINE_BREAK = "\u2028"  # inside one of Qt's blocks
-_ALIGNMENT = QTextCharFormat.VerticalAlignment
-_HEIGHTS: dict[str, QTextCharFormat.VerticalAlignment] = {
-    SpanKind.RAISED: _ALIGNMENT.AlignSuperScript,
-    SpanKind.LOWERED: _ALIGNMENT.AlignSubScript,
-}
+_NOTE_NUMBER = re.compile(r"\[.{1,24}\]|\(?\d{1,3}\)?|[*†‡]+")
 
 
-class Stretch(NamedTuple):
-    """A part of the document that the view decorates."""
-
-    start: int
-    end: int
-    block: Block
-
-
-class Run(NamedTuple):
-    """A piece of a block's text, and where it stands in the block and in the document."""
-
-    block: int
-    offset: int
-    position: int
-    text: str
+class Link(NamedTuple):
+    url: str = ""
+    may_be_note: bool = False  # it looks like a footnote's number
 
 
 class Typesetter:
-    def __init__(self, document: QTextDocument, page: Page, marked: str) -> None:
-        """`marked` is a pattern for the words to highlight, or ""."""
-        self._cursor = QTextCursor(document)
-        self._page = page
-        self._marked = QRegularExpression(marked) if marked else None
+    def __init__(self, document: QTextDocument, page: Page, size: float) -> None:
+        """`size` is that of the text, where 1 is the usual."""
+        self._document, self._cursor = document, QTextCursor(document)
+        self.page, self._size = page, size
+        self.map = TextMap(document)
+        self.links: list[Link] = []  # an anchor in the document is an index into this
         self._fresh = True  # the cursor is in an empty block, which the next one can take
-        self._needs_room = False  # after a table, which has no margin of its own
-        self.starts: list[int] = []  # where each block that has been set begins
-        self.links: list[str] = []  # an anchor in the document is an index into this
-        self.decorated: list[Stretch] = []
-        self._runs: list[Run] = []
-        self._offset = 0  # of the next character, in the text of the block that is being set
+        self._number = -1  # of the block that is being set
+        self._offset = 0  # of the next character, in that block's text
+        prose = (b.text[:40] for b in page.blocks[:8] if b.kind is BlockKind.PARAGRAPH)
+        self.from_right = runs_from_right(" ".join(prose) or page.title)
 
-    def position_of(self, block: int, offset: int) -> int:
-        """Where a place in a block that has been set is in the document."""
-        run = self._runs[max(0, bisect_right(self._runs, (block, offset), key=lambda r: r[:2]) - 1)]
-        if run.block != block:
-            return self.starts[block]
-        # Qt counts in UTF-16, where a character such as an emoji takes two places.
-        return run.position + len(run.text[: offset - run.offset].encode("utf-16-le")) // 2
-
-    def steps(self) -> Iterator[None]:
-        self._set_head()
-        for block in self._page.blocks:
-            self.starts.append(self._cursor.position() + (not self._fresh))
-            self._offset = 0
+    def steps(self, *, with_title: bool = True) -> Iterator[None]:
+        if with_title:
+            self._set_head()
+        for number, block in enumerate(self.page.blocks):
+            self._number, self._offset = number, 0
             if block.kind is BlockKind.CODE:
                 yield from self._set_code(block)
-            elif block.kind is BlockKind.TABLE:
+            elif block.kind is BlockKind.TABLE and any(block.rows):
                 yield from self._set_table(block)
+            elif block.kind is BlockKind.HEADING:
+                self._set_heading(block)
+            elif block.kind is BlockKind.FORMULA:
+                self._begin(block, 6, 16, centred=True)
+                self._write([Span(block.text, kind=SpanKind.FORMULA)], BODY, display=True)
+            elif block.picture:
+                self._set_figure(block)
             else:
                 yield from self._set_text(block)
-            self._needs_room = block.kind is BlockKind.TABLE
-            if block.kind in (BlockKind.CODE, BlockKind.RULE) or block.quote_depth:
-                self.decorated.append(Stretch(self.starts[-1], self._cursor.position(), block))
             yield
 
     def _set_head(self) -> None:
-        page = self._page
-        self._begin(Block(BlockKind.HEADING), 4, 6, 108, page.title)
-        self._write([Span(page.title, bold=True)], 1.85)
-        self._begin(Block(BlockKind.PARAGRAPH), 0, 20)
-        day = date_words(page.published)
-        self._cursor.insertText(
-            dotted(page.byline, day, f"{page.minutes} min read"), _style(1, "muted")
-        )
+        page, from_right = self.page, runs_from_right(self.page.title, self.from_right)
+        self._begin(Block(BlockKind.HEADING), 0, 6, from_right=from_right, leading=2)
+        self._cursor.insertText(page.title, styles.text(Span("", bold=True), 1.9 * self._size))
+        self._begin(Block(BlockKind.PARAGRAPH), 0, 20, from_right=from_right)
+        parts = (page.byline, date_words(page.published), f"{page.minutes} min read")
+        # Each part is isolated, or its digits would join the Arabic beside them.
+        about = (f"\u2068{each}\u2069" if each and from_right else each for each in parts)
+        self._cursor.insertText(dotted(*about), styles.text(Span(""), self._size, "muted"))
+
+    def _set_heading(self, block: Block) -> None:
+        level = min(max(block.level, 1), 6)
+        self._begin(block, 28 if level < 3 else 20, 8, from_right=self._way(block), leading=2)
+        self._write([each._replace(bold=True) for each in block.spans], HEADINGS[level - 1])
 
     def _set_text(self, block: Block) -> Iterator[None]:
-        if block.kind is BlockKind.HEADING:
-            self._begin(block, 20, 8, 108, block.text)
-            self._write(
-                [each._replace(bold=True) for each in block.spans],
-                HEADINGS[min(max(block.level, 1), 6) - 1],
-            )
-            return
+        following = self.page.blocks[self._number + 1 : self._number + 2]
+        below = 5 if block.list_depth and following and following[0].marker else 14
         for number, spans in enumerate(_pieces(block.spans)):
-            self._begin(
-                block._replace(marker="") if number else block,
-                12 if self._needs_room or block.quote_depth else 0,
-                5 if block.list_depth else 12,
-                122,
-                block.text[:100],
-            )
+            shape = block._replace(marker="") if number else block
+            self._begin(shape, 0, below, from_right=self._way(block))
             self._write(spans, BODY, "warn" if block.kind is BlockKind.NOTE else "text")
             yield
+
+    def _set_figure(self, block: Block) -> None:
+        assert block.picture
+        self._offset, plain = PICTURE, block._replace(marker="")
+        self._begin(plain, 14, 6 if block.spans else 20, centred=True, leading=0)
+        self._note(self._cursor, "\ufffc").is_image = True
+        size = styles.stated_size(block.picture)
+        self._cursor.insertImage(styles.picture_frame(self._document, self._number, size))
+        if block.spans:
+            self._begin(plain, 0, 22, from_right=self._way(block), inset=24, leading=3)
+            if len(block.text) < 160:
+                style = self._cursor.blockFormat()
+                style.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+                self._cursor.setBlockFormat(style)
+            self._write(block.spans, SMALL, "muted")
 
     def _set_code(self, block: Block) -> Iterator[None]:
         pieces = re.findall(
             rf"(?:.{{0,{CHARACTERS}}}\n){{1,{CODE_LINES}}}|.{{{CHARACTERS}}}", f"{block.text}\n"
         )
         for number, piece in enumerate(pieces, 1):
-            above, below = 16 if number == 1 else 0, 24 if number == len(pieces) else 0
-            self._begin(block._replace(marker=""), above, below, 105, inset=14)
+            above, below = 22 if number == 1 else 0, 26 if number == len(pieces) else 0
+            self._begin(block._replace(marker=""), above, below, inset=14, leading=2)
             self._write([Span(piece.removesuffix("\n"))], CODE, fixed=True)
+            self.map.runs[-1].needs_colour = bool(block.language)
             self._offset += piece.endswith("\n")
             yield
 
     def _set_table(self, block: Block) -> Iterator[None]:
         """As several short tables with the same columns: Qt lays a table out again as a whole."""
-        columns = max(map(len, block.rows), default=0)
-        step = max(1, TABLE_CELLS // max(columns, 1))
-        for start in range(0, len(block.rows) if columns else 0, step):
+        columns = max(map(len, block.rows))
+        step = max(1, TABLE_CELLS // columns)
+        from_right = runs_from_right(block._replace(rows=block.rows[:3]).text, self.from_right)
+        shape, side = styles.table(block, columns, from_right=from_right), QTextBlockFormat()
+        edge = Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft
+        side.setAlignment(edge | Qt.AlignmentFlag.AlignAbsolute)
+        for start in range(0, len(block.rows), step):
             rows = block.rows[start : start + step]
             self._cursor.beginEditBlock()
-            table = self._cursor.insertTable(len(rows), columns, _table_format(block, columns))
+            table = self._cursor.insertTable(len(rows), columns, shape)
             for down, cells in enumerate(rows):
+                head = start + down == 0
                 for across, spans in enumerate(cells):
-                    cursor = table.cellAt(down, across).firstCursorPosition()
-                    head = start + down == 0
-                    self._write(
-                        [each._replace(bold=each.bold or head) for each in spans], 1, cursor=cursor
-                    )
+                    cell = table.cellAt(down, columns - 1 - across if from_right else across)
+                    cell.setFormat(styles.cell(head=head))
+                    cursor = cell.firstCursorPosition()
+                    cursor.setBlockFormat(side)
+                    self._note(cursor, "")
+                    bold = [each._replace(bold=True) for each in spans] if head else spans
+                    self._write(bold, SMALL, cursor=cursor)
                     self._offset += 1  # in the block's text, a tab or a line break ends a cell
+                self._offset += not cells
             self._cursor.movePosition(QTextCursor.MoveOperation.End)
             self._cursor.setBlockFormat(QTextBlockFormat())
             self._cursor.endEditBlock()
             yield
         self._fresh = False
 
+    def _way(self, block: Block) -> bool:
+        return runs_from_right("".join(each.text for each in block.spans[:20]), self.from_right)
+
     def _begin(
         self,
         block: Block,
         above: int,
         below: int,
-        spacing: int = 120,
-        text: str = "",
+        *,
+        from_right: bool = False,
+        centred: bool = False,
         inset: int = 0,
+        leading: int = 6,
     ) -> None:
-        style, hang = QTextBlockFormat(), px(26)
-        indent = hang * min(block.list_depth, 8) + px(18) * min(block.quote_depth, 6) + px(inset)
-        backwards = is_right_to_left(text)
-        style.setLayoutDirection(
-            Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight
-        )
-        style.setLeftMargin(0 if backwards else indent)
-        style.setRightMargin(indent if backwards else px(inset) * 2.5)
-        style.setTopMargin(px(above))
-        style.setBottomMargin(px(below))
-        style.setLineHeight(spacing, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        style, ways = QTextBlockFormat(), Qt.LayoutDirection
+        indent = styles.indent(block, self._size) + px(inset)
+        style.setLayoutDirection(ways.RightToLeft if from_right else ways.LeftToRight)
+        style.setLeftMargin(px(inset) if from_right else indent)
+        room = px(36 if block.kind is BlockKind.CODE else inset)  # for the Copy button
+        style.setRightMargin(indent if from_right else room)
+        style.setTopMargin(px(above * self._size))
+        style.setBottomMargin(px(below * self._size))
+        # A fixed gap, since a proportional one would grow with a picture or a tall formula.
+        gap = QTextBlockFormat.LineHeightTypes.LineDistanceHeight
+        style.setLineHeight(px(leading * self._size), gap.value)
+        if centred and not block.marker:
+            style.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         if block.marker:
+            hang = px(styles.HANG * self._size)
             style.setTextIndent(-hang)
             style.setTabPositions([QTextOption.Tab(hang, QTextOption.TabType.LeftTab)])
         (self._cursor.setBlockFormat if self._fresh else self._cursor.insertBlock)(style)
         self._fresh = False
         if block.marker:
-            self._cursor.insertText(f"{block.marker}\t", _style(BODY, "muted"))
+            muted = styles.text(Span(""), BODY * self._size, "muted")
+            self._cursor.insertText(f"{block.marker}\t", muted)
+        if self._number >= 0:
+            self._note(self._cursor, "")
+
+    def _note(self, cursor: QTextCursor, text: str) -> Run:
+        """Enters in the map the text that is about to be written at the cursor."""
+        run = Run(self._number, self._offset, text, cursor.block(), cursor.positionInBlock())
+        self.map.add(run)
+        self._offset += len(text)
+        return run
 
     def _write(
         self,
@@ -191,50 +199,25 @@ class Typesetter:
         tone: Tone = "text",
         *,
         fixed: bool = False,
+        display: bool = False,
         cursor: QTextCursor | None = None,
     ) -> None:
         cursor = cursor or self._cursor
         for span in spans:
-            if span.kind == SpanKind.MARK and span.text.strip() not in ("", "[", "]"):
-                self._offset += len(span.text)  # the style that it stands for is drawn instead
+            if is_undrawn(span):
+                self._offset += len(span.text)
                 continue
-            style = _style(
-                scale * (0.88 if span.code and not fixed else 1),
-                "link" if span.link else tone,
-                bold=span.bold,
-                fixed=fixed or span.code or span.kind == SpanKind.FORMULA,
-            )
-            style.setFontItalic(span.italic)
-            style.setFontStrikeOut(span.struck)
-            style.setVerticalAlignment(_HEIGHTS.get(span.kind, _ALIGNMENT.AlignNormal))
-            if span.code and not fixed:
-                style.setBackground(QColor(theme.colours().hover))
+            style = styles.text(span, scale * self._size, tone, fixed=fixed)
             if span.link:
                 style.setAnchor(True)
                 style.setAnchorHref(str(len(self.links)))
-                self.links.append(span.link)
-            text = span.text.replace("\n", LINE_BREAK)
-            start = cursor.position()
-            self._runs.append(Run(len(self.starts) - 1, self._offset, start, text))
-            self._offset += len(text)
-            cursor.insertText(text, style)
-            self._mark(text, start)
-
-    def _mark(self, text: str, start: int) -> None:
-        matches = self._marked.globalMatch(text) if self._marked else None
-        while matches and matches.hasNext():
-            match, cursor, style = matches.next(), QTextCursor(self._cursor), QTextCharFormat()
-            style.setBackground(QColor(theme.colours().mark))
-            cursor.setPosition(start + match.capturedStart())
-            cursor.setPosition(start + match.capturedEnd(), QTextCursor.MoveMode.KeepAnchor)
-            cursor.mergeCharFormat(style)
-
-
-def _style(scale: float, tone: Tone, *, bold: bool = False, fixed: bool = False) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setFont(theme.font(scale, bold=bold, fixed=fixed))
-    style.setForeground(theme.colours().of(tone))
-    return style
+                is_number = span.kind == SpanKind.RAISED or _NOTE_NUMBER.fullmatch(span.text)
+                self.links.append(Link(span.link, bool(is_number)))
+            # Qt would begin a paragraph at each of these.
+            run = self._note(cursor, re.sub("[\n\r\u2029\ufdd0\ufdd1]", LINE_BREAK, span.text))
+            if span.kind == SpanKind.FORMULA and 0 < len(span.text) < CHARACTERS:
+                run.formula = Formula(span.text, display)
+            cursor.insertText(run.text, style)
 
 
 def _pieces(spans: Spans) -> Iterator[list[Span]]:
@@ -248,19 +231,3 @@ def _pieces(spans: Spans) -> Iterator[list[Span]]:
             piece.append(span._replace(text=text))
             size += len(text)
     yield piece
-
-
-def _table_format(block: Block, columns: int) -> QTextTableFormat:
-    sizes = [8] * columns
-    for cells in block.rows[:50]:
-        for at, spans in enumerate(cells):
-            sizes[at] = max(sizes[at], min(40, sum(len(each.text) for each in spans)))
-    percent, style = QTextLength.Type.PercentageLength, QTextTableFormat()
-    style.setColumnWidthConstraints(
-        [QTextLength(percent, 100 * each / sum(sizes)) for each in sizes]
-    )
-    style.setBorderCollapse(True)
-    style.setBorder(1)
-    style.setBorderBrush(QColor(theme.colours().line))
-    style.setCellPadding(px(6))
-    return style

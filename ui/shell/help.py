@@ -19,6 +19,8 @@ UNLISTED_KEYS = (
     ("Search, from the query box", "Enter"),
     ("Go from the query to the results", "Down"),
     ("Select several results", "Shift+Down"),
+    ("Show the outline, in the reader", "Alt+T"),
+    ("Copy the page or the selection as Markdown, in the reader", "Ctrl+Shift+C"),
     ("Tick the selected phone", "Space"),
     ("Delete the selected past search", "Del"),
 )

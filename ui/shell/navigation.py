@@ -29,7 +29,8 @@ class Navigation(QObject):
         elif space.completion.dismiss() or (reader and reader.finder.dismiss()):
             return
         elif reader:
-            reader.closed.emit()
+            if not reader.text.dismiss():
+                reader.closed.emit()
         elif space.tab.busy:
             space.tab.cancel()
         elif self._pages.shown is not PageId.SEARCH:

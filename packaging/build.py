@@ -12,6 +12,14 @@ ROOT = Path(__file__).parents[1]
 DIST = ROOT / ("dist/windows" if sys.platform == "win32" else "dist")
 WORK = ROOT / ("build/windows" if sys.platform == "win32" else "build/pyinstaller")
 LARGEST_MB = 160
+# Only these lose their symbols. strip can break a wheel's library that patchelf has rewritten.
+STRIPPED = (
+    "libpython*",
+    "python3*/lib-dynload/*.so",
+    "pypdfium2_raw/libpdfium.so",
+    "cryptography/hazmat/bindings/*.so",
+    "selectolax/*.so",
+)
 
 
 def main() -> None:
@@ -21,7 +29,7 @@ def main() -> None:
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True)
     bundle = DIST / "seekpane"
     if sys.platform == "linux":
-        _strip_python(bundle / "_internal")
+        _strip(bundle / "_internal")
     size = sum(each.lstat().st_size for each in bundle.rglob("*"))
     print(f"{bundle}: {size / 1e6:.0f} MB")
     if size > LARGEST_MB * 1e6:
@@ -31,9 +39,8 @@ def main() -> None:
         print(f"{package}: {package.stat().st_size / 1e6:.0f} MB")
 
 
-def _strip_python(folder: Path) -> None:
-    """Only Python's own: strip can break the libraries in wheels, which patchelf has rewritten."""
-    files = [*folder.glob("libpython*"), *folder.glob("python3*/lib-dynload/*.so")]
+def _strip(folder: Path) -> None:
+    files = [each for pattern in STRIPPED for each in folder.glob(pattern)]
     if files:
         subprocess.run(["strip", "--strip-unneeded", *files], check=True)
 

@@ -10,7 +10,6 @@ UNUSED_MODULES = [
     *("httpx._main", "PySide6.QtDBus"),
     # The MCP server speaks over standard input and output, and needs no web server.
     *("uvicorn", "click", "mcp.cli", "httpx2._main", "rich"),
-    *("pygments.formatters", "pygments.styles", "pygments.cmdline"),  # only its lexers are used
     *("lxml.objectify", "lxml.isoschematron", "lxml.html.diff", "lxml.html._difflib", "lxml.sax"),
     *("tkinter", "unittest", "pydoc", "pdb", "doctest", "readline", "curses", "xmlrpc"),
     *("setuptools", "pkg_resources", "distutils", "pip"),

@@ -19,11 +19,14 @@ TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 
 def fold(text: str) -> str:
     """Removes case and accents, and makes a word of each character of an unspaced script."""
-    if text.isascii():
-        return text
+    return text if text.isascii() else re.sub(UNSPACED, r" \g<0> ", without_accents(text))
+
+
+def without_accents(text: str) -> str:
+    """Also in lower case."""
     apart = unicodedata.normalize("NFKD", clean(text)).casefold()
     bare = re.sub(_OPTIONAL, "", apart.replace("и\u0306", "й"))  # й is a letter of its own
-    return re.sub(UNSPACED, r" \g<0> ", unicodedata.normalize("NFC", bare).translate(_LETTERS))
+    return unicodedata.normalize("NFC", bare).translate(_LETTERS)
 
 
 def prefix_phrases(text: str) -> str:

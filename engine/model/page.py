@@ -30,6 +30,7 @@ class PageVerdict(StrEnum):
     UNREADABLE = "unreadable"
     TIMEOUT = "timeout"
     NETWORK = "network"
+    SCANNED = "scanned"
 
     @property
     def words(self) -> str:
@@ -106,12 +107,13 @@ class Block(NamedTuple):
     picture: Picture | None = None  # of a figure
     page: int = 0  # of a PDF, from 1, on which it begins
     other_anchors: tuple[str, ...] = ()  # the ids of what else begins with it, or lies in it
-    is_aside: bool = False  # a story's figure, whose caption is no part of `Page.text`
+    is_aside: bool = False  # shown, but no part of `Page.text`: a story's figure, a video's link
 
     @property
     def anchors(self) -> tuple[str, ...]:
         """Every id by which a link's #fragment names it."""
         return (self.anchor, *self.other_anchors) if self.anchor else ()
+    page_turns: tuple[int, ...] = ()  # where in its text each later page of a PDF begins
 
     @property
     def text(self) -> str:
@@ -125,6 +127,10 @@ def note(text: str) -> Block:
 
 class ReadOptions(NamedTuple):
     everything: bool = False  # all the page's text in order, menus too
+    password: str = ""  # of a PDF
+
+    def __repr__(self) -> str:
+        return f"ReadOptions(everything={self.everything})"  # never the password
 
 
 USUAL = ReadOptions()
@@ -148,12 +154,18 @@ class Page:
     next_url: str = ""  # where the text goes on
     everything: bool = False  # it was read with that option
     reader_version: int = READER_VERSION
+    page_count: int | None = None  # of a PDF
     # The bytes of the pictures that have been loaded, by their URLs. Saving the page keeps them.
     pictures: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
 
     @property
     def is_article(self) -> bool:
         return self.verdict is PageVerdict.ARTICLE
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the reader can show it: as text, or as the drawn pages of a scan."""
+        return self.is_article or self.verdict is PageVerdict.SCANNED
 
     @property
     def http_status(self) -> int | None:

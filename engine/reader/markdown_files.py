@@ -6,8 +6,10 @@ tag counts as HTML only if it formats text and is used as a tag. Any other is sh
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable
 
+from lxml.html import HtmlElement
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -40,8 +42,19 @@ def read(url: str, reply: Exchange, _: ReadOptions) -> Page:
     text = text_of_file(reply)
     root = tree.parse(_as_html(text))
     prune(root)
+    _name_headings(root)
     page = file_page(url, reply, "markdown-text", to_blocks(root, reply.request.url))
     return endings.cut_short(page) if endings.markdown_ends_early(reply, text) else page
+
+
+def _name_headings(root: HtmlElement) -> None:
+    """Gives each heading the id that GitHub gives it, which is what the file's links use."""
+    seen: Counter[str] = Counter()
+    for heading in root.iter(*tree.HEADINGS):
+        name = re.sub(r"[^\w -]", "", tree.text_of(heading).lower()).replace(" ", "-")
+        if name and not heading.get("id"):
+            heading.set("id", f"{name}-{seen[name]}" if seen[name] else name)
+            seen[name] += 1
 
 
 def _as_html(text: str) -> str:

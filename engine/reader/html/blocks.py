@@ -1,17 +1,18 @@
 """Turns HTML into blocks. Nothing of the markup survives but its meaning and http(s) links."""
 
 import re
-import string
 
 from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
-from engine.base.text import UNSAFE, clean, counted
+from engine.base.text import UNSAFE, counted
 from engine.model.page import Block, BlockKind, Picture, Span, SpanKind, Spans, note
 from engine.reader.html.code import code_block, is_code_block
+from engine.reader.html.controls import LONGEST_ICON_WORD, words_for
 from engine.reader.html.inline import as_script, script_kind, styled, tidy
-from engine.reader.html.pictures import is_caption, picture_of
-from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, text_of
+from engine.reader.html.numbering import markers_of
+from engine.reader.html.pictures import VIDEO_TAG, is_caption, picture_of
+from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, look_of, number_in, text_of
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 from engine.sources.parsing import absolute
 
@@ -21,24 +22,12 @@ _KEEPS_LINES = re.compile(r"white-space\s*:\s*(pre|break-spaces)|\bwhitespace-pr
 _SET_APART = re.compile(
     r"display\s*:\s*(block|flex|grid|list-item)|\b(badge|d-block|block)(?![\w-])"
 )
+_NUMBER = re.compile(r"[$€£]?\d")
 _PLAIN = Span("")
-_LONGEST_ICON_WORD = 20  # characters
 _PADDING = "\u200b\n \xa0"  # editors fill empty paragraphs with these
-_ROMAN = (
-    ("m", 1000),
-    ("cm", 900),
-    ("d", 500),
-    ("cd", 400),
-    ("c", 100),
-    ("xc", 90),
-    ("l", 50),
-    ("xl", 40),
-    ("x", 10),
-    ("ix", 9),
-    ("v", 5),
-    ("iv", 4),
-    ("i", 1),
-)
+_LONGEST_REPEATED_CELL = 80  # characters
+_SEPARATE_TAGS = ("a", "label", "button", "time", "kbd")
+_ROW_OF_BOXES = re.compile(r"display\s*:\s*(inline-)?(flex|grid)|\b(flex|grid)(?![\w-])")
 
 
 def to_blocks(element: HtmlElement, base: str) -> list[Block]:
@@ -74,9 +63,7 @@ class _Writer:
                 self._anchors.append(anchor)
             if tag == "a" and (href := element.get("href")):
                 style = style._replace(link=self._link(href))
-            self._keeps_lines |= bool(
-                _KEEPS_LINES.search(f"{element.get('style')} {element.get('class')}")
-            )
+            self._keeps_lines |= bool(_KEEPS_LINES.search(look_of(element)))
         style = styled(element, style)
         if tag in ("img", "svg") and (picture := picture_of(element, self._base)):
             self._figure(element, picture)
@@ -115,6 +102,10 @@ class _Writer:
         elif tag == "tex" and element.get("display"):
             self.end_block()
             self._add(Block(BlockKind.FORMULA, (Span(element.text or "", kind=SpanKind.FORMULA),)))
+        elif tag == VIDEO_TAG:
+            self.end_block()
+            label = Span(element.get("title"), link=self._link(element.get("src")))
+            self._add(Block(BlockKind.PARAGRAPH, (label,), is_aside=True))
         elif tag in ("li", "blockquote"):
             self._nested(element, style)
         elif tag == "figure" and len(element) > 1 and element[0].tag == "figcaption":
@@ -130,8 +121,8 @@ class _Writer:
         if picture.url and last and last[0].picture and last[0].picture.url == picture.url:
             return  # one for each size of screen
         if self._in_one_block and not picture.width:
-            self._text(_icon_words(image), _PLAIN)
-            if len(picture.alt) < _LONGEST_ICON_WORD:  # such as a tick in a cell
+            self._text(words_for(image), _PLAIN)
+            if len(picture.alt) < LONGEST_ICON_WORD:  # such as a tick in a cell
                 return
         self._image = image
         self._figures.append(Block(BlockKind.FIGURE, picture=picture))
@@ -166,9 +157,11 @@ class _Writer:
             self._script(element, style, kind)
         elif tag == "bdo" and element.get("dir") == "rtl" and text_of(element).isascii():
             self._text(text_of(element)[::-1], style)
+        elif tag == "span" and "overline" in look_of(element) and not len(element):
+            self._text("".join(f"{each}\u0305" for each in element.text or ""), style)
         else:
             if tag == "ol":
-                self._markers |= _numbering(element)
+                self._markers |= markers_of(element)
             opening, closing = _said_by_style(element)
             self._text(opening, style)
             self._children(element, style)
@@ -277,10 +270,14 @@ class _Writer:
                     cells.append(above[len(cells)][1])
                 if cell is not None:
                     spans = self._as_one(cell, styled(cell, styled(row, style)))
-                    again = spans if own[1:] and sum(len(s.text) for s in spans) < 80 else ()
-                    width = min(max(_number(cell.get("colspan"), 1), 1), MOST_TABLE_COLUMNS)
+                    again = (
+                        spans
+                        if own[1:] and sum(len(s.text) for s in spans) < _LONGEST_REPEATED_CELL
+                        else ()
+                    )
+                    width = min(max(number_in(cell.get("colspan"), 1), 1), MOST_TABLE_COLUMNS)
                     for column in range(len(cells), len(cells) + width):
-                        above[column] = number + _number(cell.get("rowspan"), 1) - 1, again
+                        above[column] = number + number_in(cell.get("rowspan"), 1) - 1, again
                     cells += [spans, *[again] * (width - 1)]
             while cells and not cells[-1]:
                 cells.pop()
@@ -300,43 +297,9 @@ def _said_by_style(element: HtmlElement) -> tuple[str, str]:
         return "", ""
     if tag == "span" and element.get("class") == "classifier":  # Sphinx's type of a parameter
         return " : ", ""
-    if element.text or len(element):
-        return "", ""
-    if tag == "input":
-        if element.get("type") in ("checkbox", "radio") and element.getparent().tag in (
-            "li",
-            "td",
-            "p",
-        ):
-            return "☐ " if element.get("checked") is None else "☑ ", ""
-        is_shown = element.get("type", "text") in (
-            "text",
-            "number",
-        ) and element.getparent().tag in ("p", "td")
-        return element.get("value", "") if is_shown else "", ""
-    if tag in ("meter", "progress") and element.get("value"):
-        return f"{element.get('value')}/{element.get('max', '1')}", ""
-    return _icon_words(element), ""
-
-
-def _icon_words(icon: HtmlElement) -> str:
-    """The label of an icon that stands for a word: an emoji, or all that a cell holds."""
-    label = clean(icon.get("alt") or icon.get("aria-label") or icon.get("title"))
-    if not label or icon.tag not in ("img", "svg", "i", "span") or len(label) > 60:
-        return ""
-    is_emoji = (len(label) < 8 and not re.search(r"\w", label)) or (
-        "emoji" in icon.get("class", "") and not label[0].isalnum()
-    )
-    cell = next(icon.iterancestors("td", "th"), None)
-    parent = icon.getparent()
-    before = parent.text if icon.getprevious() is None else icon.getprevious().tail
-    is_in_sentence = (
-        parent.tag in ("p", "li")
-        and len(label) < 20
-        and re.search(r"\w ?$", before or "")
-        and re.match(r" ?[\w.,]", icon.tail or "")
-    )
-    return label if is_emoji or is_in_sentence or (cell is not None and not text_of(cell)) else ""
+    if tag == "span" and "sidenote" in element.get("class", "").split():
+        return " (", ")"
+    return "" if element.text or len(element) else words_for(element), ""
 
 
 def _needs_space_after(element: HtmlElement) -> bool:
@@ -344,50 +307,14 @@ def _needs_space_after(element: HtmlElement) -> bool:
     following = element.getnext()
     if following is None or element.tag in BLOCKS or not (len(element) or element.text):
         return False
-    if element.tag in ("a", "label", "button", "time") and following.tag in (
-        "a",
-        "label",
-        "button",
-        "time",
-    ):
+    if element.tag in _SEPARATE_TAGS and following.tag in _SEPARATE_TAGS:
         return True
-    return any(
-        _SET_APART.search(f"{e.get('style')} {e.get('class')}")
-        for e in (element, following)
-        if e.attrib
-    )
-
-
-def _numbering(ordered: HtmlElement) -> dict[HtmlElement, str]:
-    """The marker of each item, since the text may refer to "step 3" or to "clause b"."""
-    items = ordered.xpath("li | */li[not(parent::ul or parent::ol)]")
-    step = 1 if ordered.get("reversed") is None else -1
-    number = _number(ordered.get("start"), 1 if step > 0 else len(items))
-    styled_as = re.search(
-        r"(lower|upper)-?(alpha|latin|roman)", f"{ordered.get('style')} {ordered.get('class')}"
-    )
-    kind = ordered.get("type", "1")
-    if styled_as:
-        kind = "i" if styled_as[2] == "roman" else "a"
-        kind = kind.upper() if styled_as[1] == "upper" else kind
-    markers = {}
-    for item in items:
-        number = _number(item.get("value"), number)
-        markers[item] = f"{_numeral(number, kind)}."
-        number += step
-    return markers
-
-
-def _numeral(number: int, kind: str) -> str:
-    numeral = ""
-    if kind in ("a", "A") and 0 < number <= 26:
-        numeral = string.ascii_lowercase[number - 1]
-    elif kind in ("i", "I") and 0 < number < 4000:
-        for letters, worth in _ROMAN:
-            times, number = divmod(number, worth)
-            numeral += letters * times
-    return (numeral.upper() if kind.isupper() else numeral) or str(number)
-
-
-def _number(text: str | None, default: int) -> int:
-    return int(text) if text and re.fullmatch("-?[0-9]{1,8}", text) else default
+    if script_kind(following):
+        return False
+    if _SET_APART.search(f"{look_of(element)} {look_of(following)}"):
+        return True
+    if _ROW_OF_BOXES.search(look_of(element.getparent())):
+        return True
+    # Two numbers that are styled differently are not one number.
+    are_numbers = (element.text or "")[-1:].isdigit() and _NUMBER.match(following.text or "")
+    return bool(are_numbers) and element.get("class") != following.get("class")

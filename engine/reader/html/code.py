@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 from engine.base.text import UNSAFE
 from engine.model.page import Block, BlockKind, Span
 from engine.reader.html.inline import is_struck
+from engine.reader.html.tree import holds, look_of, text_before
 
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode )([\w+#-]{1,30})"
@@ -19,16 +20,13 @@ def is_code_block(element: HtmlElement) -> bool:
     """A <pre>, or a <code> that a style sheet shows as one."""
     if element.tag != "code":
         return element.tag in ("pre", "xmp", "listing")
-    if _AS_BLOCK.search(f"{element.get('style', '')} {element.get('class', '')}"):
+    if _AS_BLOCK.search(look_of(element)):
         return True
     parent = element.getparent()
-    before = parent.text if element.getprevious() is None else element.getprevious().tail
-    stands_alone = not f"{before or ''}{element.tail or ''}".strip() and (
-        len(parent) == 1 or parent.tag in ("div", "article", "section", "main", "body")
-    )
-    return stands_alone and (
-        "\n" in element.text_content().strip() or element.find(".//br") is not None
-    )
+    if (text_before(element) + (element.tail or "")).strip():
+        return False
+    stands_alone = len(parent) == 1 or parent.tag in ("div", "article", "section", "main", "body")
+    return stands_alone and ("\n" in element.text_content().strip() or holds(element, "br"))
 
 
 def code_block(element: HtmlElement) -> Block:
@@ -47,27 +45,30 @@ def _gather(element: HtmlElement, parts: list[str]) -> None:
     for child in element:
         before = len(parts)
         _gather(child, parts)
-        if len(parts) > before and (
-            child.tag == "sup" or (child.tag != "span" and is_struck(child))
-        ):
-            parts.insert(before, "^" if child.tag == "sup" else "~~")
-            parts += [] if child.tag == "sup" else ["~~"]
-        is_open = len(parts) == before or not parts[-1].endswith("\n")
-        is_line = child.tag in ("div", "p", "li", "tr") or (
-            child.tail is None
-            and child.getnext() is not None
-            and child.getnext().tag != "br"
-            and _LINE_CLASS.search(child.get("class", "").replace("line-", ""))
-        )
-        if child.tag == "br" or (
-            is_line
-            and is_open
-            and (len(parts) > before or child.get("class"))
-            and not (child.tail or "").startswith("\n")
-        ):
+        has_text = len(parts) > before
+        if has_text and child.tag != "span":
+            parts[before:] = [_with_meaning(child, "".join(parts[before:]))]
+        is_open = not parts[-1].endswith("\n") if has_text else bool(child.get("class"))
+        if child.tag == "br" or (is_open and _is_line(child)):
             parts.append("\n")
         if child.tail:
             parts.append(child.tail)
+
+
+def _with_meaning(element: HtmlElement, text: str) -> str:
+    if sign := {"sup": "^", "sub": "_"}.get(element.tag):
+        return f"{sign}{text}" if text.isalnum() else f"{sign}({text})"
+    return f"~~{text}~~" if is_struck(element) else text
+
+
+def _is_line(element: HtmlElement) -> bool:
+    """Whether a browser ends the line after it, although no line break follows."""
+    if element.tag in ("div", "p", "li", "tr"):
+        return not (element.tail or "").startswith("\n")
+    following = element.getnext()
+    if element.tail is not None or following is None or following.tag == "br":
+        return False
+    return bool(_LINE_CLASS.search(element.get("class", "").replace("line-", "")))
 
 
 def _language(pre: HtmlElement) -> str:

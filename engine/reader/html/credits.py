@@ -1,5 +1,6 @@
 """Who wrote a page and when, as the visible page states it. Nothing is guessed."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -9,13 +10,14 @@ from lxml.html import HtmlElement
 
 from engine.base.text import clean
 from engine.reader.html.clutter import Hint, hint_of, name_words
-from engine.reader.html.tree import shown_text, text_of
+from engine.reader.html.tree import shown_text, text_before, text_of
 
-# The beginnings of the months' names in English, German, French, Spanish, Italian, Portuguese
-# and Dutch.
+# The beginnings of the months' names in English, German, French, Spanish, Italian, Portuguese,
+# Dutch and Russian.
 _MONTHS = (
-    "jan|jän|ene|gen feb|fév|fev mar|mär|maa|mrt apr|avr|abr may|mai|mag|mei jun|juin|giu "
-    "jul|juil|lug aug|aoû|ago sep|set oct|okt|ott|out nov dec|dez|déc|dic"
+    "jan|jän|ene|gen|янв feb|fév|fev|фев mar|mär|maa|mrt|мар apr|avr|abr|апр may|mai|mag|mei"
+    "|ма[йя] jun|juin|giu|июн jul|juil|lug|июл aug|aoû|ago|авг sep|set|сен "
+    "oct|okt|ott|out|окт nov|ноя dec|dez|déc|dic|дек"
 ).split()
 _MONTH = rf"(?P<name>(?:{'|'.join(_MONTHS)})[^\W\d]{{0,7}})\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>(?:19|20)\d\d)(?!\d)"
@@ -39,8 +41,22 @@ _NOT_PUBLISHED = re.compile(
     r"|last|user"
 )
 _AUTHOR_NAME = re.compile(r"\b(author|authors|byline|autor|auteur)( (name|link))?(,|\s*$)")
-_BY = re.compile(r"^(?i:(\w+ )?by|author|text|текст)\b:?\s+|^(Von|Par|Por|Door)\s+(?=\S+ \S)")
+_BY = re.compile(
+    r"^(?i:(\w+ )?by|author|text|текст)\b:?\s+|^([Vv]on|[Pp]ar|[Pp]or|[Dd]oor)\s+(?=[A-Z]\S* \S)"
+)
 _NO_NAME = re.compile(r"(?i)://|\d{4}|@|^(by|and|biography|follow|authors?|about.*)$")
+_OTHER_CREDIT = re.compile(r"(?i)(photo\w*|image|illustrat\w+|edited|reviewed|checked) by")
+_AFTER_NAME = re.compile(r" [|·•–—] | on (?:\w+,? ){1,2}\d|, \d|, \w+\.? \d")
+_AND = re.compile(r", | (?:and|und|et|y|e|en|и|&) ")
+_PERSON = r"[A-ZÀ-Þ][\w.'’-]+(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w.'’-]*){1,3}"
+_PLAIN_BYLINE = re.compile(rf"(?:By|Von|Par|Por|Door) {_PERSON}(?:(?:{_AND.pattern}){_PERSON})*")
+_OF_OTHERS = re.compile(r"\b(testimonials?|responses?|repl(y|ies))\b")
+_WORDS = "text()[normalize-space()][not(parent::script or parent::style)]"
+_LINES_BY_HEADING = f"following::{_WORDS}[position() < 5] | preceding::{_WORDS}[position() < 3]"
+# Lengths in characters.
+_LONGEST_DATE, _LONGEST_STAMP, _LONGEST_DATED_LINE, _LONGEST_NAME = 24, 60, 160, 100
+_LONGEST_CARD, _LONGEST_HEAD = 900, 1500
+_MOST_WORDS_BEFORE = 2  # before a <time> that stands in no sentence, as in "Posted on"
 
 
 def stated_date(text: str) -> str | None:
@@ -85,12 +101,22 @@ def _dated(scope: HtmlElement) -> Iterator[HtmlElement]:
     """The short elements that are marked as holding a date."""
     for element in scope.iter("time", "abbr", "span", "div", "p", "li", "a", "td", "small", "h5"):
         is_marked = element.tag == "time" or _DATE_NAME.search(_marks(element))
-        if is_marked and len(element) <= 12 and len(text_of(element)) <= 160:
+        is_short = is_marked and len(element) <= 12 and len(text_of(element)) <= _LONGEST_DATED_LINE
+        if is_short and not _is_in_sentence(element):
             yield element
 
 
+def _is_in_sentence(element: HtmlElement) -> bool:
+    """A date that the text speaks of is not the date of the text."""
+    before = text_before(element)
+    is_credit = re.search(r"(?i)publi|post|writ|veröff|\bby\b|[|·•]", before)
+    is_plain = element.getparent().tag == "p" and not element.getparent().attrib
+    return is_plain and not is_credit and len(before.split()) > _MOST_WORDS_BEFORE
+
+
 def _marks(element: HtmlElement) -> str:
-    return name_words(" ".join(element.get(each, "") for each in ("class", "itemprop", "rel")))
+    get = element.get
+    return name_words(f"{get('class', '')} {get('itemprop', '')} {get('rel', '')}")
 
 
 def _label(element: HtmlElement, *, is_post: bool) -> str:
@@ -102,18 +128,17 @@ def _label(element: HtmlElement, *, is_post: bool) -> str:
 
 def _beside_heading(scope: HtmlElement) -> str | None:
     """A date that stands on a short line of its own, just under or over the page's heading."""
-    words = "text()[normalize-space()][not(parent::script or parent::style)]"
-    for heading in scope.xpath("(.//h1)[position() < 3]"):
-        lines = heading.xpath(
-            f"following::{words}[position() < 5] | preceding::{words}[position() < 3]"
-        )
-        for line in map(clean, map(str, lines)):
-            is_stamp = len(line) < 24 or (
-                len(line) < 60 and re.match("(?i)by |posted|published", line)
-            )
-            if is_stamp and not _NOT_PUBLISHED.search(line) and (day := stated_date(line)):
-                return day
+    for line in _lines_by_heading(scope):
+        is_credit = len(line) < _LONGEST_STAMP and re.match("(?i)by |posted|published", line)
+        is_stamp = is_credit or len(line) < _LONGEST_DATE
+        if is_stamp and not _NOT_PUBLISHED.search(line) and (day := stated_date(line)):
+            return day
     return None
+
+
+def _lines_by_heading(scope: HtmlElement) -> Iterator[str]:
+    for heading in islice(scope.iter("h1"), 2):
+        yield from (clean(str(each)) for each in heading.xpath(_LINES_BY_HEADING))
 
 
 def shown_authors(root: HtmlElement) -> list[str]:
@@ -121,26 +146,42 @@ def shown_authors(root: HtmlElement) -> list[str]:
     marked = _author_elements(root)
     first = next(marked, None)
     if first is None:
-        return []
+        return names_in(islice(filter(_PLAIN_BYLINE.fullmatch, _lines_by_heading(root)), 1))
     near = list(first.iterancestors())[:2]
     group = [
         first,
         *(e for e in marked if e.getparent() in near or e.getparent().getparent() is near[-1]),
     ]
     inner = [each for each in group if not any(other in each.iterdescendants() for other in group)]
-    return names_in(map(shown_text, inner[:8]))
+    return names_in(map(_name_text, inner[:8]))
+
+
+def _name_text(element: HtmlElement) -> str:
+    """Without the job that may stand beside the name."""
+    names = element.xpath(".//*[@itemprop='name']")
+    return ", ".join(filter(None, map(shown_text, names))) or shown_text(element)
+
+
+def people_in(names: list[str]) -> set[str]:
+    """Each person of "Ann Lee and Bo Chen" alone."""
+    return {each for name in names for each in _AND.split(name)}
 
 
 def names_in(texts: Iterable[str]) -> list[str]:
     """The names in these texts, without "By" before them or a date after."""
-    parts = (re.split(r" [|·•–—] | on \w+ \d", _BY.sub("", each.strip("| ")))[0] for each in texts)
-    names = (each.strip(" ,") for each in parts)
-    return [each for each in names if 1 < len(each) < 100 and not _NO_NAME.search(each)]
+    credits = (each.strip("| ") for each in texts if not _OTHER_CREDIT.match(each))
+    names = (_AFTER_NAME.split(_BY.sub("", each))[0].strip(" ,") for each in credits)
+    return [each for each in names if 1 < len(each) < _LONGEST_NAME and not _NO_NAME.search(each)]
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_author_mark(marks: str) -> bool:
+    return bool(_AUTHOR_NAME.search(marks))
 
 
 def _author_elements(root: HtmlElement) -> Iterator[HtmlElement]:
     tags = root.iter("a", "span", "p", "div", "address", "li")
-    marked = (each for each in tags if each.attrib and _AUTHOR_NAME.search(_marks(each)))
+    marked = (each for each in tags if _is_author_mark(_marks(each)))
     for element in islice(marked, MOST_CANDIDATES):
         is_name = "comment" not in _marks(element) and names_in([shown_text(element)[:200]])
         if is_name and not _is_elsewhere(element):
@@ -150,25 +191,30 @@ def _author_elements(root: HtmlElement) -> Iterator[HtmlElement]:
 def _is_elsewhere(element: HtmlElement) -> bool:
     """Whether it is in a comment, a quotation, a sidebar or a card that leads to another page."""
     for above in element.iterancestors():
-        if above.tag in ("blockquote", "figure", "aside") or "estimonial" in above.get("class", ""):
+        if above.tag in ("blockquote", "figure", "aside"):
             return True
         if above.find(".//h1") is not None:
             return False
         names = name_words(above.get("class", ""))
+        if _OF_OTHERS.search(names):
+            return True
         is_byline = re.search("byline|author|meta", names) and "comment" not in names
         if hint_of(above) >= Hint.CLUTTER and not is_byline and above.tag != "footer":
             return True
-        if (
-            above.tag in ("article", "li")
-            and above.xpath("boolean((.//h2 | .//h3 | .//h4)[a or ancestor::a])")
-            and len(text_of(above)) < 900
-        ):
+        if _is_card(above):
             return True
     return False
 
 
+def _is_card(element: HtmlElement) -> bool:
+    if element.tag not in ("article", "li"):
+        return False
+    has_headline = element.xpath("boolean((.//h2 | .//h3 | .//h4)[a or ancestor::a])")
+    return bool(has_headline) and len(text_of(element)) < _LONGEST_CARD
+
+
 def _is_by_title(element: HtmlElement) -> bool:
     return any(
-        each.find(".//h1") is not None and len(text_of(each)) < 1500
+        each.find(".//h1") is not None and len(text_of(each)) < _LONGEST_HEAD
         for each in list(element.iterancestors())[:4]
     )

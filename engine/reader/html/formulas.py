@@ -5,7 +5,7 @@ import re
 from lxml.html import HtmlElement
 
 from engine.base.text import clean
-from engine.reader.html.tree import drop
+from engine.reader.html.tree import drop, is_inside
 
 # What KaTeX, MathJax and Wikipedia wrap around a formula and the pictures of it.
 _WRAPPER = re.compile(
@@ -42,6 +42,8 @@ def mark_formulas(root: HtmlElement) -> None:
         while (drawn := script.getprevious()) is not None and "MathJax" in drawn.get("class", ""):
             drop(drawn)
         _replace(script, script.text or "", "display" in script.get("type"))
+    for each in root.xpath("//*[name() = 'm:math' or name() = 'mml:math']/descendant-or-self::*"):
+        each.tag = each.tag.rpartition(":")[2]
     for math in list(root.iter("math")):
         outer = math
         for above in list(math.iterancestors())[:4]:
@@ -51,6 +53,12 @@ def mark_formulas(root: HtmlElement) -> None:
             outer = hider if len(hider) == 1 and hider.tag == "span" else math
         is_display = math.get("display") == "block" or _DISPLAY.search(outer.get("class", ""))
         _replace(outer, _source(math), bool(is_display))
+    for each in root.xpath("(//@data-latex | //@data-math | //@data-tex)/.."):
+        tex = each.get("data-latex") or each.get("data-math") or each.get("data-tex")
+        # Each part of a formula may have its own TeX, and is out of the tree by now.
+        if tex and is_inside(each, "body"):
+            outer = next(each.iterancestors("mjx-container"), each)
+            _replace(outer, tex, outer.tag == "div" or outer.get("display") == "true")
     for image in list(root.iter("img")):
         names = f"{image.get('class', '')} {image.getparent().get('class', '')}"
         if image.get("alt") and _IMAGE_CLASS.search(names):

@@ -10,17 +10,24 @@ from itertools import groupby
 from lxml.html import HtmlElement
 
 from engine.model.page import Span, SpanKind, Spans
+from engine.reader.html.tree import look_of
 
 _BOLD = frozenset(("b", "strong", "dt", "summary", "caption"))
 _ITALIC = frozenset(("i", "em", "cite", "var", "dfn"))
 _CODE = frozenset(("code", "kbd", "samp", "tt"))
 _STRUCK = re.compile(
     r"(?i)line-through|\bstrike(d|through|out)?\b|\b(old|was|crossed)[-_]+(price|out)"
-    r"|price[-_]+(old|was)\b"
+    r"|price[-_]+(old|was|compare)\b|compare[-_]*at[-_]*price"
 )
-_RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)|\b(sup|sub)(?:er)?script\b")
-_NEEDS_NO_MARK = re.compile(r"st|nd|rd|th|e|er|ère|re|ème|o|a|º|ª")
-_LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
+_RAISED = re.compile(
+    r"vertical-align\s*:\s*super|\bsuperscript\b|relative;\s*top\s*:\s*-[\d.]+e[mx]"
+    r"|(^|\s)(sup|align-super|footnote-ref|(price[-_]*)?cents)(\s|$)"
+)
+_LOWERED = re.compile(r"vertical-align\s*:\s*sub|\b(subscript|align-sub)\b")
+_LONGEST_SCRIPT = 8  # characters, of a <span> that is taken as raised or lowered
+_LONGEST_NOTE_SIGN = 11  # characters
+_NEEDS_NO_MARK = re.compile(r"st|nd|rd|th|e|er|ère|re|ème|o|º|ª")
+_LOW_DIGITS = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 
 
 def styled(element: HtmlElement, style: Span) -> Span:
@@ -38,7 +45,7 @@ def styled(element: HtmlElement, style: Span) -> Span:
 def is_struck(element: HtmlElement) -> bool:
     if element.tag in ("del", "s", "strike") or element.get("role") == "deletion":
         return True
-    look = f"{element.get('style', '')} {element.get('class', '')}"
+    look = look_of(element)
     is_marked = ("stri" in look or "through" in look or "price" in look) and _STRUCK.search(look)
     # `hover:line-through` strikes it only under the pointer, and a bowling page has strikes too.
     is_plain = element.get("class") != "strike" or element.tag == "span"
@@ -49,12 +56,13 @@ def is_struck(element: HtmlElement) -> bool:
 
 def script_kind(element: HtmlElement) -> SpanKind | None:
     """Whether the element is raised or lowered."""
-    name = element.tag
-    if name == "span" and (
-        found := _RAISED.search(f"{element.get('style')} {element.get('class')}")
-    ):
-        name = found[1] or found[2]
-    return {"sup": SpanKind.RAISED, "sub": SpanKind.LOWERED}.get(name)
+    if element.tag != "span":
+        return {"sup": SpanKind.RAISED, "sub": SpanKind.LOWERED}.get(element.tag)
+    look = look_of(element)
+    if _RAISED.search(look):
+        is_box = "top" in look and len(element.text_content()) > _LONGEST_SCRIPT
+        return None if is_box else SpanKind.RAISED
+    return SpanKind.LOWERED if _LOWERED.search(look) else None
 
 
 def as_script(kind: SpanKind, inner: list[Span], before: str, after: str) -> list[Span]:
@@ -64,18 +72,18 @@ def as_script(kind: SpanKind, inner: list[Span], before: str, after: str) -> lis
     spans = [each._replace(kind=each.kind or kind) for each in inner]
     if not re.search(r"[^\W_]|[+−-]", text) or re.fullmatch(r"\[.*\]|TM|SM", text):
         return spans
-    if is_raised and any(each.link for each in inner) and len(text) < 12:  # a footnote's number
+    if is_raised and any(each.link for each in inner) and len(text) <= _LONGEST_NOTE_SIGN:
         return [mark("["), *spans, mark("]")]
     if is_raised and before[-1:].isdigit() and _NEEDS_NO_MARK.fullmatch(text):
         return spans
     if is_raised and re.fullmatch(r"[.,]?\d\d", text) and re.search(r"[$€£] ?[\d,]+[.,]?$", before):
         return spans if text[0] in ".," or before[-1] in ".," else [mark("."), *spans]  # cents
-    if is_raised and after[:1] in ("/", "⁄") and text.isdigit() and len(after) == 1:  # as in 1½
+    if is_raised and text.isdigit() and (after == "/" or after.startswith("⁄")):  # as in 1½
         return [mark(" "), *spans] if before[-1:].isdigit() else spans
     if not is_raised and before[-1:] in ("/", "⁄"):
         return spans
     if not is_raised and re.fullmatch(r"[\d+−=()-]+", text):
-        return [each._replace(text=each.text.translate(_LOWERED)) for each in inner]
+        return [each._replace(text=each.text.translate(_LOW_DIGITS)) for each in inner]
     sign = "^" if is_raised else "_"
     if re.fullmatch(r"[+−-]?(\d+|\w)", text) and not after[:1].isalnum():
         return [mark(sign), *spans]

@@ -20,11 +20,15 @@ _IS_SPHINX = (
 _PLAIN_GENERATORS = re.compile(
     r"(?i)docbook|publican|texi2|makeinfo|docutils|pandoc|asciidoc|groff"
 )
+_DOCBOOK_IN_A_SITE = f"//div[@id='docContent' or ({with_class('refentry')})]"
 _MENUS = frozenset(
     "navbox navbar navheader navfooter docnav nav-panel catlinks printfooter noprint mw-jump-link "
     "sphinxsidebar breadcrumbs wy-breadcrumbs rst-footer-buttons prev-next-area prev-next-footer "
     "prev-next-bottom md-source-file md-feedback bd-header-article bd-sidebar-secondary".split()
 )
+_MOST_WEIGHED = 200
+_RIVAL = 0.15  # of the largest marked element, for another to be a part of the text too
+_MOST_OUTSIDE = 2  # times the marked text, in paragraphs outside it
 
 
 def marked_text(root: HtmlElement) -> HtmlElement | None:
@@ -38,9 +42,7 @@ def marked_text(root: HtmlElement) -> HtmlElement | None:
     generator = " ".join(root.xpath("//meta[@name='generator' or @name='Generator']/@content"))
     if _PLAIN_GENERATORS.search(generator):
         return root.find("body")
-    return first(
-        root, f"//div[@id='docContent' or ({with_class('refentry')})]"
-    )  # DocBook in a site
+    return first(root, _DOCBOOK_IN_A_SITE)
 
 
 def without_menus(text: HtmlElement) -> HtmlElement:
@@ -59,9 +61,16 @@ def _by_class(root: HtmlElement) -> HtmlElement | None:
         for each in root.iter("div", "article", "section", "main")
         if not _MARKS.isdisjoint(each.get("class", "").split())
     ]
-    sizes = {each: len(each.text_content().strip()) for each in marked[:200]}
+    sizes = {each: len(each.text_content().strip()) for each in marked[:_MOST_WEIGHED]}
     if not any(sizes.values()):
         return None
     largest = max(sizes, key=sizes.__getitem__)
-    # Each comment of a discussion on GitHub has this mark.
-    return common_ancestor(marked) if "markdown-body" in largest.get("class") else largest
+    if "markdown-body" in largest.get("class"):  # each comment on GitHub has this mark
+        text = common_ancestor(marked)
+    else:
+        rivals = [each for each in sizes if sizes[each] > _RIVAL * sizes[largest]]
+        text = common_ancestor(rivals)
+    # A site may write only a notice or a comment in the same markup.
+    inside = set(text.iter("p"))
+    outside = sum(len(each.text_content()) for each in root.iter("p") if each not in inside)
+    return text if outside < _MOST_OUTSIDE * len(text.text_content()) else None

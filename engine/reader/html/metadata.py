@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from engine.base.links import site_of
 from engine.base.text import clean, shorten, without_tags
-from engine.reader.html.credits import names_in, shown_authors, shown_date, stated_date
+from engine.reader.html.credits import names_in, people_in, shown_authors, shown_date, stated_date
 from engine.reader.html.titles import find_title
 from engine.reader.html.tree import first, text_of
 from engine.sources.dates import read_date
@@ -22,6 +22,8 @@ _DATE_NAMES = (
     *("parsely-pub-date", "og:published_time", "og:article:published_time", "publishdate"),
     *("published-date", "published_time", "publication_date", "sailthru.date"),
 )
+_MOST_SHOWN_AUTHORS = 6
+_NO_DATES = ("0", "1970-01-01")  # how the dates begin that programs write for none
 Thing = dict[str, Any]  # an object of JSON-LD
 
 
@@ -63,7 +65,7 @@ def read_metadata(root: HtmlElement, url: str) -> Metadata:
     refresh = re.match(r"(?i)[\d.]+\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", meta.get("refresh", ""))
     return Metadata(
         title=shorten(find_title(root, titles, sites), 300),
-        byline=shorten(", ".join(dict.fromkeys(_authors(root, tags, works, things))), 200),
+        byline=_byline(_authors(root, tags, works, things)),
         published=_published(meta, works) or shown_date(root),
         window_title=window_title,
         base=url if base is None else absolute(base.get("href"), url),
@@ -121,11 +123,20 @@ def _authors(
     stated += [tags.get(name, []) for name in _AUTHOR_NAMES]
     named = next(filter(None, map(names_in, stated)), [])
     shown = shown_authors(root)
-    return shown if set(named) < set(shown) and len(shown) < 7 else named
+    people = people_in(shown)
+    # What follows a comma may be a job, so only a byline with "and" or with links adds a person.
+    adds = people_in(named) < people and (not named or len(shown) > 1 or ", " not in shown[0])
+    return shown if adds and len(shown) <= _MOST_SHOWN_AUTHORS else named
+
+
+def _byline(names: list[str]) -> str:
+    """Semicolons part names such as "Lee, Ann"."""
+    separator = "; " if any("," in each for each in names) else ", "
+    return shorten(separator.join(dict.fromkeys(names)), 200)
 
 
 def _published(meta: dict[str, str], works: list[Thing]) -> str | None:
     written = [*(each.get("datePublished") for each in works), *map(meta.get, _DATE_NAMES)]
     written += [each.get("dateCreated") for each in works]
     days = (stated_date(each) or read_date(each)[0] for each in written if isinstance(each, str))
-    return next(filter(None, days), None)
+    return next((each for each in days if each and not each.startswith(_NO_DATES)), None)

@@ -7,15 +7,24 @@ from lxml.html import HtmlElement
 
 from engine.base.links import is_web_link
 from engine.reader.html.clutter import Hint, hint_of
-from engine.reader.html.tree import text_of
+from engine.reader.html.tree import shown_text, text_of
 from engine.sources.parsing import absolute
 
-_NAMED_NUMBER = r"[?&;/_,-](?:page|paged|pg|seite|pagina|start|offset)[=/_-]?(\d{1,4})"
-_NUMBER = re.compile(rf"(?i)(?:{_NAMED_NUMBER}|/(\d\d?)/?$|[_-](\d\d?)(?=\.s?html?$))(?!\d)")
-_NO_ADDRESS = "https://unknown.invalid/file"
-_NEXT = re.compile(
-    r"(?i)next|weiter|nächste|suivant|siguiente|próxim|volgende|далее|下一|次|[»›>→]|\d+$"
+_NAMED_NUMBER = (
+    r"[?&;/_,-](?:page(?:d|_?n(?:um|o|r)|_?number)?|pg|seite|pagina|strona|start|offset)"
+    r"[=/_-]?(\d{1,4})"
 )
+_BARE_NUMBER = r"/(\d\d?)/?$|[_-](\d\d?)(?=\.s?html?$)|[?&]p=(\d\d?)"
+_NUMBER = re.compile(rf"(?i)(?:{_NAMED_NUMBER}|{_BARE_NUMBER})(?!\d)")
+_NO_HOST = "https://unknown.invalid"
+_NO_ADDRESS = f"{_NO_HOST}/file"
+_NEXT = re.compile(
+    r"(?i)next|weiter|nächste|suivant|siguiente|próxim|volgende|далее|下一|次|[»›>→]"
+)
+_PAGE_LABEL = re.compile(r"(\w+ )?\d+")
+_PAGE_OF = re.compile(r"(?i)\b(?:page|seite|p[áa]gina) (\d+) (?:of|von|sur|de|di|van) (\d+)")
+_SHORTEST_SLUG = 13  # characters of an address's last part that names one story
+_MOST_PAGER_PARTS = 20  # elements
 
 
 def next_page(root: HtmlElement, address: str) -> tuple[bool, str]:
@@ -25,26 +34,47 @@ def next_page(root: HtmlElement, address: str) -> tuple[bool, str]:
     must be this page's own address with a higher number.
     """
     base = address if is_web_link(address) else _NO_ADDRESS
-    here, number = _split(base)
-    found = []
+    here, found = _split(base), []
     for link in root.iter("link", "a"):
         href = link.get("href", "").partition("#")[0]
-        is_marked = "next" in link.get("rel", "").split()
-        if not _NUMBER.search(href) or not (
-            is_marked or (link.tag == "a" and _NEXT.match(text_of(link)))
-        ):
+        if _NUMBER.search(href) and _leads_on(link, url := absolute(href, base), here):
+            found.append((_split(url)[1], url))
+    url = min(found)[1] if found else _by_pager(root, base)
+    return bool(url), "" if url.startswith(_NO_HOST) else url
+
+
+def _leads_on(link: HtmlElement, url: str, here: tuple[str, int]) -> bool:
+    (stem, number), (its_stem, its_number) = here, _split(url)
+    is_marked = "next" in link.get("rel", "").split()
+    is_named = bool(re.search(_NAMED_NUMBER, url, re.IGNORECASE))
+    is_file = stem == _split(_NO_ADDRESS)[0]
+    if its_stem != stem and not (is_file and is_named and is_marked):
+        return False
+    if any(hint_of(each) is Hint.COMMENTS for each in link.iterancestors()):
+        return False
+    label = text_of(link) or link.get("aria-label", "")
+    is_next = is_marked or bool(_NEXT.match(label))
+    is_offered = its_number > (number or 1) and bool(is_next or _PAGE_LABEL.fullmatch(label))
+    if is_named:
+        follows = its_number == (number or 1) + 1
+        is_from_zero = is_next and (number, its_number) == (0, 1)  # as some programs count
+        return is_offered or follows or is_from_zero
+    # `/news/7` is followed by another story, but `/news/harbour-reopens/2` by its third page.
+    is_page = len(stem.rpartition("/")[2]) >= _SHORTEST_SLUG if number else its_number == 2
+    return is_page and is_offered
+
+
+def _by_pager(root: HtmlElement, base: str) -> str:
+    """The "Next" beside "Page 1 of 3", whatever its address."""
+    for link in root.iter("a"):
+        if not _NEXT.match(link.text or "") or len(pager := link.getparent()) > _MOST_PAGER_PARTS:
             continue
-        url = absolute(href, base)
-        there, its_number = _split(url)
-        is_named = re.search(_NAMED_NUMBER, url, re.IGNORECASE)
-        # `/news/7` is followed by another story, but `/news/harbour-reopens/2` by its third page.
-        is_number = is_named or (len(here.rpartition("/")[2]) > 12 if number else its_number == 2)
-        is_same = there == here or (base is _NO_ADDRESS and is_named and is_marked)
-        is_comments = any(hint_of(each) is Hint.COMMENTS for each in link.iterancestors())
-        if is_same and is_number and its_number > (number or 1) and not is_comments:
-            found.append((its_number, url))
-    url = min(found)[1] if found else ""
-    return bool(found), "" if url.startswith("https://unknown.invalid") else url
+        count = _PAGE_OF.search(shown_text(pager)[:200])
+        is_comments = count and any(hint_of(e) is Hint.COMMENTS for e in link.iterancestors())
+        if count and int(count[1]) < int(count[2]) and not is_comments:
+            url = absolute(link.get("href"), base)
+            return url if is_web_link(url) else _NO_ADDRESS
+    return ""
 
 
 def _split(url: str) -> tuple[str, int]:
@@ -57,12 +87,6 @@ def _split(url: str) -> tuple[str, int]:
     found = next(iter(sorted(_NUMBER.finditer(rest), key=lambda each: not each[1])), None)
     if found:
         rest = rest[: found.start()] + rest[found.end() :]
-    stem = (
-        re.sub(r"[?&]sid=\w+|\.s?html?$", "", rest)
-        .rstrip("/?")
-        .replace("/?", "?")
-        .replace("&", "?")
-    )
-    return f"{parts.netloc.removeprefix('www.')}{stem}", int(
-        found[found.lastindex or 0]
-    ) if found else 0
+    path = re.sub(r"[?&]sid=\w+|\.s?html?$", "", rest).rstrip("/?")
+    stem = parts.netloc.removeprefix("www.") + path.replace("/?", "?").replace("&", "?")
+    return stem, int(found[found.lastindex or 0]) if found else 0

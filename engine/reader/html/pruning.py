@@ -5,10 +5,12 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
+from engine.reader.html.footnotes import mark_footnotes
 from engine.reader.html.formulas import mark_formulas
 from engine.reader.html.pictures import reveal_pictures
+from engine.reader.html.rewriting import rewrite
 from engine.reader.html.sizes import measure
-from engine.reader.html.tree import BLOCKS, HEADINGS, drop, opening_tag, text_of
+from engine.reader.html.tree import BLOCKS, HEADINGS, drop, holds, opening_tag, text_before, text_of
 
 _NEVER_TEXT = (
     *("script", "style", "template", "canvas", "iframe", "object", "video", "audio", "select"),
@@ -23,7 +25,7 @@ _CONSENT_BANNER = re.compile(
 )
 _DECORATION = frozenset(
     "headerlink hash-link header-anchor anchorjs-link mw-editsection mw-cite-backlink linenos "
-    "lineno linenodiv line-numbers-rows lnt ln gutter hljs-ln-numbers blob-num crayon-nums "
+    "lineno linenodiv line-numbers-rows lnt ln hljs-ln-numbers blob-num crayon-nums "
     "react-syntax-highlighter-line-number linenumber copybtn copy-button viewcode-link "
     "reversefootnote footnote-backref footnote-back copiable-link".split()
 )
@@ -32,6 +34,11 @@ _FOR_SCREEN_READERS = frozenset(
 )
 _HIDING_CLASSES = frozenset(("hidden", "d-none", "hide", "is-hidden"))
 _PANEL = re.compile(r"(?i)accordion|collaps|faq|answer|tab-?(pane|content)|spoiler|toggle")
+_THE_REST = re.compile(r"(?i)(^|\s|(read|show|see)[-_]?)more([-_]?(text|content))?(\s|$)")
+_LINE_NUMBERS = frozenset(("gutter", "line-number", "line-num", "line-no", "linenum"))
+# Words for screen readers that say what a tick, a cross or a colour says to the eye.
+_CLAIM = re.compile(r"(?i)/|[+−-]|(not (included|available|supported)|minus|negative)\b.{0,20}")
+_LONGEST_NOTICE, _SHORTEST_PAGE, _LONGEST_COMMAND = 600, 120, 24  # characters
 _PERMALINK_TEXTS = ("", "#", "¶", "§", "🔗", "\u200b", "↩", "↩\ufe0e", "↑", "^")
 
 
@@ -39,6 +46,7 @@ def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
     """Returns the tag of a consent banner, if there was one."""
     mark_formulas(root)
     reveal_pictures(root)
+    mark_footnotes(root)
     _keep_what_controls_say(root)
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     panels = {
@@ -55,7 +63,7 @@ def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
         tag = element.tag
         if tag == "noscript":  # forums put the whole thread in one; a short one is only a notice
             element.tag = "div"
-            if len(text_of(element)) < 600:
+            if len(text_of(element)) < _LONGEST_NOTICE:
                 drop(element)
         elif tag == "button":
             if not (keep_hidden or _is_authors_button(element)):
@@ -67,16 +75,21 @@ def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
             if not keep_hidden:
                 drop(element)
         elif _is_decoration(element):
+            anchor = element.get("id") or element.get("name")
             drop(element)
+            if anchor and anchor.isprintable():
+                element.set("id", anchor)
         elif _is_hidden(element) and not _opens(element, panels):
             hidden.append(element)
+        else:
+            rewrite(element)
         waiting += element
     sizes = measure(root) if hidden else {}
     for element in hidden:
         size = sizes[element]
         # Some pages hide their whole text until a script has run.
         is_the_page = size.own > 0.5 * sizes[root].own or (
-            size.own > 120 and element.xpath("boolean(.//main | self::main)")
+            size.own > _SHORTEST_PAGE and element.xpath("boolean(.//main | self::main)")
         )
         if not (is_the_page or (keep_hidden and size.prose)):
             drop(element)
@@ -105,9 +118,7 @@ def _keep_what_controls_say(root: HtmlElement) -> None:
 
 
 def _is_in_sentence(element: HtmlElement) -> bool:
-    before = element.getprevious()
-    lead = element.getparent().text if before is None else before.tail
-    return bool(re.search(r"\w", f"{lead or ''}{element.tail or ''}"))
+    return bool(re.search(r"\w", text_before(element) + (element.tail or "")))
 
 
 def _is_authors_button(button: HtmlElement) -> bool:
@@ -121,7 +132,7 @@ def _is_authors_button(button: HtmlElement) -> bool:
         or button.get("aria-expanded")
         or _PANEL.search(button.get("class", ""))
     )
-    if words.endswith(("?", "？")) or (opens and len(words) > 24):
+    if words.endswith(("?", "？")) or (opens and len(words) > _LONGEST_COMMAND):
         button.tag = "summary"
         return True
     return False
@@ -132,7 +143,7 @@ def _is_consent_banner(element: HtmlElement) -> bool:
     return bool(
         _CONSENT_BANNER.search(f"{element.get('id', '')} {classes}")
         and "section" not in classes.split()  # a chapter of a manual may be about such banners
-        and next(element.iter("main", "article", "pre"), None) is None
+        and not holds(element, "main", "article", "pre")
     )
 
 
@@ -151,8 +162,15 @@ def _opens(element: HtmlElement, panels: set[str]) -> bool:
     anchor = element.get("id", "")
     if element.get("role") == "tabpanel" or anchor.startswith("S:"):  # React streams pages in these
         return True
-    is_panel = anchor in panels or _PANEL.search(element.get("class", ""))
-    return bool(is_panel and element.tag in BLOCKS) or element.find(".//pre") is not None
+    names = element.get("class", "")
+    if "spoiler" in names or _THE_REST.search(f"{anchor} {names}") or holds(element, "pre"):
+        return True
+    if element.tag not in BLOCKS:
+        return False
+    before = element.getprevious()
+    is_answer = before is not None and text_of(before).endswith(("?", "？"))
+    is_panel = anchor in panels or _PANEL.search(names)
+    return bool(is_panel) or (is_answer and not holds(element, "input", "textarea", "button"))
 
 
 def _is_decoration(element: HtmlElement) -> bool:
@@ -171,9 +189,11 @@ def _is_decoration(element: HtmlElement) -> bool:
     if not _FOR_SCREEN_READERS.isdisjoint(classes):
         # It may be all that a cell says, or the stroke of a fraction.
         cell = next(element.iterancestors("td", "th"), None)
-        return text_of(element) not in ("/", "+", "-", "−", text_of(cell) or None)
-    if _DECORATION.isdisjoint(classes):
-        return False
-    if "gutter" in classes or tag == "td":
+        words = text_of(element)
+        return not (_CLAIM.fullmatch(words) or (words and words == text_of(cell)))
+    if "a-offscreen" in classes and (drawn := element.getnext()) is not None:
+        return bool(drawn.get("aria-hidden") and text_of(drawn))  # a price that is given twice
+    is_decoration = not _DECORATION.isdisjoint(classes)
+    if not _LINE_NUMBERS.isdisjoint(classes) or (is_decoration and tag == "td"):
         return bool(re.fullmatch(r"[\d ]*", text_of(element)))
-    return tag not in ("pre", "code", *HEADINGS) and element.find(".//code") is None
+    return is_decoration and tag not in ("pre", *HEADINGS) and not holds(element, "code")

@@ -18,9 +18,10 @@ _BODY = f".//div[{_BODY_CLASSES} or @itemprop='text']"
 
 def question_blocks(root: HtmlElement, base: str) -> list[Block]:
     """Empty unless the page is such a thread."""
-    question = first(root, f"//div[@id='question' or ({with_class('question')})]")
-    if question is None or (body := first(question, _BODY)) is None:
+    questions = root.xpath(f"//div[@id='question' or ({with_class('question')})][{_BODY}]")
+    if len(questions) != 1:  # a page with several is a list of common questions
         return []
+    question, body = questions[0], first(questions[0], _BODY)
     blocks = [*to_blocks(body, base), *_comments(question, base)]
     answers = root.xpath(f"//div[{with_class('answer')}]")
     for answer in answers:

@@ -5,14 +5,16 @@ On a forum the comments are the text, and no one post is much longer than the re
 
 import re
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from engine.model.page import Block, BlockKind, Span
 from engine.reader.html.blocks import to_blocks
-from engine.reader.html.clutter import name_words
+from engine.reader.html.clutter import Hint, hint_of, name_words
 from engine.reader.html.credits import shown_date
+from engine.reader.html.sizes import SENTENCE
 from engine.reader.html.tree import drop, text_of
 
 # How forum programs mark the body of a post.
@@ -27,18 +29,22 @@ _BODY_CLASSES = frozenset(
         *("bbp-reply-content", "bbp-topic-content", "wpforo-post-content"),  # WordPress's forums
     )
 )
-_BODY_ID = re.compile(
-    r"post_message_\d+|msg_\d+|.*-(post|comment)-rtjson-content"
-)  # vBulletin, SMF, Reddit
-_BODY_ATTRIBUTES = (
-    ("data-role", "commentContent"),
-    ("component", "post/content"),
-)  # Invision, NodeBB
-_AUTHOR = re.compile(r"(?i)user-?name|hnuser|author|creator|poster|member_?name|nickname|u-author")
+# vBulletin, SMF and Reddit mark it by an id, and Invision and NodeBB by an attribute.
+_BODY_ID = re.compile(r"post_message_\d+|msg_\d+|.*-(post|comment)-rtjson-content")
+_BODY_ATTRIBUTES = (("data-role", "commentContent"), ("component", "post/content"))
+_AUTHOR = re.compile(
+    r"(?i)user-?name|hnuser|author|creator|poster|member_?name|nickname|u-author|^name "
+)
 _PROFILE = re.compile(
     r"(?i)/(members?|users?|u|profiles?)[/.?]|memberlist|action=profile|/~|/User-"
 )
 _NOT_THE_POST = re.compile(r"(?i)signature|^reply$|expandLink|lastEdit")
+_POST = re.compile(r"\b(post|message|msg|reply|comment|answer|email|topic|beitrag)\b")
+_HAS_HEADLINE = "boolean((.//h1 | .//h2 | .//h3 | .//h4)[.//a][string-length() > 30])"
+_POST_LEVELS = 6  # from a post down to its body or its author's name
+_FEWEST_POSTS = 3  # for a page of no known program to be a thread
+_LONGEST_NAME = 40  # characters
+_LEAST_SHARE = 0.4  # of the page's long paragraphs, that the posts must match in length
 
 
 class Thread(NamedTuple):
@@ -56,7 +62,7 @@ def read_thread(root: HtmlElement, base: str) -> Thread | None:
     credits = []
     for body in bodies:
         own = [each for each in body.iterancestors() if holders[each] == 1]
-        post = (own[:5] if len(bodies) == 1 else own)[-1:] or [body]
+        post = (own[: _POST_LEVELS - 1] if len(bodies) == 1 else own)[-1:] or [body]
         for each in list(body.iterdescendants("div", "aside")):
             if any(map(_NOT_THE_POST.search, each.get("class", "").split())):
                 drop(each)
@@ -77,9 +83,39 @@ def _bodies(root: HtmlElement) -> list[HtmlElement]:
     apart = {each for each in held if 2 * held[each] <= len(found) and _is_beside_posts(each)}
     apart.update(found)
     bodies = [each for each in found if apart.isdisjoint(each.iterancestors())]
-    share = sum(len(text_of(each)) for each in bodies)
-    rest = sum(len(text_of(each)) for each in root.iter("p") if len(each.text or "") > 80)
-    return bodies if share > 0.4 * rest else []
+    if not bodies:
+        return []
+    paragraphs = [each for each in root.iter("p") if len(each.text or "") > SENTENCE]
+    stories = [each for each in root.xpath("//article[.//h1]") if each not in held]
+    if any(len(set(each.iter("p")).intersection(paragraphs)) > 2 for each in stories[:1]):
+        return []  # these are the comments on a story
+    posted, written = (sum(len(text_of(e)) for e in each) for each in (bodies, paragraphs))
+    return bodies if posted > _LEAST_SHARE * written else []
+
+
+def head_unmarked_posts(root: HtmlElement, *, may_be_comments: bool) -> bool:
+    """Whether it is a thread of no known program. If so, each name becomes its post's heading.
+
+    Such a thread is a row of like elements, each with a person's name and no headline.
+    """
+    rows: dict[tuple[HtmlElement, str], dict[HtmlElement, HtmlElement]] = {}
+    for name in filter(_is_name, root.iter("a", "span", "strong", "b")):
+        for post in islice(name.iterancestors(), _POST_LEVELS):
+            if kind := _POST.search(name_words(post.get("class", ""))):
+                rows.setdefault((post.getparent(), kind[0]), {}).setdefault(post, name)
+    names = max(rows.values(), key=len, default={})
+    if len(names) < _FEWEST_POSTS or any(each.xpath(_HAS_HEADLINE) for each in names):
+        return False
+    post = next(iter(names))
+    hint = max(map(hint_of, (post, *post.iterancestors())))
+    if hint is Hint.COMMENTS and not may_be_comments:
+        return False
+    for post, name in names.items():
+        heading = post.makeelement("h3")
+        heading.text, heading.tail, post.text = text_of(name), post.text, None
+        drop(name)
+        post.insert(0, heading)
+    return True
 
 
 def _is_beside_posts(element: HtmlElement) -> bool:
@@ -103,13 +139,13 @@ def _is_body(element: HtmlElement) -> bool:
 
 def _author(post: HtmlElement, body: HtmlElement) -> str:
     if stated := post.get("data-author") or post.get("author"):
-        return " ".join(stated.split())[:60]
+        return " ".join(stated.split())[:_LONGEST_NAME]
     quoted = set(body.iter())
-    for each in post.iter("a", "span", "strong", "b", "div"):
-        marks = f"{each.get('class', '')} {each.get('itemprop', '')}"
-        is_name = (each.tag != "div" and _AUTHOR.search(marks)) or _PROFILE.search(
-            each.get("href", "")
-        )
-        if is_name and each not in quoted and 1 < len(name := text_of(each)) < 40:
-            return name
-    return ""
+    names = (each for each in post.iter("a", "span", "strong", "b") if each not in quoted)
+    return text_of(next(filter(_is_name, names), None))
+
+
+def _is_name(element: HtmlElement) -> bool:
+    marks = f"{element.get('class', '')} {element.get('itemprop', '')}"
+    is_marked = _AUTHOR.search(marks) or _PROFILE.search(element.get("href", ""))
+    return bool(is_marked) and 1 < len(text_of(element)) < _LONGEST_NAME

@@ -7,6 +7,8 @@ from lxml.html import HtmlElement
 from engine.reader.html.tree import shown_text
 
 TITLE_SEPARATOR = re.compile(r" (?:[|·•—–»‹›~-]|::|//) |\s*[|｜]\s*")
+_LONGEST_HEADING, _LONGEST_SITE_NAME = 150, 45  # characters
+_MOST_OF_TITLE = 0.6
 
 
 def find_title(root: HtmlElement, stated: list[str], site_names: list[str]) -> str:
@@ -23,7 +25,7 @@ def find_title(root: HtmlElement, stated: list[str], site_names: list[str]) -> s
             each
             for each in headings
             if (letters := _letters(each)) in _letters(title)
-            and (_letters(title).startswith(letters) or len(letters) >= 0.6 * longest)
+            and (_letters(title).startswith(letters) or len(letters) >= _MOST_OF_TITLE * longest)
             and not _is_last_part(letters, title)
         ]
         if repeated:
@@ -31,7 +33,9 @@ def find_title(root: HtmlElement, stated: list[str], site_names: list[str]) -> s
     # Else the title was often rewritten for search engines, and keeps some of the heading's words.
     words = {word for each in titles for word in _words(each)}
     for heading in headings[:2]:
-        if len(heading) < 150 and 2 * len(_words(heading) & words) > len(_words(heading)):
+        if len(heading) < _LONGEST_HEADING and 2 * len(_words(heading) & words) > len(
+            _words(heading)
+        ):
             return heading
     return next(iter([*titles, *headings]), "").partition(" | ")[0]
 
@@ -50,9 +54,8 @@ def _without_site(title: str, sites: set[str]) -> str:
 
     def is_site(part: str) -> bool:
         letters = _letters(part)
-        return (
-            any(site and (site in letters or letters in site) for site in sites) and len(part) < 45
-        )
+        is_named = any(site and (site in letters or letters in site) for site in sites)
+        return is_named and len(part) < _LONGEST_SITE_NAME
 
     if is_site(last) or ("|" in cuts[-1][0] and len(last) < len(first)):
         return _without_site(title[: cuts[-1].start()], sites) or title

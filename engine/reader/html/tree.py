@@ -17,6 +17,7 @@ BLOCKS = frozenset(
     "tfoot th thead tr li ul ol blockquote pre xmp listing h1 h2 h3 h4 h5 h6".split()
 )
 FLOW = frozenset(("p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", *HEADINGS))
+_LONGEST_CELL = 1000  # characters, in a table with no head
 
 # A tree is walked with a few calls for each level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * DEEPEST))
@@ -39,6 +40,8 @@ def parse(html: str) -> HtmlElement:
         raise OverLimit("too-many-elements", cause)
     data = _EARLY_END.sub(b"", _ESCAPED_CONTROLS.sub(b"", data))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # One class for all elements saves a call into Python for each of them.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     root = etree.fromstring(data, parser) if data.strip() else None
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
@@ -72,6 +75,20 @@ def text_before(element: HtmlElement) -> str:
     return (element.getparent().text if previous is None else previous.tail) or ""
 
 
+def look_of(element: HtmlElement) -> str:
+    """Its style and its classes, which are all that is known of how it is drawn."""
+    return f"{element.get('style', '')} {element.get('class', '')}"
+
+
+def number_in(text: str | None, default: int) -> int:
+    return int(text) if text and re.fullmatch("-?[0-9]{1,8}", text) else default
+
+
+def holds(element: HtmlElement, *tags: str) -> bool:
+    """Whether it is, or has inside it, an element with one of these tags."""
+    return next(element.iter(*tags), None) is not None
+
+
 def is_inside(element: HtmlElement, *tags: str) -> bool:
     return next(element.iterancestors(*tags), None) is not None
 
@@ -103,12 +120,13 @@ def is_data_table(table: HtmlElement) -> bool:
     """Rows and columns of values, and not a table that lays out a page."""
     if table.get("role") == "presentation":
         return False
-    if next(table.iterdescendants("table", "pre", "h1", "h2", "h3"), None) is not None:
+    if holds(table, "pre", "h1", "h2", "h3") or table.find(".//table") is not None:
         return False
     if table.find(".//th") is not None:
         return True
-    is_grid = table.xpath("count(.//tr[td[2]])") >= 2
-    return bool(is_grid and not table.xpath(".//td[string-length(normalize-space()) > 1000]"))
+    is_grid: bool = table.xpath("count(.//tr[td[2]])") >= 2
+    has_page = f"boolean(.//td[string-length(normalize-space()) > {_LONGEST_CELL}])"
+    return is_grid and not table.xpath(has_page)
 
 
 def common_ancestor(elements: Sequence[HtmlElement]) -> HtmlElement:

@@ -1,6 +1,7 @@
 """The marks that walls leave in a page's elements and scripts. `walls` decides what they mean."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -31,7 +32,11 @@ CHALLENGE_PARTS = (
     Sign("aws-waf", "", "gokuProps"),
     Sign("imperva", "", "/_Incapsula_Resource"),
 )
-CAPTCHA = Sign("captcha", "g-recaptcha|h-captcha|cf-turnstile")
+CAPTCHA = Sign(
+    "captcha",
+    "g-recaptcha|h-captcha|cf-turnstile|frc-captcha|smart-captcha",
+    "recaptcha/api2/anchor",
+)
 APP_ROOT = Sign("empty-shell", "root|app|__next|__nuxt|___gatsby|svelte|app-root|react-root")
 PAYWALL = Sign("paywall-box", r"[\w-]*paywall[\w-]*")
 PASSWORD, SCRIPT, NOSCRIPT, VIDEO = "password-field", "script", "noscript", "video"
@@ -39,7 +44,14 @@ ARTICLE = "article-element"
 BUTTON_FORM = "button-form"  # it has nothing to write in, but for a captcha's answer
 CHECK_FORM = "check-form"  # such a form, whose names speak of a check for robots
 LONE_FORM = "lone-form"  # such a form, on a page that leads nowhere else
+WRITING_FORM = "writing-form"  # a form of the page's own, which its captcha may guard
+SIGN_IN_FORM = "sign-in-form"  # it has a password, and the page is named after its button
 AGREE_BUTTON = "agree-button"
+_MOST_WALL_LINKS, _LONGEST_LABEL, _MOST_LINK_WORDS = 3, 40, 3
+_ASIDE = (
+    "boolean(ancestor::*[self::aside or self::nav or self::header or self::footer"
+    " or @id='sidebar' or @class='sidebar'])"
+)
 _CHECK = re.compile(r"(?i)captcha|challenge|turnstile|anomaly|human|\b(ro)?bot|verif")
 _CONSENT = re.compile(r"(?i)consent|cookie|gdpr")
 
@@ -66,7 +78,7 @@ def find_signs(root: HtmlElement) -> dict[str, str]:
     for element in root.iter("input", "noscript", "video"):
         if element.tag == "video":
             found.setdefault(VIDEO, opening_tag(element))
-        elif element.get("type", "").lower() == "password":
+        elif element.get("type", "").lower() == "password" and not element.xpath(_ASIDE):
             found.setdefault(PASSWORD, '<input type="password">')
         elif "javascript" in (text := element.text_content()).lower():
             found.setdefault(NOSCRIPT, str(text))
@@ -79,25 +91,41 @@ def _controls(root: HtmlElement) -> dict[str, str]:
     """The signs in forms and buttons, which mean the same in every language."""
     found: dict[str, str] = {}
     for form in root.xpath("(//form)[position() < 6]"):
-        fields = form.xpath(".//textarea | .//select | .//input[not(@type='hidden')]")
-        writable = [
-            each
-            for each in fields
-            if each.get("type") not in ("checkbox", "submit", "button", "image")
-            and not _CHECK.search(opening_tag(each))
-        ]
-        if writable:
-            continue
-        names = " ".join(map(opening_tag, list(form.iter("form", "div", "img", "input"))[:40]))
-        found[BUTTON_FORM] = opening_tag(form)
-        if _CONSENT.search(names):
-            found[AGREE_BUTTON] = opening_tag(form)
-        elif _CHECK.search(names):
-            found[CHECK_FORM] = opening_tag(form)
-        elif form.xpath(".//input[@type='checkbox']") and root.xpath("count(//a[@href])") < 4:
-            found[LONE_FORM] = opening_tag(form)
+        found |= dict.fromkeys(_kinds_of(form, root), opening_tag(form))
     for button in root.xpath("(//button | //input[@type='submit'] | //a)[position() < 40]"):
-        label = (text_of(button) or button.get("value", "")).lower()
-        if len(label) < 40 and re.search(AGREEMENT, label):
+        label = _label(button)
+        is_sentence = button.tag == "a" and len(label.split()) > _MOST_LINK_WORDS
+        if len(label) < _LONGEST_LABEL and not is_sentence and re.search(AGREEMENT, label):
             found.setdefault(AGREE_BUTTON, label)
     return found
+
+
+def _kinds_of(form: HtmlElement, root: HtmlElement) -> list[str]:
+    fields = form.xpath(".//textarea | .//select | .//input[not(@type='hidden')]")
+    writable = [
+        each
+        for each in fields
+        if each.get("type") not in ("checkbox", "submit", "button", "image")
+        and not _CHECK.search(opening_tag(each))
+    ]
+    buttons = form.xpath(".//button | .//input[@type='submit' or @type='image']")
+    if any(each.get("type") == "password" for each in writable):
+        heading = text_of(first(root, "(//h1)[1]")).lower()
+        labels = filter(None, map(_label, buttons))
+        return [SIGN_IN_FORM] if any(heading.startswith(each) for each in labels) else []
+    if len(writable) > 1 or any(each.tag == "textarea" for each in writable):
+        return [WRITING_FORM]
+    if writable and not any("captcha" in opening_tag(each).lower() for each in form.iter("img")):
+        return []
+    names = " ".join(map(opening_tag, islice(form.iter("form", "div", "img", "input"), 40)))
+    if _CONSENT.search(names):
+        return [BUTTON_FORM, AGREE_BUTTON]
+    if _CHECK.search(names):
+        return [BUTTON_FORM, CHECK_FORM]
+    has_box = any(each.get("type") == "checkbox" for each in fields)
+    is_lone = has_box and buttons and root.xpath("count(//a[@href])") <= _MOST_WALL_LINKS
+    return [BUTTON_FORM, LONE_FORM] if is_lone else [BUTTON_FORM]
+
+
+def _label(button: HtmlElement) -> str:
+    return (text_of(button) or str(button.get("value", ""))).lower()

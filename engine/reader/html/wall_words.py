@@ -1,7 +1,8 @@
 """What walls say, as patterns for text in lower case.
 
 The languages are English, German, French, Spanish, Portuguese, Italian, Dutch, Polish, Turkish,
-Russian, Arabic, Chinese, Japanese and Korean.
+Russian, Arabic, Chinese, Japanese and Korean. A bot check is also known in Hindi, Bengali,
+Indonesian and Vietnamese.
 """
 
 from engine.model.page import PageVerdict
@@ -58,11 +59,18 @@ PHRASES = {
     r"|(een mens|geen robot) (bent|ben)|(jesteś|jestem) (człowiekiem|robotem)"
     r"|(insan olduğunuzu|robot olmadığınızı|robot değilim)|(вы|я) (не робот|человек)"
     r"|(لست|أنك) (روبوت|إنسان|برنامج روبوت)|[是为](真人|人类)|不是机器人|人机验证|完成.{0,4}验证"
-    r"|人間であること|ロボットでは(ない|ありません)|사람인지|로봇이 아[닙님]",
+    r"|人間であること|ロボットでは(ない|ありません)|사람인지|로봇이 아[닙님]"
+    r"|आप (एक )?(इंसान|मानव|मनुष्य) हैं|रोबोट नहीं|আপনি (একজন )?মানুষ|রোবট ন[নই]"
+    r"|anda (adalah )?manusia|(anda|saya) bukan robot"
+    r"|bạn là (con )?người|không phải (là )?người máy",
     PageVerdict.BLOCKED: r"you don.t have permission to access|errors\.edgesuite\.net"
     r"|if th(is|e) (error |problem )?persists"
     r"|requested url was rejected|you( have|.ve) been blocked|incapsula incident"
     r"|not available in your (country|region)|your (request|ip( address)?) (has been|was) blocked"
+    r"|(anfrage|zugriff|ip-adresse) wurde (blockiert|gesperrt|verweigert)"
+    r"|(requête|accès|adresse ip) a été (bloqu|refus)|(solicitud|acceso) ha sido (bloque|deneg)"
+    r"|(solicitação|acesso) foi (bloque|neg)|(запрос|ip-адрес) (был )?заблокирован"
+    r"|请求已?被(拦截|拒绝)"
     r"|in ihre[mr] (land|region) nicht verfügbar|pas disponible dans votre (pays|région)"
     r"|no está disponible en (tu|su) (país|región)|недоступ\w+ в вашем регионе",
     PageVerdict.PAYWALL: r"subscribe (now |today )?to (continue|keep reading|read|unlock)"
@@ -70,6 +78,8 @@ PHRASES = {
     r"(paid |paying )?(subscribers|members)|to (continue|keep) reading.{0,40}subscri"
     r"|reached your (free |monthly )*(article )?limit|subscription is required"
     r"|(nur|exklusiv) für abonnent|weiterlesen mit|um weiterzulesen|réservée? (aux|à nos) abonnés"
+    r"|nur mit (einem )?abo|abonnieren und (sofort |direkt )?weiterlesen|abonnez-vous pour"
+    r"|abbonati per (continuare|leggere)|abonneer.{0,20}verder te lezen"
     r"|(exclusivo|solo|só) para (suscriptores|assinantes)"
     r"|(suscríbete|assine) para (seguir|continuar)"
     r"|riservato agli abbonati|(alleen|exclusief) voor abonnees|tylko dla (prenumerator|subskryben)"
@@ -84,7 +94,7 @@ PHRASES = {
     PageVerdict.NEEDS_JAVASCRIPT: r"(enable|turn on|requires?|needs?) javascript"
     r"|javascript (is|must be) (required|disabled|enabled|not available)|^loading\W*$"
     r"|(aktivieren sie|active[rz]|activ[ae]r?|habilit[ae]r?|ative|attiva(re)?|abilita|schakel|włącz"
-    r"|включите|تفعيل|[启开][用启]) ?(o |el )?javascript"
+    r"|включит[еь]|تفعيل|[启开][用启]) ?(o |el )?javascript"
     r"|javascript.{0,4}(aktivieren|etkinleştir|有効に|활성화)",
     PageVerdict.CONSENT: r"(we|(this|our) (web)?site)( and our( \d+)? partners)? uses? cookies"
     r"|accept (all )?cookies"

@@ -20,6 +20,7 @@ from engine.reader.ruling import BROWSER, Ruling
 CONSENT_BANNER = "consent-banner"
 _WORDIEST_WALL = 300  # words in all
 _THIN, _BARE = 35, 12  # words of the page's own: not a wall's phrases, headings or links
+_DESCRIPTION, _LONGEST_NOTICE, _MOST_IN_SHELL = 5, 60, 6  # words
 
 _CAUSES = {
     PageVerdict.CHALLENGE: "A bot check stands in front of this page.",
@@ -35,7 +36,11 @@ _CAUSES = {
     PageVerdict.EMPTY: "The page has no text to read.",
 }
 _ANY_PHRASE = re.compile("|".join(PHRASES.values()))
-_COOKIES = re.compile("cookie|куки|çerez|쿠키|クッキー|ciasteczk|ملفات تعريف الارتباط")
+_COOKIES = re.compile(
+    "cookie|куки|çerez|쿠키|クッキー|ciasteczk|ملفات تعريف الارتباط|personal data|personenbezogen"
+    "|persoonsgegevens|personuppgifter|données personnelles|datos personales|dados pessoais"
+    "|dati personali|dane osobowe|персональны[ех] данны"
+)
 _CONSENT_HOST = re.compile(r"(consent|guce)\.(google|youtube|yahoo|aol)\.[a-z.]+")
 _SIGN_IN_PATH = re.compile(r"(?i)/(log-?in|sign[-_]?in|authwall|sso|sessions?/new)(\.\w+)?(/|$)")
 _WORD = re.compile(rf"{WITHOUT_SPACES}{{1,2}}|\w+")
@@ -77,18 +82,23 @@ class Walls:
         if ruling := self._by_wording(PageVerdict.CHALLENGE):
             return ruling
         rules = [each.rule for each in signs.CHALLENGE_PARTS]
-        if signs.PASSWORD not in self._found and signs.APP_ROOT.rule not in self._found:
+        guarded = (signs.PASSWORD, signs.APP_ROOT.rule, signs.WRITING_FORM)
+        if not any(each in self._found for each in guarded):
+            if self._is_thin and self._is_gate and signs.CAPTCHA.rule in self._found:
+                return self._by_sign(PageVerdict.CHALLENGE, *rules, signs.CAPTCHA.rule)
             rules.append(signs.CAPTCHA.rule)
         refused = status in (403, 405, 429)
         is_suspect = self._is_bare or (refused and self._is_short)
         if is_suspect and (ruling := self._by_sign(PageVerdict.CHALLENGE, *rules)):
             return ruling
+        if not self._is_gate:
+            return None
         # A form that takes no writing is not the page's own, so its page may have more words.
         has_check = signs.CHECK_FORM in self._found and signs.PASSWORD not in self._found
         is_said = re.search(PHRASES[PageVerdict.CHALLENGE], self._all_text)
-        if has_check and self._is_gate and (is_said or self._own_words < 2 * _THIN):
+        if has_check and (is_said or self._own_words < 2 * _THIN):
             return self._by_sign(PageVerdict.CHALLENGE, signs.CHECK_FORM)
-        if is_said and self._is_gate and signs.BUTTON_FORM in self._found:
+        if is_said and signs.BUTTON_FORM in self._found:
             return _ruling(PageVerdict.CHALLENGE, "challenge-wording", is_said[0])
         return None
 
@@ -120,6 +130,8 @@ class Walls:
             return self._by_sign(PageVerdict.CONSENT, signs.AGREE_BUTTON)
         if self._is_thin and self._is_gate and signs.LONE_FORM in self._found:
             return self._by_sign(PageVerdict.CHALLENGE, signs.LONE_FORM)
+        if self._is_gate and self._own_words < 2 * _THIN and signs.SIGN_IN_FORM in self._found:
+            return self._by_sign(PageVerdict.LOGIN, signs.PASSWORD)
         if self._is_thin and about.is_paid:
             return _ruling(PageVerdict.PAYWALL, "not-free", "isAccessibleForFree: false")
         if self._is_thin and about.is_video:
@@ -134,7 +146,7 @@ class Walls:
             or self._by_sign(PageVerdict.PAYWALL, signs.PAYWALL.rule)
             or self._shell()
         )
-        if ruling or any(b.text and b.kind is not BlockKind.HEADING for b in self._blocks):
+        if ruling or any(map(_is_content, self._blocks)):
             return ruling
         return (
             self._by_sign(PageVerdict.CONSENT, CONSENT_BANNER)
@@ -167,7 +179,7 @@ class Walls:
             return
         self._short_texts.append(text)
         if block.kind is not BlockKind.HEADING:
-            is_walls = words < 60 and _ANY_PHRASE.search(text.lower())
+            is_walls = words < _LONGEST_NOTICE and _ANY_PHRASE.search(text.lower())
             self._own_words += 0 if is_walls else max(words - linked, 0)
 
     def _is_about_cookies(self) -> bool:
@@ -178,7 +190,7 @@ class Walls:
 
     def _shell(self) -> Ruling | None:
         # A server may have filled the root with a short page, which is then an article.
-        if signs.SCRIPT not in self._found or self._own_words > 6:
+        if signs.SCRIPT not in self._found or self._own_words > _MOST_IN_SHELL:
             return None
         return self._by_sign(PageVerdict.NEEDS_JAVASCRIPT, signs.APP_ROOT.rule, signs.NOSCRIPT)
 
@@ -198,7 +210,9 @@ class Walls:
         has_form = verdict is PageVerdict.LOGIN and signs.PASSWORD in self._found
         most = _THIN if verdict is PageVerdict.LOGIN and not has_form else 2 * _THIN
         has_code = any(each.kind is BlockKind.CODE for each in self._blocks)
-        if verdict in TITLES and (said or self._own_words < most) and not has_code:
+        is_work = not (self._is_gate or self._is_bare or has_form)  # a poem called "Forbidden"
+        is_suspect = said or (self._own_words < most and not is_work)
+        if verdict in TITLES and is_suspect and not has_code:
             headings = [each.text for each in self._blocks if each.kind is BlockKind.HEADING]
             for title in (self._about.window_title[:300], self._about.title, *headings[:1]):
                 parts = (each.strip(" .…!?") for each in TITLE_SEPARATOR.split(title.lower()))
@@ -209,6 +223,13 @@ class Walls:
         if said and (self._is_bare if is_common else self._is_thin):
             return _ruling(verdict, f"{verdict}-wording".replace("_", "-"), said)
         return None
+
+
+def _is_content(block: Block) -> bool:
+    """A described picture is what a page such as a comic is for."""
+    if block.picture:
+        return len(f"{block.picture.alt} {block.text}".split()) >= _DESCRIPTION
+    return bool(block.text) and block.kind is not BlockKind.HEADING and not block.is_aside
 
 
 def _ruling(verdict: PageVerdict, rule: str, evidence: str) -> Ruling:

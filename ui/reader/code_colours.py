@@ -12,6 +12,7 @@ from ui.context import Context, Latest
 from ui.kit import theme
 from ui.reader.article import Article
 from ui.reader.text_map import Run, units
+from ui.reader.typesetter import language_of
 
 _COLOURS = {
     CodeKind.KEYWORD: "visited",
@@ -51,7 +52,7 @@ class CodeColours:
             if run.block not in known:
                 try:
                     known[run.block] = await worker.run(
-                        code.colour_code, block.text, block.language
+                        code.colour_code, block.text, language_of(block)
                     )
                 except SeekpaneError:  # it stays plain
                     known[run.block] = []

@@ -110,8 +110,7 @@ class Column(QTextBrowser):
         if typography.size != before.size:
             self._set_again()
         if typography != before:
-            with self.steady():
-                self._fit_column()
+            self._fit_column()
 
     def show_quote(self, quote: Quote, place: TextPlace | None = None) -> None:
         """Highlights the quote once its block has been set, and scrolls there or to `place`."""
@@ -179,11 +178,12 @@ class Column(QTextBrowser):
         if isinstance(event, QWheelEvent):  # over the margins, where Qt would drop it
             self.wheelEvent(event)
             return True
+        if event.type() is QEvent.Type.Resize:  # before Qt sizes the text, to lay it out only once
+            self._fit_column()
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         with self.steady():
-            self._fit_column()
             super().resizeEvent(event)
         self._note_move()
 
@@ -198,12 +198,12 @@ class Column(QTextBrowser):
             theme.font(),
         ):
             self._set_again()
+            self._fit_column()
 
     def _fit_column(self) -> None:
         widest = px(self.typography.width * self.typography.size)
-        side = max(px(20), (self.width() - widest - 12) // 2) if self._is_whole_page else 0
-        if side != self.viewportMargins().left():
-            self.setViewportMargins(side, 0, side, 0)
+        spare = max(px(40), self.width() - widest - 12) if self._is_whole_page else 0
+        self.setViewportMargins(spare // 2, 0, spare - spare // 2, 0)
 
     def _set_again(self) -> None:
         if self.page:

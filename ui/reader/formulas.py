@@ -14,7 +14,7 @@ from ui.reader import styles
 from ui.reader.article import Article
 from ui.reader.text_map import Run
 
-AT_ONCE = 10  # the worker does one job at a time, and a page may be waiting for it
+AT_ONCE = 4  # the worker does one job at a time, and a page may be waiting for it
 # Each is drawn once, in this size and colour, and is scaled and tinted for where it stands.
 SIZE, INK = 20, "#010203"
 LARGER = 1.17  # than the text, since the letters of mathematics are small for their size
@@ -49,7 +49,7 @@ class Formulas:
 
     def _waiting(self) -> list[tuple[Run, Formula]]:
         """The next few, from those in view outwards."""
-        for screens in (0, 1, 3) if self._article.isVisible() else ():
+        for screens in (0, 1, 3, 12) if self._article.isVisible() else ():
             runs = self._article.runs_in_view(screens)
             if waiting := [(run, run.formula) for run in runs if run.formula]:
                 return waiting[:AT_ONCE]

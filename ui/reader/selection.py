@@ -45,12 +45,12 @@ class Selection(NamedTuple):
 def _covered(run: Run, cursor: QTextCursor) -> tuple[int, int] | None:
     start, end = max(run.start, cursor.selectionStart()), min(run.end, cursor.selectionEnd())
     if cursor.hasComplexSelection():  # a rectangle of a table's cells
-        top, rows, left, columns = cursor.selectedTableCells()
-        cell = cursor.currentTable().cellAt(run.start)
-        is_in = cell.isValid() and 0 <= cell.row() - top < rows
-        start, end = (
-            (run.start, run.end) if is_in and 0 <= cell.column() - left < columns else (0, 0)
-        )
+        table = cursor.currentTable()
+        cells = [table.cellAt(each) for each in (cursor.anchor(), run.start, cursor.position())]
+        for one, own, other in ([c.row() for c in cells], [c.column() for c in cells]):
+            if not (cells[1].isValid() and min(one, other) <= own <= max(one, other)):
+                return None
+        start, end = run.start, run.end
     return (run.offset_at(start), run.offset_at(end)) if start < end else None
 
 
@@ -79,7 +79,7 @@ def _cut_table(block: Block, ranges: Ranges) -> Block:
                 cells[down, across] = _cut(spans, inside[0][0] - offset, inside[-1][1] - offset)
             offset = end + 1
     if len(cells) == 1:
-        return Block(BlockKind.PARAGRAPH, *cells.values())
+        return Block(BlockKind.PARAGRAPH, cells.popitem()[1])
     downs, acrosses = (sorted(set(each)) for each in zip(*cells, strict=True))
     return block._replace(rows=tuple(tuple(cells.get((d, a), ()) for a in acrosses) for d in downs))
 

@@ -40,6 +40,7 @@ class Typesetter:
         self.map = TextMap(document)
         self.links: list[Link] = []  # an anchor in the document is an index into this
         self._fresh = True  # the cursor is in an empty block, which the next one can take
+        self._after_table = False
         self._number = -1  # of the block that is being set
         self._offset = 0  # of the next character, in that block's text
         prose = (b.text[:40] for b in page.blocks[:8] if b.kind is BlockKind.PARAGRAPH)
@@ -112,7 +113,7 @@ class Typesetter:
             above, below = 22 if number == 1 else 0, 26 if number == len(pieces) else 0
             self._begin(block._replace(marker=""), above, below, inset=14, leading=2)
             self._write([Span(piece.removesuffix("\n"))], CODE, fixed=True)
-            self.map.runs[-1].needs_colour = bool(block.language)
+            self.map.runs[-1].needs_colour = bool(language_of(block))
             self._offset += piece.endswith("\n")
             yield
 
@@ -144,7 +145,7 @@ class Typesetter:
             self._cursor.setBlockFormat(QTextBlockFormat())
             self._cursor.endEditBlock()
             yield
-        self._fresh = False
+        self._fresh, self._after_table = False, True
 
     def _way(self, block: Block) -> bool:
         return runs_from_right("".join(each.text for each in block.spans[:20]), self.from_right)
@@ -166,6 +167,8 @@ class Typesetter:
         style.setLeftMargin(px(inset) if from_right else indent)
         room = px(36 if block.kind is BlockKind.CODE else inset)  # for the Copy button
         style.setRightMargin(indent if from_right else room)
+        above = max(above, 20) if self._after_table else above  # which has no margin of its own
+        self._after_table = False
         style.setTopMargin(px(above * self._size))
         style.setBottomMargin(px(below * self._size))
         # A fixed gap, since a proportional one would grow with a picture or a tall formula.
@@ -176,7 +179,10 @@ class Typesetter:
         if block.marker:
             hang = px(styles.HANG * self._size)
             style.setTextIndent(-hang)
-            style.setTabPositions([QTextOption.Tab(hang, QTextOption.TabType.LeftTab)])
+            tabs = QTextOption.TabType
+            style.setTabPositions(
+                [QTextOption.Tab(hang, tabs.RightTab if from_right else tabs.LeftTab)]
+            )
         (self._cursor.setBlockFormat if self._fresh else self._cursor.insertBlock)(style)
         self._fresh = False
         if block.marker:
@@ -218,6 +224,11 @@ class Typesetter:
             if span.kind == SpanKind.FORMULA and 0 < len(span.text) < CHARACTERS:
                 run.formula = Formula(span.text, display)
             cursor.insertText(run.text, style)
+
+
+def language_of(code: Block) -> str:
+    """The one that the page names. Python's prompt names its own."""
+    return "pycon" if code.text.startswith(">>> ") else code.language
 
 
 def _pieces(spans: Spans) -> Iterator[list[Span]]:

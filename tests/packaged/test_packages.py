@@ -147,6 +147,9 @@ def test_the_package_is_well_formed(deb, usr):
     }
     assert {"LGPL-3", "GPL-3", "Python", "httpx", "certifi", "cffi"} <= set(licences)
     assert "The Qt Company" in licences["PySide6_Essentials"]
+    assert {"ziamath", "latex2mathml", "Pygments", "publicsuffixlist"} <= set(licences)
+    assert "SIL OPEN FONT LICENSE" in licences["STIX-Two-Math"]
+    assert all(part in licences["pypdfium2"] for part in ("PDFium Authors", "FreeType", "libpng"))
 
 
 def install_wheel(folder):

@@ -16,6 +16,7 @@ BENCHMARKS = {
         *(window.large_imports, network.round_trips),
         *(parts.reader, parts.pushes, parts.long_history, parts.long_lists),
         accuracy.pages,
+        accuracy.pdfs,
         *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )
 }

@@ -4,6 +4,8 @@ import gzip
 import json
 import re
 import sys
+import time
+import unicodedata
 from collections import Counter
 from statistics import mean
 
@@ -40,6 +42,36 @@ def pages(_rig):
     yield at_least("share of right titles", mean(titles), 0.72)
     dates = [each["page"].published == each["published"] for each in wcxb if each["published"]]
     yield at_least("share of right dates", mean(dates), 0.8)
+
+
+def pdfs(_rig):
+    if not CORPUS.exists():
+        print("There is no corpus here, so PDFs are not measured.", file=sys.stderr)
+        return
+    papers = json.loads((CORPUS / "pdf/manifest.json").read_bytes())["papers"]
+    found, titles, heads, seconds = [], [], 0, 0
+    for paper in papers:
+        reply, began = (
+            saved_exchange((CORPUS / "pdf" / paper["file"]).read_bytes(), 200),
+            time.perf_counter(),
+        )
+        page = judge(paper["file"], reply)
+        seconds += time.perf_counter() - began
+        text = _spelled(page.text)
+        found += [_spelled(each) in text for each in paper["sentences"]]
+        titles.append(_spelled(re.sub(r"\[.*\]$", "", page.title)) == _spelled(paper["title"]))
+        heads += any(text.count(_spelled(each)) > 2 for each in paper["running_heads"])
+    yield at_least("share of PDFs' sentences", mean(found), 0.965)
+    yield at_least("share of PDFs' titles", mean(titles), 1)
+    yield Figure("PDFs with running heads left", heads, 0, unit="papers")
+    yield Figure("reading a PDF's page", 1000 * seconds / sum(e["page_count"] for e in papers), 25)
+
+
+def _spelled(text):
+    """Its words and digits, so that case, spaces and punctuation do not count."""
+    text = unicodedata.normalize("NFC", text).lower().replace("µ", "μ")
+    words = re.findall(r"\d|[^\W\d_]+", text)
+    return f" {' '.join(words)} "
 
 
 def at_least(what, value, limit):

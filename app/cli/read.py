@@ -2,39 +2,43 @@
 
 import argparse
 import asyncio
+import getpass
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from app.cli.terminal import UNAVAILABLE, progress, warn
 from engine.base.errors import UsageError
-from engine.base.files import read_file
 from engine.base.links import is_web_link
 from engine.base.typed_links import typed_link
 from engine.core import Engine
 from engine.formats import page as formats
 from engine.formats import structured
-from engine.formats.saved_reply import saved_exchange
+from engine.formats.page_file import reply_in
 from engine.model.page import Page, ReadOptions
-from engine.net.exchange import Exchange, Fault
-from engine.reader.limits import LARGEST_PAGE
+from engine.net.exchange import Exchange
 
 AT_ONCE = 5
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("pages", nargs="+", metavar="URL|FILE", help="a link, a saved page or `curl -i` output")
+    add(
+        "pages",
+        nargs="+",
+        metavar="URL|FILE",
+        help="a link, a PDF, a saved page or `curl -i` output",
+    )
     add("--format", choices=("markdown", "text", "json"), default="markdown")
     add("--all", action="store_true", help="all of the page's text in order, menus too")
+    add("--ask-password", action="store_true", help="for a PDF; typed, or from standard input")
     add("--fresh", action="store_true", help="fetch again, although the page is cached")
     add("--private", action="store_true", help="store nothing")
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     sources = list(map(_source, arguments.pages))  # wrong usage is found before anything is sent
-    options = ReadOptions(everything=arguments.all)
+    options = ReadOptions(arguments.all, _password() if arguments.ask_password else "")
     turns = asyncio.Semaphore(AT_ONCE)
 
     async def read(name: str, source: str | Exchange) -> Page:
@@ -47,6 +51,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
                 private=lambda: arguments.private,
                 fresh=arguments.fresh,
                 options=options,
+                progress=progress,
             )
 
     try:
@@ -77,6 +82,11 @@ def _source(name: str) -> str | Exchange:
             return link
         if "://" in name:
             raise UsageError(f"Cannot read {name}. Give an http or https link, or a file's path.")
-    elif Path(name).stat(follow_symlinks=False).st_size > LARGEST_PAGE:
-        return replace(saved_exchange(b"", 200), fault=Fault("too-large"))
-    return saved_exchange(read_file(Path(name), LARGEST_PAGE, "Open it in your browser."), 200)
+    return reply_in(Path(name))
+
+
+def _password() -> str:
+    """It is never an argument, which other users and the shell's history would see."""
+    if sys.stdin.isatty():
+        return getpass.getpass("The PDF's password: ")
+    return sys.stdin.readline().rstrip("\r\n")

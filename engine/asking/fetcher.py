@@ -18,7 +18,7 @@ from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
 from engine.net.cookies import cookie_header, without_cookies
-from engine.net.exchange import MOST_REDIRECTS, Exchange, header
+from engine.net.exchange import MOST_REDIRECTS, Allowance, Exchange, header
 from engine.net.mask import Mask, passwords_of
 from engine.net.proxies import proxies_in
 from engine.net.transport import Route, Transport
@@ -33,6 +33,8 @@ class Wanted:
     deadline: float  # seconds, for all hops
     may_be_private: Callable[[str], bool] = lambda _: False  # is asked for each hop's link
     wants_body: Callable[[Exchange], bool] = lambda _: True
+    allowance: Callable[[Exchange], Allowance | None] | None = None  # these two are a Route's
+    progress: Callable[[int, int], object] = lambda *_: None
     may_follow: Callable[[str], bool] = lambda _: True  # is asked for each redirect's link
     sends_cookies: bool = True
 
@@ -66,6 +68,8 @@ class Fetcher:
                 purpose="pages",
                 largest=wanted.largest,
                 wants_body=wanted.wants_body,
+                allowance=wanted.allowance,
+                progress=wanted.progress,
             )
             url = without_login(url).partition("#")[0]
             cookies = cookie_header(url, exchanges) if wanted.sends_cookies else {}

@@ -3,14 +3,17 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.model.outcome import Attempt
 from engine.model.page import Page
+from engine.net.exchange import Fault
 
 MOST_ENTRIES = 400
 MOST_BYTES = 12_000_000
+LARGEST_BODY = 8_000_000
+KEPT_OF_LARGER = 64_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Log:
         return self.extend([subject], origin)[0]
 
     def extend(self, subjects: Iterable[Attempt | Page | AdbCommand], origin: str) -> list[Entry]:
-        added = [Entry(each, origin) for each in subjects]
+        added = [Entry(_within_size(each), origin) for each in subjects]
         self.entries.extend(added)
         size = sum(each.size for each in self.entries)
         while len(self.entries) > 1 and (len(self.entries) > MOST_ENTRIES or size > MOST_BYTES):
@@ -77,6 +80,18 @@ class Log:
     def _tell(self) -> None:
         for listener in self.listeners:
             listener()
+
+
+def _within_size(subject: Attempt | Page | AdbCommand) -> Attempt | Page | AdbCommand:
+    """Keeps only the start of a large PDF, which would push every other entry out."""
+    if not isinstance(subject, Page) or not subject.exchanges:
+        return subject
+    *hops, last = subject.exchanges
+    if len(last.body) <= LARGEST_BODY:
+        return subject
+    fault = Fault("too-large", f"the log keeps only the start of its {len(last.body):,} bytes")
+    start = replace(last, body=last.body[:KEPT_OF_LARGER], fault=last.fault or fault)
+    return replace(subject, exchanges=(*hops, start))
 
 
 def _query(entry: Entry) -> str | None:

@@ -76,6 +76,8 @@ INSPECT = _remedy(
     Action.INSPECT,
 )
 SHOW_EVERYTHING = _remedy("`read --all` gives all of it.", "", Action.SHOW_EVERYTHING)
+GIVE_PASSWORD = _remedy("Give it with `seekpane read --ask-password`.", "")
+SEE_PAGES = _remedy("Open it in Seekpane's window or your browser to see them.", "")
 _NO_LOCALHOST = "The phone cannot reach this link: to it, localhost is itself."
 FORWARD_PORT = _remedy(
     f"({_NO_LOCALHOST} Send it again with `--reverse`.)",

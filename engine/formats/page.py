@@ -48,6 +48,7 @@ def page_data(page: Page) -> dict[str, Any]:
         "http_status": page.http_status,
         "cached": page.cached,
         "next_url": page.next_url or None,
+        "page_count": page.page_count,
     }
 
 

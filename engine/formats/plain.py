@@ -93,7 +93,8 @@ def listing(
 def _passage(result: Result) -> str:
     """What reading the result's page gave, or "" if it was not read."""
     if result.passage:
-        return f"Passage: {clean(result.passage)}"
+        place = f" (page {result.quote.page})" if result.quote and result.quote.page else ""
+        return f"Passage{place}: {clean(result.passage)}"
     if not result.page:
         return ""
     if result.page.verdict is PageVerdict.ARTICLE:

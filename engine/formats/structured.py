@@ -86,6 +86,8 @@ def _result(result: Result) -> dict[str, Any]:
     image = result.image._asdict() if result.image else None
     page = result.page._asdict() if result.page else None
     more = {"image": image, "passage": result.passage, "page": page}
+    if result.quote and result.quote.page and page:
+        page["number"] = result.quote.page
     return {name: getattr(result, name) for name in names} | more
 
 

@@ -1,6 +1,7 @@
 """A place in a page. A passage, a highlight and a link to a sentence are each one."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote
@@ -17,12 +18,14 @@ class Quote(NamedTuple):
     end: int = 0
     before: str = ""  # the text around it, which tells it from a repeat when the page has changed
     after: str = ""
+    page: int = 0  # of a PDF, on which it begins
 
     @classmethod
     def at(cls, blocks: Sequence[Block], block: int, start: int, end: int) -> "Quote":
         text = blocks[block].text
         before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
-        return cls(text[start:end], block, start, end, before, after)
+        page = blocks[block].page + bisect_right(blocks[block].page_turns, start)
+        return cls(text[start:end], block, start, end, before, after, page)
 
     def find_in(self, blocks: Sequence[Block]) -> "Quote | None":
         """The same words in a page that may have changed. Kinds of white space count as one."""
@@ -35,7 +38,9 @@ class Quote(NamedTuple):
         return max(found, key=self._likeness, default=None)
 
     def link(self, url: str) -> str:
-        """A link that makes a browser scroll to the quote and mark it."""
+        """A link that makes a browser scroll to the quote and mark it, or open its page."""
+        if self.page:
+            return f"{url.partition('#')[0]}#page={self.page}"
         # A browser finds each end only within one paragraph or cell, and only as whole words.
         runs = [each.split() for each in re.split(r"[\n\t]", self.text) if each.strip()]
         if not runs:

@@ -42,6 +42,14 @@ class Fault(NamedTuple):
     detail: str = ""
 
 
+class Allowance(NamedTuple):
+    """How much a body may take, once its first bytes have shown what it is."""
+
+    largest: int  # bytes
+    seconds: float = 0  # a longer deadline, if it needs one
+    pause: float = 0  # with that, the longest wait for more bytes
+
+
 # Readers ask several times in a row. Storing the text on each exchange would double the log's size.
 @lru_cache(maxsize=1)
 def _html_text(content_type: str, body: bytes) -> str:

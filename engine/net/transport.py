@@ -21,11 +21,21 @@ from engine.base.links import host_of
 from engine.base.threads import in_thread
 from engine.net.certificates import BadCertificates, trusted
 from engine.net.connection import Line, PrivateAddress, origin_of
-from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, Request, compressions
+from engine.net.exchange import (
+    LARGEST_REPLY,
+    Allowance,
+    Exchange,
+    Fault,
+    Request,
+    compressions,
+    header,
+)
 from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
 from engine.net.proxies import proxy_for
 from engine.net.system_proxy import ProxyScript
+
+FIRST_BYTES = 1024
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,10 @@ class Route:
     largest: int = LARGEST_REPLY  # bytes of body, decompressed
     # Given the status and headers, says whether the body is worth reading.
     wants_body: Callable[[Exchange], bool] = lambda _: True
+    # Given the first bytes too, it replaces `largest`. None says that the body is not wanted.
+    allowance: Callable[[Exchange], Allowance | None] | None = None
+    # Hears the bytes so far and in all, or 0 if unknown, of a body that has a longer deadline.
+    progress: Callable[[int, int], object] = lambda *_: None
 
 
 class _Refusal(Exception):
@@ -70,7 +84,7 @@ class Transport:
         try:
             proxy = await self._proxy(request.url, route)
             exchange = replace(exchange, proxied=proxy is not None)
-            async with asyncio.timeout(deadline):
+            async with asyncio.timeout(deadline) as timer:
                 if route.public_only:
                     await _refuse_private(request.url, resolve=proxy is None)
                 line = await self._line(request.url, route, proxy)
@@ -84,11 +98,12 @@ class Transport:
                         wait_ms=(time.perf_counter() - began) * 1000,
                     )
                     if route.wants_body(exchange):
-                        await _read_body(response, exchange, body, route.largest)
+                        await _read_body(response, exchange, body, route, timer)
                 exchange = replace(exchange, body=bytes(body))
                 is_sound = await connection.is_own_reply(exchange)
         except TimeoutError:
-            exchange = replace(exchange, fault=Fault("timeout", f"{deadline:.0f} s"))
+            waited = max(deadline, time.perf_counter() - began) if body else deadline
+            exchange = replace(exchange, fault=Fault("timeout", f"{waited:.0f} s"))
         except Exception as error:  # ssl, idna, h11 and socksio each have errors of their own
             connected = bool(connection and connection.has_sent)
             fault = _diagnose(error, connected=connected, proxied=exchange.proxied)
@@ -141,17 +156,38 @@ async def _refuse_private(url: str, *, resolve: bool) -> None:
 
 
 async def _read_body(
-    response: httpcore.Response, exchange: Exchange, body: bytearray, largest: int
+    response: httpcore.Response,
+    exchange: Exchange,
+    body: bytearray,
+    route: Route,
+    timer: asyncio.Timeout,
 ) -> None:
     # httpx inflates a whole chunk before anyone can count it, and 64 KB can become 64 MB.
     named = compressions(exchange.headers)
     if named not in ([], ["gzip"], ["deflate"]):
         raise _Refusal("encoding", ", ".join(named))
     inflater = Inflater(named[0]) if named else None
+    length = "" if named else header(exchange.headers, "content-length")
+    total = int(length) if length.isdecimal() else 0
+    allowed, start = Allowance(route.largest), b""
+    peeker = Inflater(named[0]) if named else None  # the limit must be known before inflating
+    clock = asyncio.get_running_loop().time
+    began = clock()
     async for chunk in response.aiter_stream():
-        body += inflater.inflate(chunk, largest + 1 - len(body)) if inflater else chunk
-        if len(body) > largest:
+        if route.allowance and (lacking := FIRST_BYTES - len(start)):
+            start += peeker.inflate(chunk, lacking) if peeker else chunk[:lacking]
+            if len(start) == FIRST_BYTES:
+                if not (decided := route.allowance(replace(exchange, body=start))):
+                    body.clear()
+                    return
+                allowed = decided
+        room = max(allowed.largest, FIRST_BYTES) + 1 - len(body)
+        body += inflater.inflate(chunk, room) if inflater else chunk
+        if len(body) > allowed.largest:
             raise _Refusal("too-large")
+        if allowed.seconds:
+            timer.reschedule(min(clock() + allowed.pause, began + allowed.seconds))
+            route.progress(len(body), total)
     if inflater and not inflater.finished:
         raise _Refusal("cut-off", "the compressed reply ends early")
 

@@ -35,7 +35,7 @@ def _judge(url: str, reply: Exchange, options: ReadOptions) -> Page:
     if ruling := replies.by_content(reply):
         return (replies.by_status(reply) or ruling).page(url)
     page: Page = import_module(format_of(url, reply).module).read(url, reply, options)
-    if broken and not page.is_article:
+    if broken and not page.is_article and not (page.is_readable and page.partial):
         return (replies.by_status(reply) or broken).page(url)
     return _with_notes_told(cut_short(page) if broken else page)
 

@@ -24,6 +24,10 @@ class Format(NamedTuple):
 
 
 HTML = "engine.reader.html.page"
+PDF = "engine.reader.pdf.page"
+_PDF_TYPES = r".*[/-]pdf"
+# A server's script may print a warning first. A text that quotes the header has no binary line.
+_PDF_START = rb"(?s)(\xef\xbb\xbf)?\s*%PDF-|.{,1000}%PDF-\d\.\d\s+% ?[\x80-\xff]{4}"
 _MARKDOWN, _TEXT = "engine.reader.markdown_files", "engine.reader.text_files"
 _TEXT_TYPES = rf"text/.*|application/(.*\+)?(xml|json|javascript|toml|(x-)?(yaml|sh))|{UNSTATED}"
 _HTML_START = (
@@ -31,6 +35,9 @@ _HTML_START = (
     rb"<(!doctype html|!--|(html|head|body|title|meta|script|div|p|h1|main|article)[\s>])"
 )
 FORMATS = (
+    Format(PDF, ".*", start=_PDF_START),
+    Format(HTML, _PDF_TYPES, start=_HTML_START),  # a wall in front of the file
+    Format(PDF, _PDF_TYPES),
     Format(HTML, r"text/html|application/xhtml\+xml"),
     Format(_MARKDOWN, "text/(x-)?markdown"),
     Format(_MARKDOWN, _TEXT_TYPES, name=r".*\.(md|markdown|mdown|mkd|mdx|rmd|qmd)"),
@@ -54,8 +61,15 @@ def file_name(url: str, reply: Exchange) -> str:
 
 
 def may_have_reader(reply: Exchange) -> bool:
-    """Judged by the headers alone, before the body is downloaded."""
-    return any(re.fullmatch(each.media_type, media_type(reply)) for each in FORMATS)
+    """Judged by the headers and the first bytes, before the rest is downloaded."""
+    return any(
+        re.fullmatch(each.media_type, media_type(reply)) and re.match(each.start, reply.body[:2000])
+        for each in FORMATS
+    )
+
+
+def is_pdf(data: bytes) -> bool:
+    return bool(re.match(_PDF_START, data[:2000]))
 
 
 def format_of(url: str, reply: Exchange) -> Format:

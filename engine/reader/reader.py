@@ -22,9 +22,10 @@ from engine.net.proxies import proxies_in
 from engine.reader import limits
 from engine.reader.access import Access
 from engine.reader.judge import judge
-from engine.reader.media_types import HTML
+from engine.reader.media_types import HTML, PDF, is_pdf
 from engine.reader.passages import best_passage
-from engine.reader.replies import is_worth_downloading
+from engine.reader.pdf.drawn import DrawnPdf
+from engine.reader.replies import allowance_for, is_worth_downloading
 from engine.reader.ruling import Ruling
 from engine.store.cache import Cache
 from engine.worker.parent import Worker, WorkerFailed, WorkerTimedOut
@@ -58,15 +59,17 @@ class Reader:
         fresh: bool = False,
         options: ReadOptions = USUAL,
         report: Callable[[Page], object] = lambda _: None,
+        progress: Callable[[str], object] = lambda _: None,
     ) -> Page:
         """A bad page is a verdict, and never an exception.
 
         `typed` says that the user typed the link, so that its host may be private.
         `allow_private` lets every hop be. `private` is asked just before anything is stored.
         `report` gets the page before it is cached, which takes a while for a long one.
+        `progress` hears, in words, how far a PDF has come.
         """
         access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
-        read = await self._read(url, access, options, fresh=fresh)
+        read = await self._read(url, access, options, fresh=fresh, progress=progress)
         report(self._logged(read.page))
         await self._keep(read, private)
         return read.page
@@ -79,6 +82,10 @@ class Reader:
         """Reads the bytes that a page came from. Nothing is fetched or stored."""
         again = await self._judged(page.url, page.exchanges, Mask([]), options)
         return replace(again, cached=page.cached, pictures=page.pictures)
+
+    def drawn(self, page: Page, password: str = "") -> DrawnPdf:
+        """The pages of a PDF that was read, to be drawn."""
+        return DrawnPdf(self._worker, page.exchanges[-1].body, password)
 
     async def passages(
         self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
@@ -122,7 +129,13 @@ class Reader:
         return replace(result, quote=passage, page=PageState(page.verdict, page.message))
 
     async def _read(
-        self, url: str, access: Access, options: ReadOptions = USUAL, *, fresh: bool = False
+        self,
+        url: str,
+        access: Access,
+        options: ReadOptions = USUAL,
+        *,
+        fresh: bool = False,
+        progress: Callable[[str], object] = lambda _: None,
     ) -> _Read:
         began, url = time.time(), without_login(url)
         if len(url) > LONGEST_LINK or not is_web_link(url):
@@ -147,10 +160,15 @@ class Reader:
             deadline=limits.FETCH_SECONDS,
             may_be_private=lambda hop: access.permits_private(url, hop),
             wants_body=is_worth_downloading,
+            allowance=allowance_for,
+            progress=lambda received, total: progress(_downloaded(received, total)),
         )
         exchanges = await self._fetcher.fetch(url, wanted, config)
+        if is_pdf(exchanges[-1].body):
+            progress("Reading the PDF…")
         page = await self._judged(url, exchanges, mask, options)
-        if uses_cache and page.is_article and _reads_the_same(exchanges[-1], page.exchanges[-1]):
+        fits = uses_cache and len(exchanges[-1].body) <= limits.LARGEST_PAGE
+        if fits and page.is_readable and _reads_the_same(exchanges[-1], page.exchanges[-1]):
             return _Read(page, began, key)
         return _Read(page, began)
 
@@ -167,17 +185,25 @@ class Reader:
     async def _judged(
         self, url: str, exchanges: Sequence[Exchange], mask: Mask, options: ReadOptions
     ) -> Page:
-        self._worker.preload(HTML)  # a slow start must not count against the page
+        module, seconds = (
+            (PDF, limits.PDF_SECONDS)
+            if is_pdf(exchanges[-1].body)
+            else (HTML, limits.EXTRACT_SECONDS)
+        )
+        self._worker.preload(module)  # a slow start must not count against the page
         try:
-            page = await self._worker.run(
-                judge, url, exchanges[-1], options, limit=limits.EXTRACT_SECONDS
-            )
+            page = await self._worker.run(judge, url, exchanges[-1], options, limit=seconds)
         except WorkerFailed as error:
             rule = "too-slow" if isinstance(error, WorkerTimedOut) else "reader-failed"
             page = Ruling(PageVerdict.UNREADABLE, rule, f"The page was not read. {error}").page(url)
         shown = await in_thread(lambda: tuple(map(mask.exchange, exchanges)))
         message, evidence = mask.value((page.message, page.evidence))
         return replace(page, message=message, evidence=evidence, exchanges=shown)
+
+
+def _downloaded(received: int, total: int) -> str:
+    of_all = f" of {total / 10**6:.1f}" if total else ""
+    return f"Downloading the PDF: {received / 10**6:.1f}{of_all} MB"
 
 
 def _mask(config: Config) -> Mask:

@@ -1,4 +1,4 @@
-"""The verdicts that need no look at the HTML: no reply, a status that says no, a PDF."""
+"""The verdicts that need no look at the HTML: no reply, a status that says no, a video."""
 
 import re
 
@@ -6,15 +6,14 @@ from engine.base.links import host_of, is_web_link
 from engine.base.remedies import by_setting
 from engine.config.secret import PROXY_PASSWORD
 from engine.model.page import PageVerdict
-from engine.net.exchange import MOST_REDIRECTS, Exchange, Fault, header
-from engine.reader.limits import LARGEST_PAGE
-from engine.reader.media_types import may_have_reader, media_type
+from engine.net.exchange import MOST_REDIRECTS, Allowance, Exchange, Fault, header
+from engine.reader import limits
+from engine.reader.media_types import is_pdf, may_have_reader, media_type
 from engine.reader.ruling import BROWSER, Ruling
 from engine.sources.failures import read_fault
 from engine.sources.parsing import absolute
 
 _TYPE_NAMES = (
-    (r".*pdf", "a PDF"),
     (r"video/.*|.*mpegurl", "a video"),
     (r"audio/.*", "a sound file"),
     (r"image/.*", "an image"),
@@ -23,7 +22,6 @@ _TYPE_NAMES = (
     (r".*(zip|tar|7z|rar|xz).*", "an archive"),
 )
 _FIRST_BYTES = (
-    (rb"\s*%PDF-", "a PDF"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", "an image"),
     (rb"\0...ftyp|\x1a\x45\xdf\xa3", "a video"),
     (rb"ID3[\x02-\x04]|OggS\0|fLaC\0|RIFF....WAVE", "a sound file"),
@@ -46,9 +44,21 @@ _STATUSES = (
 
 
 def is_worth_downloading(exchange: Exchange) -> bool:
-    """Judged by the status and headers, so that a video or a huge file is never fetched."""
-    is_redirect = 300 <= (exchange.status or 0) < 400
-    return may_have_reader(exchange) and not is_redirect and not _announces_too_much(exchange)
+    return not 300 <= (exchange.status or 0) < 400
+
+
+def allowance_for(start: Exchange) -> Allowance | None:
+    """Judged by the first bytes, so that a PDF is known and no video or huge file is fetched."""
+    if is_pdf(start.body):
+        largest = 0 if _announces_too_much(start) else limits.LARGEST_PDF
+        return Allowance(largest, limits.PDF_FETCH_SECONDS, limits.FETCH_SECONDS)
+    is_wanted = may_have_reader(start) and not _announces_too_much(start)
+    return Allowance(limits.LARGEST_PAGE) if is_wanted else None
+
+
+def largest_for(start: bytes) -> int:
+    """How many bytes a file that begins so may have."""
+    return limits.LARGEST_PDF if is_pdf(start) else limits.LARGEST_PAGE
 
 
 def by_fault(exchange: Exchange, fault: Fault) -> Ruling:
@@ -57,7 +67,11 @@ def by_fault(exchange: Exchange, fault: Fault) -> Ruling:
         remedy: str = by_setting("To read such links, allow them", "read-private-addresses", "true")
         return Ruling(PageVerdict.REFUSED, fault.kind, cause, exchange.request.url, remedy)
     if fault.kind == "too-large":
-        cause = f"The page is over the reader's limit of {LARGEST_PAGE // 10**6} MB."
+        what, megabytes = (
+            "PDF" if is_pdf(exchange.body) else "page",
+            largest_for(exchange.body) // 10**6,
+        )
+        cause = f"The {what} is over the reader's limit of {megabytes} MB."
         return by_content(exchange) or Ruling(PageVerdict.UNREADABLE, fault.kind, cause)
     reading = read_fault(exchange, fault)
     # Search's remedies for these speak of backends.
@@ -97,6 +111,8 @@ def by_status(exchange: Exchange) -> Ruling | None:
 
 def by_content(exchange: Exchange) -> Ruling | None:
     """A file that is not text, whatever it is labelled as, or one that is too large."""
+    if is_pdf(exchange.body):
+        return None
     kind, start = media_type(exchange), exchange.body[:1024]
     rule, evidence = "first-bytes", repr(start[:16])
     name = next((name for sign, name in _FIRST_BYTES if re.match(sign, start, re.DOTALL)), "")
@@ -117,4 +133,4 @@ def by_content(exchange: Exchange) -> Ruling | None:
 
 def _announces_too_much(exchange: Exchange) -> bool:
     length = header(exchange.headers, "content-length")
-    return bool(re.fullmatch("[0-9]{1,20}", length)) and int(length) > LARGEST_PAGE
+    return bool(re.fullmatch("[0-9]{1,20}", length)) and int(length) > largest_for(exchange.body)

@@ -12,7 +12,7 @@ from tests.support.services import SEEKPANE, links
 WALL = page_reply("<script>_cf_chl_opt={}</script>", status=403)
 FIELDS = (
     "url final_url verdict rule message title byline published markdown text partial http_status "
-    "cached next_url"
+    "cached next_url page_count"
 )
 
 

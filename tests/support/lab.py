@@ -24,7 +24,7 @@ from tests.support.services import (
 
 LABEL = (
     "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, and read."
+    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, pdf, read."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (

@@ -7,6 +7,7 @@ import random
 import struct
 import zlib
 
+from tests.support import pdfs
 from tests.support.services import Reply, as_json, fixture
 
 WIKI = """
@@ -45,6 +46,15 @@ def reply(seen):
     if "scripts" in seen.query.split() and seen.backend.startswith("ddg-html"):
         sites = "long zh arabic emoji bare mixed".split()
         return ddg_page([f"https://{site}.example/{n}" for n, site in enumerate(sites)], SCRIPTS)
+    if "pdf" in seen.query.split() and seen.backend.startswith("ddg-html"):
+        links = [f"{base}/page/{name}.pdf" for name in pdfs.SAMPLES]
+        return ddg_page(links, [(title, "A PDF.") for title, _ in pdfs.SAMPLES.values()])
+    if "pdf" in seen.query.split() and seen.backend == "tavily-keyless":
+        rows = (
+            {"title": title, "url": f"{base}/page/{name}.pdf", "content": "A PDF."}
+            for name, (title, _) in pdfs.SAMPLES.items()
+        )
+        return as_json({"results": list(rows)})
     if "read" in seen.query.split() and seen.backend == "tavily-keyless":
         return readable(seen)
     if "read" in seen.query.split() and seen.backend.startswith("ddg-html"):
@@ -193,6 +203,9 @@ SITES = {
 
 def page(seen):
     """Page 1 is a bot check, and the others are documentation."""
+    if seen.path.endswith(".pdf"):
+        _, make = pdfs.SAMPLES[seen.path.rpartition("/")[2].removesuffix(".pdf")]
+        return Reply(make(), headers={"Content-Type": "application/pdf"})
     number = int(seen.path.rpartition("/")[2]) % len(PAGES)
     html = {"Content-Type": "text/html; charset=utf-8"}
     if number == 1:

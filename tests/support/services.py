@@ -37,7 +37,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
     delay: float = 0
     gate: threading.Event | None = None  # the reply waits until this is set
-    breaks: str = ""  # reset, cut-off or drip
+    breaks: str = ""  # reset, cut-off, stall or drip
 
     def but(self, **changes):
         return replace(self, **changes)
@@ -190,6 +190,8 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self.server.finished_at = time.monotonic()
             self.wfile.write(reply.body[: len(reply.body) // 2 if reply.breaks else None])
+            if reply.breaks == "stall":
+                self.server.closing.wait(60)
 
     def log_message(self, *_):
         pass

@@ -9,10 +9,11 @@ from ui.kit import theme
 from ui.kit.tool import Tool
 from ui.kit.widgets import ENTER, Label, field, row
 from ui.reader.article import Article
+from ui.reader.pdf.view import PagesView
 
 
 class Finder(QFrame):
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article | PagesView) -> None:
         super().__init__()
         self._article = article
         self.words = field("Find in the page", "Find in the page")

@@ -152,7 +152,8 @@ class ResultDelegate(QStyledItemDelegate):
     def _passage(self, result: Result) -> tuple[str, Tone]:
         """Returns the passage to show under a result, or why there is none, and its tone."""
         if result.passage:
-            return clean(result.passage), "text"
+            place = f"Page {result.quote.page}" if result.quote and result.quote.page else ""
+            return dotted(place, clean(result.passage)), "text"
         if result.page and result.page.verdict is PageVerdict.ARTICLE:
             return "No passage of its page has the query's words.", "muted"
         if result.page:

@@ -1,12 +1,14 @@
 """Every action of the window, once. The menus, the palette and F1 are all drawn from this list."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from ui.kit import keys, theme
 from ui.kit.commands import OneOf, command
+from ui.kit.dialogs import pick_file
 from ui.results.export import result_menus
 from ui.shell import help
 from ui.shell.menus import Item
@@ -35,9 +37,15 @@ def _file(space: Workspace) -> list[Item]:
     settings.setMenuRole(QAction.MenuRole.PreferencesRole)
     leave = command(space, "&Quit", window.quit, "Ctrl+Q", Key.Quit)
     leave.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def read(path: Path) -> None:
+        space.pages.turn_to(PageId.SEARCH)
+        space.reading.read_file(path)
+
     return [
         *result_menus(space.context, space.tabs, window),
         None,
+        command(space, "Rea&d a PDF…", lambda: pick_file(window, "Read a PDF", read)),
         space.inspector.open_reply,
         space.inspector.paste,
         space.inspector.export,

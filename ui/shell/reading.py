@@ -1,9 +1,11 @@
 """Joins the list of results to the reader beside it."""
 
 from functools import cached_property
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.base.text import clean
 from engine.model.result import Result
 from ui.context import Context, Latest
 from ui.reader.pane import ReaderPane
@@ -55,7 +57,13 @@ class ReadingBeside(QObject):
             self.pane.take_keyboard()
 
     def read_typed(self, link: str) -> None:
-        self.pane.read(PageWish(link, typed=True))
+        self._open(PageWish(link, typed=True))
+
+    def read_file(self, path: Path) -> None:
+        self._open(PageWish(str(path), clean(path.name), is_file=True))
+
+    def _open(self, wish: PageWish) -> None:
+        self.pane.read(wish)
         self._page.host(self.pane)
         self.pane.take_keyboard()
 

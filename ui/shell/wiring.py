@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject
 from engine.base.links import site_of
 from engine.base.messages import Message, in_window
 from engine.base.text import clean, shorten
+from engine.base.threads import in_thread
+from engine.formats.page_file import holds_pdf
 from engine.model.result import Result
 from engine.search.message import first_line
 from ui.kit.widgets import announce
@@ -32,7 +34,7 @@ class Wiring(QObject):
         context.told.connect(space.footer.tell)
         window.bar.private.toggled.connect(space.tabs.set_private_mode)
         context.private_tab_closed.connect(self._clear_shared_views)
-        window.file_dropped.connect(lambda name: space.inspector.classify(Path(name)))
+        window.file_dropped.connect(lambda name: context.run(self._open_dropped(Path(name))))
         window.link_dropped.connect(sending.send_link)
         window.closing.connect(context.closing)
         window.activated.connect(context.history_changed)  # the command line may have added some
@@ -118,6 +120,13 @@ class Wiring(QObject):
     def _read_typed(self, link: str) -> None:
         self._space.pages.turn_to(PageId.SEARCH)
         self._space.reading.read_typed(link)
+
+    async def _open_dropped(self, path: Path) -> None:
+        if await in_thread(holds_pdf, path) or path.suffix.lower() == ".pdf":
+            self._space.pages.turn_to(PageId.SEARCH)
+            self._space.reading.read_file(path)
+        else:
+            self._space.inspector.classify(path)
 
     def _open_bang(self, link: str) -> None:
         self._space.context.tell(f"Opening {site_of(link)} in the browser.")

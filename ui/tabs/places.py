@@ -28,6 +28,7 @@ class PageWish(NamedTuple):
     quote: Quote | None = None  # to scroll to
     typed: bool = False  # the user typed it, so it may be a private address
     anyway: bool = False
+    is_file: bool = False  # the user chose a file, and `url` is its path
 
 
 class OpenPage(NamedTuple):
@@ -37,3 +38,4 @@ class OpenPage(NamedTuple):
     caution: str
     query: str
     trail: tuple[tuple[PageWish, Page, TextPlace], ...]  # the pages before it
+    drawn_at: float = 0  # the position in a PDF's drawn pages, if they were shown

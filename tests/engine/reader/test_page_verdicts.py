@@ -64,7 +64,7 @@ def read(text, status=200, **more):
         ("empty", "no-text", 200, html("")),
         ("empty", "no-text", 204, ""),
         ("empty", "meta-refresh", 200, html("", head="<meta http-equiv=refresh content=0;url=/b>")),
-        ("unsupported", "first-bytes", 200, "%PDF-1.7"),
+        ("unsupported", "first-bytes", 200, "GIF89a"),
         ("rate_limited", "status-429", 429, html()),
         ("http_error", "status-522", 522, html(OUTAGE)),
         ("unreadable", "too-deep", 200, html(PROSE + "<div>" * 300 + "The end")),
@@ -132,7 +132,7 @@ def test_a_header_that_announces_a_bot_check_is_the_evidence():
     assert (page.verdict, page.evidence) == ("challenge", "x-amzn-waf-action: challenge")
 
 
-@pytest.mark.parametrize(("kind", "name"), [("application/pdf", "a PDF"), ("video/mp4", "a video")])
+@pytest.mark.parametrize(("kind", "name"), [("application/zip", "an archive"), ("video/mp4", "a video")])
 def test_a_file_that_is_no_page_is_named(kind, name):
     assert read("", headers={"Content-Type": kind}).message.startswith(f"This is {name},")
 

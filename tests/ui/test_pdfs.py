@@ -1,0 +1,69 @@
+"""PDFs in the window: the drawn pages, scans, passwords, files and Stop."""
+
+import pytest
+
+from tests.support import pdfs
+from tests.support.services import Reply
+
+
+@pytest.fixture
+def drop(user, tmp_path):
+    def dropped(data):
+        (path := tmp_path / "download").write_bytes(data)
+        user.space.frame.file_dropped.emit(str(path))
+        pane = user.space.reading.pane
+        user.wait(lambda: pane.page and not pane.article.loading)
+        return pane
+
+    return dropped
+
+
+def test_one_key_shows_the_found_words_on_their_drawn_page_and_goes_back(user, drop):
+    pane = drop(pdfs.paper())
+    sheets = pane.pages.sheets
+    assert pane.article.find_words("cormorant")
+    user.press("Alt+D")
+    user.wait(lambda: sheets.marks and any(each.page == 4 for each in sheets.tiles))
+    assert (sheets.marks[0].page, sheets.page, sheets.hasFocus()) == (4, 4, True)
+    assert {each.page for each in sheets.tiles}.isdisjoint({2, 3})
+    user.press("Ctrl+F")
+    pane.finder.words.setText("lifeboat")
+    user.wait(lambda: sheets.marks and sheets.marks[0].page == 2)
+    user.press("Alt+D")
+    assert pane.article.isVisible() and pane.article.hasFocus()
+
+
+def test_a_scan_opens_as_drawn_pages_that_are_drawn_anew_for_each_zoom(user, drop):
+    pane = drop(pdfs.scan())
+    sheets = pane.pages.sheets
+    width = user.wait(lambda: max((each.page_width for each in sheets.tiles), default=0))
+    assert sheets.isVisible() and "no text layer" in pane.caution.text()
+    sheets.zoom_by(4)
+    user.wait(lambda: any(each.page_width > 2 * width for each in sheets.tiles))
+    user.press("End")
+    assert sheets.page == 2
+
+
+def test_the_window_asks_for_a_password_until_it_is_right(user, drop):
+    pane = drop(pdfs.paper(password=pdfs.PASSWORD))
+    user.wait(lambda: hasattr(pane.focusWidget(), "echoMode"))
+    pane.focusWidget().setText("wrong")
+    user.press("Return")
+    user.wait(
+        lambda: "wrong" in pane.notice.text.text() and hasattr(pane.focusWidget(), "echoMode")
+    )
+    pane.focusWidget().setText(pdfs.PASSWORD)
+    user.press("Return")
+    user.wait(lambda: pane.page.is_article)
+    user.press("Alt+D")
+    user.wait(lambda: pane.pages.sheets.tiles)
+
+
+def test_a_long_download_shows_progress_and_can_be_stopped(user, services):
+    services.serve("page", Reply(pdfs.paper(on_page=" " * 10**5), breaks="stall"))
+    user.space.reading.read_typed(f"{services.url}/page")
+    pane = user.space.reading.pane
+    user.wait(lambda: "of 0.4 MB" in pane.notice.text.text())
+    user.click("Stop", pane.notice)
+    assert "Stopped" in pane.notice.text.text()
+    user.wait(lambda: not user.space.context.tasks)

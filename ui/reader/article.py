@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QTextBlock,
 )
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTextEdit
 
 from engine.formats import page as page_format
 from engine.model.page import Block, BlockKind, Page
@@ -85,7 +85,8 @@ class Article(Column):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Copies the page's own text, so that code is exact and 2^n does not become 2n."""
-        cursor, data = self.textCursor(), QMimeData()
+        # Qt must make the object. One made in Python crashes at exit if the clipboard has it.
+        cursor, data = self.textCursor(), QTextEdit().createMimeDataFromSelection()
         head = self._cursor_at(cursor.selectionStart())
         body = self.map.runs[0].paragraph.position() if self.map.runs else cursor.selectionEnd()
         if head.position() < body:

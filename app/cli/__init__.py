@@ -19,6 +19,7 @@ from engine.core import Engine
 COMMANDS = {
     "search": "search the web",
     "read": "print the text of pages, or say what stands in the way",
+    "model": "install or remove the local model that ranks quotes",
     "sources": "list every source and its state",
     "lists": "import lists of bangs and of sites",
     "classify": "give the verdict on saved replies, offline",

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from engine.answers import words
 from engine.answers.excerpts import excerpt_of
+from engine.answers.model import ranking
+from engine.answers.model.scoring import scorer_for
 from engine.answers.terms import Question, read_question
 from engine.answers.words import Candidate
 from engine.model.findings import Excerpt
@@ -24,11 +27,23 @@ class Choice(NamedTuple):
     warning: str = ""
 
 
-def choose(typed: str, pages: Sequence[Page], most: int = MOST_QUOTES) -> Choice:
-    """No quote at all is better than one that does not answer."""
+def choose(
+    typed: str, pages: Sequence[Page], most: int = MOST_QUOTES, model: Path | None = None
+) -> Choice:
+    """No quote at all is better than one that does not answer.
+
+    `model` is the folder where the model is, if it is installed.
+    """
     question = read_question(typed)
     candidates = words.rank(question, pages, CANDIDATES)
-    return Choice(_merged(_good_by_words(question, candidates), pages)[:most])
+    warning = ""
+    if model and model.exists() and ranking.is_english(question, candidates):
+        scorer = scorer_for(model)
+        if not isinstance(scorer, str):
+            good = ranking.good_by_model(scorer, question, candidates, pages)
+            return Choice(_merged(good, pages)[:most], "model")
+        warning = scorer
+    return Choice(_merged(_good_by_words(question, candidates), pages)[:most], "words", warning)
 
 
 def _good_by_words(question: Question, ranked: list[Candidate]) -> list[Candidate]:

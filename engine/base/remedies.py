@@ -85,6 +85,16 @@ FORWARD_PORT = _remedy(
     Action.FORWARD_PORT,
 )
 USE_OWN_ADDRESS = _remedy(*[f"({_NO_LOCALHOST} Use this computer's address.)"] * 2)
+REINSTALL_MODEL = _remedy(
+    "Install it again with `seekpane model install`.",
+    "Install it again in Settings.",
+    Action.SETTINGS,
+    "answers",
+)
+MODEL_FROM_FOLDER = _remedy(
+    "Try again, or get its files another way and use `seekpane model install --from FOLDER`.",
+    "Try again, or get its files another way and use “From a folder”.",
+)
 NAME_BACKEND = _remedy("If it is one, name its backend with --backend.", "If it is one, pick it.")
 UNPACK = _remedy(
     "If it is compressed, unpack it or save it again with `curl --compressed`.",

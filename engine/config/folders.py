@@ -23,4 +23,5 @@ class Folders:
         self.sources = self.config / "sources"
         self.lists = self.config / "lists"
         self.database = self.data / "seekpane.db"
+        self.model = self.data / "model"
         self.log = self.data / "seekpane.log"

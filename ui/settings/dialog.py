@@ -25,6 +25,7 @@ from ui.settings.agents import AgentsBox
 from ui.settings.editors import field_for
 from ui.settings.fields import Field, Lines
 from ui.settings.lists import ListsBox
+from ui.settings.model import ModelBox
 from ui.settings.own_sources import OwnSourcesBox
 from ui.settings.secret import SecretField
 from ui.settings.services import AutoOrder
@@ -37,6 +38,7 @@ PAGES = {
     "sites": ("S&ites", "funnel"),
     "bangs": ("Ban&gs", "zap"),
     "lists": ("&Lists", "file-down"),
+    "answers": ("Ans&wers", "quote"),
     "privacy": ("P&rivacy", "shield"),
     "network": ("&Network", "network"),
     "phones": ("&Phones", "smartphone"),
@@ -151,6 +153,7 @@ class SettingsDialog(Dialog):
                 pages[setting.page].append(SecretField(self._context, PROXY_PASSWORD, settings))
         pages["auto"].reverse()
         pages["sources"].append(self._sources)
+        pages["answers"].append(ModelBox(self._context))
         pages["lists"].append(ListsBox(self._context))
         pages["agents"].append(AgentsBox(self._context))
         for parts in pages.values():

@@ -53,8 +53,9 @@ class Finder(QFrame):
             super().keyPressEvent(event)
 
     def _mark(self, words: str) -> None:
-        self._article.sought = words
-        self._article.viewport().update()
+        if isinstance(self._article, Article):
+            self._article.sought = words
+            self._article.viewport().update()
 
     def _find(self, *, backwards: bool = False, again: bool = False) -> None:
         words = self.words.text()

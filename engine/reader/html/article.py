@@ -68,10 +68,13 @@ def find_text(root: HtmlElement, about: Metadata) -> Text:
 def _remove_clutter(root: HtmlElement, *, is_thread: bool, is_story: bool) -> float:
     """Returns the weight of all that might have been the page's text."""
     sizes = measure(root)
-    clutter = find_clutter(root, sizes, longest_run(root, sizes))
+    story = longest_run(root, sizes)
+    clutter = find_clutter(root, sizes, story)
     if is_thread:
         clutter = {each: hint for each, hint in clutter.items() if hint is not Hint.COMMENTS}
     main = _main(root, sizes)
+    if story is not None and main not in (story, *story.iterancestors()):
+        main = root  # the page gives that role to something else, such as its comments
     inside = set(main.iter())
     weights = {each: sizes[each].weight for each in clutter if each in inside}
     left = sizes[main].weight - sum(weights.values())

@@ -135,6 +135,9 @@ def find_clutter(
         if element.tag in ("pre", "code") or not size.text:
             continue
         hint = Hint.NONE if element in protected else hint_of(element)
+        if hint is Hint.DOUBTFUL and is_priced_menu(element):
+            protected.update(each for each in element.iter() if "menu" in names_of(each))
+            hint = Hint.NONE
         is_wrapper = hint and _is_wrapper(
             element,
             hint,
@@ -156,6 +159,8 @@ def _is_wrapper(
     """Whether it holds the title and some of the text, or most of the text."""
     if is_titled:
         return size.prose > _SOME * whole.prose
+    if hint is Hint.COMMENTS and has_story:  # they may be many times as long as the story
+        return False
     if element.tag in ("footer", "nav") or (hint is Hint.FRAME and size.own <= _ALL * whole.own):
         return False
     return size.prose > (_ALL if has_story or hint >= Hint.COMMENTS else _MOST) * whole.prose
@@ -181,7 +186,7 @@ def remove_link_lists(scope: HtmlElement, sizes: Sizes, *, in_story: bool) -> No
             is_menu = (
                 is_links and is_brief and size.links >= _FEWEST_MENU_LINKS and not is_the_index
             )
-        if is_menu and not (has_price(element) or holds_footnote(element)):
+        if is_menu and not (is_priced_menu(element) or holds_footnote(element)):
             drop(element)
         elif not (is_list and in_story):
             waiting += element
@@ -219,8 +224,6 @@ def _fits(element: HtmlElement, hint: Hint, size: Size, sizes: Sizes) -> bool:
     ):
         return True
     has_more = holds(element, *HEADINGS, "pre", "table", "blockquote")
-    if has_price(element) or has_price(parent):
-        return False
     if size.linked - size.headlines > _MANY_LINKS * size.text:
         return not (has_more and size.links < _FEWEST_MENU_LINKS)
     is_label = size.text < _LONGEST_LABEL and not (
@@ -243,7 +246,7 @@ def _is_between_prose(element: HtmlElement, sizes: Sizes) -> bool:
     return all(each is not None and each.tag == "p" and sizes[each].prose for each in beside)
 
 
-def has_price(element: HtmlElement) -> bool:
+def is_priced_menu(element: HtmlElement) -> bool:
     """Whether it is named a menu, and is a restaurant's."""
     return "menu" in names_of(element) and any(map(PRICE.search, element.xpath(_UNLINKED)))
 

@@ -159,7 +159,7 @@ def _address(source: str, base: str) -> str:
 
 def _is_ornament(image: HtmlElement, source: str, *, is_sized: bool) -> bool:
     holder = next(image.iterancestors("figure"), None)
-    if holder is not None and holder.find("figcaption") is not None:
+    if holder is not None and "figcaption" in (holder[0].tag, holder[-1].tag):
         return False
     named = (image, *islice(image.iterancestors(), 2))
     names = " ".join(each.get("class", "") for each in named if each.tag != "body")

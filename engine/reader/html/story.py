@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from engine.model.page import Block
-from engine.reader.html.clutter import PRICE, Hint, has_price, hint_of, names_of
+from engine.reader.html.clutter import PRICE, Hint, hint_of, is_priced_menu, names_of
 from engine.reader.html.footnotes import holds_footnote
 from engine.reader.html.sizes import Sizes
 from engine.reader.html.tree import (
@@ -59,10 +59,16 @@ def longest_run(scope: HtmlElement, sizes: Sizes) -> HtmlElement | None:
         line, most = (holder, *holder.iterancestors()), _WRAPPER_SHARE * sizes[scope].own
         parts = (each for each in line if sizes[each].own < most or each.tag == "footer")
         hint = max(map(hint_of, parts), default=Hint.NONE)
+        if any(hint_of(each) is Hint.COMMENTS and _leaves_out_title(each, scope) for each in line):
+            return 0
         return runs[holder] * _WORTH.get(hint, 1)
 
     best = max(sorted(runs, key=runs.__getitem__)[-_MOST_RUNS:], key=merit, default=None)
     return best if best is not None and merit(best) and runs[best] >= 1.5 * SHORT_STORY else None
+
+
+def _leaves_out_title(element: HtmlElement, scope: HtmlElement) -> bool:
+    return holds(scope, "h1") and not holds(element, "h1")
 
 
 def find_story(scope: HtmlElement, sizes: Sizes, title: str, *, is_expected: bool) -> Story | None:
@@ -227,7 +233,7 @@ def goes_on(element: HtmlElement, sizes: Sizes) -> bool:
     """Whether what follows a story is more of the author's text: it leads and asks nothing."""
     size = sizes[element]
     if not size.own or size.link_share > _FEW_LINKS or hint_of(element):
-        return has_price(element)
+        return is_priced_menu(element)
     if size.own < _SHORTEST_SECTION:  # such as a small table, or an entry of a manual
         is_entry = len(element) > 2 and element[0].tag in HEADINGS and not size.linked
         return holds(element, "th") or (is_entry and _is_under_title(element))
@@ -238,8 +244,10 @@ def goes_on(element: HtmlElement, sizes: Sizes) -> bool:
 def _is_under_title(element: HtmlElement) -> bool:
     """Whether it is in the page's own frame: its <article>, its <main>, or beside its heading."""
     parent = element.getparent()
-    is_framed = parent.tag in ("article", "main") or parent.find("h1") is not None
-    return is_framed or parent.xpath("boolean(ancestor::article[.//h1])")
+    if parent.tag in ("article", "main"):
+        return True
+    first = islice(parent, _MOST_HEADINGS)
+    return any(each.tag == "h1" for each in first) or is_inside(parent, "article")
 
 
 def _lead(story: HtmlElement, sizes: Sizes) -> list[HtmlElement]:

@@ -28,6 +28,8 @@ def posts(name):
 KEPT = {
     "posts": f"{TITLE}<div>{LONG}</div>{posts('post')}",
     "a thread of comments": f"{TITLE}{PROSE}<div class=comments>{posts('comment')}</div>",
+    "a story before main": f"<div>{TITLE}{SENTENCE * 12}</div>"
+    f"<main><div class=comments>{LONG * 6}</div></main>",
     "reviews": f"<main>{TITLE}{PROSE}<div class=reviews>{SENTENCE * 20}</div></main>",
     "dishes": f"{TITLE}<div>{LONG}</div><div id=menu>"
     + "<div class=menu-item><span class=menu-name>KEPT</span> <span>£4.50</span></div>" * 6

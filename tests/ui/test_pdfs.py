@@ -61,9 +61,10 @@ def test_the_window_asks_for_a_password_until_it_is_right(user, drop):
 
 def test_a_long_download_shows_progress_and_can_be_stopped(user, services):
     services.serve("page", Reply(pdfs.paper(on_page=" " * 10**5), breaks="stall"))
+    running = set(user.space.context.tasks)
     user.space.reading.read_typed(f"{services.url}/page")
     pane = user.space.reading.pane
     user.wait(lambda: "of 0.4 MB" in pane.notice.text.text())
     user.click("Stop", pane.notice)
     assert "Stopped" in pane.notice.text.text()
-    user.wait(lambda: not user.space.context.tasks)
+    user.wait(lambda: user.space.context.tasks <= running)

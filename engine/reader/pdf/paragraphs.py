@@ -114,7 +114,8 @@ def _goes_on(piece: Paragraph, line: Line, leading: dict[float, float]) -> bool:
     if not _same_size(last, line) or BULLET.match(line.text):
         return False
     if line.level:
-        return line.text[0].islower() or (len(piece.lines) < 3 and not re.match(r"\d+\.", line.text))
+        is_numbered = re.match(r"\d+\.", line.text)
+        return line.text[0].islower() or (len(piece.lines) < 3 and not is_numbered)
     if _runs_on(last, line) and (piece.ends_full or last.fixed == line.fixed):
         return True
     if (last.bold, last.fixed) != (line.bold, line.fixed):

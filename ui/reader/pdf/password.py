@@ -9,8 +9,8 @@ from ui.kit.notice import Notice
 from ui.kit.widgets import box, button, field, row
 
 
-def ask_password(notice: Notice, why: str, given: Callable[[str], object]) -> QLineEdit:
-    """Fills the notice with the question. Returns the box, for the keyboard to go to."""
+def ask_password(notice: Notice, why: str, given: Callable[[str], object]) -> None:
+    """Fills the notice with the question."""
     typed = field("The PDF's password", "Password")
     typed.setEchoMode(QLineEdit.EchoMode.Password)
 
@@ -22,5 +22,6 @@ def ask_password(notice: Notice, why: str, given: Callable[[str], object]) -> QL
     typed.returnPressed.connect(submit)
     said = in_window(Message(why, "What you type is not stored."))
     notice.present("lock", "This PDF is locked", said, failed=True)
-    notice.append(box(row(typed, button("Open", submit, "primary"), stretch=[1])))
-    return typed
+    question = box(row(typed, button("Open", submit, "primary"), stretch=[1]))
+    notice.append(question)
+    question.show()  # now, so that it can take the keyboard

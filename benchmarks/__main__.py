@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import accuracy, launch, launcher, network, parts, reader, window
+from benchmarks import accuracy, answers, launch, launcher, network, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -16,6 +16,7 @@ BENCHMARKS = {
         *(window.large_imports, network.round_trips),
         *(parts.reader, parts.pushes, parts.long_history, parts.long_lists),
         accuracy.pages,
+        answers.answers,
         accuracy.pdfs,
         *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )

@@ -18,6 +18,7 @@ from engine.sources.catalog import built_in_backends
 from tests.support import kdeconnect
 from tests.support.desktop import Desktop
 from tests.support.keyring import credential_store, running_keyring
+from tests.support.model import MODEL
 from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import AdbServer
 from tests.support.searching import stream
@@ -147,6 +148,13 @@ def corpus():
     if not CORPUS.exists():
         pytest.skip("the corpus of real replies is not beside the project")
     return CORPUS
+
+
+@pytest.fixture
+def model():
+    if not MODEL.exists():
+        pytest.skip("the model is not downloaded: run `fetch_model` of scripts/setup")
+    return MODEL
 
 
 @pytest.fixture(scope="session")

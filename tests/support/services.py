@@ -234,6 +234,7 @@ def sealed_env(home, services):
         "LC_ALL": "C.UTF-8",
         "SEEKPANE_KDECONNECT": str(Path(home) / "no-kdeconnect"),
         "ADB": str(Path(home) / "no-adb"),
+        "SEEKPANE_ENDPOINT_MODEL": f"{services.url}/model",
         **services.env,
     }
 

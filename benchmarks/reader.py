@@ -59,7 +59,7 @@ def passages(rig):
     def read(count):
         results = [Result("", f"{rig.services.url}/page/{next(numbers)}") for _ in range(count)]
         assert all(
-            each.passage for each in runner.run(engine.reader.with_passages("quay", results))
+            each.passage for each in runner.run(engine.answerer.with_passages("quay", results))
         )
 
     five, one = in_turns(

@@ -33,6 +33,7 @@ from engine.store.database import Database
 from engine.store.rests import Rests
 
 if TYPE_CHECKING:
+    from engine.answers.answerer import Answerer
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.library import Library
@@ -143,6 +144,12 @@ class Engine:
         from engine.pictures.loader import Pictures
 
         return Pictures(self.fetcher, self.config)
+
+    @cached_property
+    def answerer(self) -> "Answerer":
+        from engine.answers.answerer import Answerer
+
+        return Answerer(self.reader, self.worker)
 
     @cached_property
     def replayer(self) -> "Replayer":

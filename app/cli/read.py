@@ -37,7 +37,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    sources = list(map(_source, arguments.pages))  # wrong usage is found before anything is sent
+    sources = list(
+        map(source_named, arguments.pages)
+    )  # wrong usage is found before anything is sent
     options = ReadOptions(arguments.all, _password() if arguments.ask_password else "")
     turns = asyncio.Semaphore(AT_ONCE)
 
@@ -73,7 +75,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     return 0 if all(each.is_article for each in pages) else UNAVAILABLE
 
 
-def _source(name: str) -> str | Exchange:
+def source_named(name: str) -> str | Exchange:
     """A link to fetch, or the reply that a file holds."""
     if is_web_link(name):
         return name

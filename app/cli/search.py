@@ -74,7 +74,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         )
         if arguments.passages:
             progress("Reading the first pages…")
-            results = await engine.reader.with_passages(
+            results = await engine.answerer.with_passages(
                 outcome.query.text, outcome.results, private=lambda: arguments.private
             )
             outcome = replace(outcome, results=results)
@@ -95,7 +95,9 @@ def show(outcome: Outcome, form: str) -> int:
             print(line, file=sys.stderr)
     if not (nothing and form == "text"):
         sys.stdout.write(FORMATS[form](outcome))
-        sys.stdout.flush()
+    elif outcome.answer:
+        print(*plain.listing(outcome.answer, (), outcome.names))
+    sys.stdout.flush()
     for note in plain.notes(outcome):
         warn(note)
     return _EXIT.get(outcome.status, 0)

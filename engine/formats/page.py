@@ -24,7 +24,7 @@ def markdown(page: Page) -> str:
     about = dotted(page.byline, page.published)
     head = [Block(BlockKind.HEADING, (Span(page.title),), level=1)] if page.title else []
     head += [Block(BlockKind.PARAGRAPH, (Span(about),))] if about else []
-    return _document([*head, *page.blocks])
+    return blocks_markdown([*head, *page.blocks])
 
 
 def text(page: Page) -> str:
@@ -74,7 +74,7 @@ def _plain(block: Block) -> str:
     )
 
 
-def _document(blocks: Iterable[Block]) -> str:
+def blocks_markdown(blocks: Iterable[Block]) -> str:
     lines: list[str] = []
     containers: list[str] = []  # the prefix of each open quotation and list item, outermost first
     after_item = False

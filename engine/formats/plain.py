@@ -98,7 +98,7 @@ def _passage(result: Result) -> str:
     if not result.page:
         return ""
     if result.page.verdict is PageVerdict.ARTICLE:
-        return "No passage: the page's text has none of the query's words."
+        return "No passage: no part of the page clearly answers the query."
     return f"No passage ({result.page.verdict.words}): {result.page.message}"
 
 

@@ -45,12 +45,9 @@ class Result:
     publisher: str | None = None
     image: Image | None = None
     published_at: float | None = None  # Unix time, where more than the day is known
-    quote: Quote | None = None  # the part of its page that best answers the query
+    passage: str | None = None  # the part of its page that best answers the query, word for word
     page: PageState | None = None
-
-    @property
-    def passage(self) -> str | None:
-        return self.quote.text if self.quote else None
+    quote: Quote | None = None  # where the passage is
 
     @property
     def identity(self) -> str:

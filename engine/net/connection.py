@@ -7,11 +7,11 @@ import sys
 from typing import NamedTuple
 
 import httpcore
-import httpx
 
 from engine.base.addresses import Address
 from engine.base.hosts import is_private_answer
 from engine.net.exchange import Exchange, Request
+from engine.net.plain_httpx import httpx
 from engine.net.surplus import WatchedStream, may_repeat
 from engine.net.tunnels import http_tunnel, login_headers, socks_tunnel
 

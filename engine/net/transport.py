@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 
 import anyio
 import httpcore
-import httpx
 
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
@@ -32,6 +31,7 @@ from engine.net.exchange import (
 )
 from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
+from engine.net.plain_httpx import httpx
 from engine.net.proxies import proxy_for
 from engine.net.system_proxy import ProxyScript
 

@@ -58,6 +58,7 @@ class Reader:
         private: Callable[[], bool] = lambda: False,
         fresh: bool = False,
         options: ReadOptions = USUAL,
+        query: str = "",
         report: Callable[[Page], object] = lambda _: None,
         progress: Callable[[str], object] = lambda _: None,
     ) -> Page:
@@ -65,13 +66,14 @@ class Reader:
 
         `typed` says that the user typed the link, so that its host may be private.
         `allow_private` lets every hop be. `private` is asked just before anything is stored.
+        `query` is the search that it is read for: deleting that deletes the cached page too.
         `report` gets the page before it is cached, which takes a while for a long one.
         `progress` hears, in words, how far a PDF has come.
         """
         access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
         read = await self._read(url, access, options, fresh=fresh, progress=progress)
         report(self._logged(read.page))
-        await self._keep(read, private)
+        await self._keep(read, private, query)
         return read.page
 
     async def read_saved(self, name: str, exchange: Exchange, options: ReadOptions = USUAL) -> Page:
@@ -103,15 +105,6 @@ class Reader:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def with_passages(
-        self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
-    ) -> tuple[Result, ...]:
-        """All the results in their order, once the first five have their passages."""
-        read = {
-            each.identity: each async for each in self.passages(query, results, private=private)
-        }
-        return tuple(read.get(each.identity, each) for each in results)
-
     async def _with_passage(
         self, query: str, result: Result, private: Callable[[], bool]
     ) -> Result:
@@ -126,7 +119,12 @@ class Reader:
             ruling = Ruling(PageVerdict.TIMEOUT, "timeout", cause, remedy="Read it by itself.")
             page, passage = ruling.page(without_login(result.url)), None
         self._logged(page)
-        return replace(result, quote=passage, page=PageState(page.verdict, page.message))
+        return replace(
+            result,
+            quote=passage,
+            passage=passage.text if passage else None,
+            page=PageState(page.verdict, page.message),
+        )
 
     async def _read(
         self,

@@ -177,7 +177,9 @@ class Tab(TabSignals):
         def gained(rows: tuple[Result, ...]) -> tuple[Result, ...]:
             pairs = ((each, self._read.get(each.identity)) for each in rows)
             return tuple(
-                replace(each, quote=read.quote, page=read.page) if read else each
+                replace(each, quote=read.quote, passage=read.passage, page=read.page)
+                if read
+                else each
                 for each, read in pairs
             )
 

@@ -296,7 +296,7 @@ def _said_by_style(element: HtmlElement) -> tuple[str, str]:
     if not element.attrib:
         return "", ""
     if tag == "span" and element.get("class") == "classifier":  # Sphinx's type of a parameter
-        return " : ", ""
+        return "\u2003", ""
     if tag == "span" and "sidenote" in element.get("class", "").split():
         return " (", ")"
     return "" if element.text or len(element) else words_for(element), ""

@@ -97,6 +97,8 @@ def _tex(element: HtmlElement) -> str:
     tag = element.tag
     if tag in ("annotation", "annotation-xml", "mphantom", "none"):
         return ""
+    if tag == "mspace":
+        return r"\;"
     if tag in ("mi", "mn", "mo", "mtext", "ms"):
         return _token(element)
     parts = [_tex(each) for each in element]

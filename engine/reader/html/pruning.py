@@ -26,7 +26,7 @@ _CONSENT_BANNER = re.compile(
 _DECORATION = frozenset(
     "headerlink hash-link header-anchor anchorjs-link mw-editsection mw-cite-backlink linenos "
     "lineno linenodiv line-numbers-rows lnt ln hljs-ln-numbers blob-num crayon-nums "
-    "react-syntax-highlighter-line-number linenumber copybtn copy-button viewcode-link "
+    "react-syntax-highlighter-line-number linenumber copybtn copy-button "
     "reversefootnote footnote-backref footnote-back copiable-link".split()
 )
 _FOR_SCREEN_READERS = frozenset(

@@ -1,8 +1,6 @@
 import pytest
 
-from engine.model.page import Block, BlockKind, Span
 from engine.reader.judge import judge
-from engine.reader.passages import best_passage
 from tests.support.pages import PROSE, corpus_pages, exchange_of, f1, html
 
 CODE = "def f(x):\n\n    if x <  1:\n\treturn  [x]  "
@@ -111,28 +109,3 @@ def test_markdown_and_plain_text_files():
     assert (readme.title, texts(readme, "code")) == ("Tool", [CODE])
     assert read(CODE, headers=plain).text == CODE
     assert read("<p>One.\n\nTwo.", headers=plain).text == "<p>One.\n\nTwo."
-
-
-@pytest.mark.parametrize(
-    ("query", "start"),
-    [
-        ("how is a granite block replaced", "Engineers replaced"),
-        ('"FISHERMEN" (quay* NEAR', "The harbour"),
-        ("cafe", "Le café"),
-        ("港口", "新的港口"),
-        ("what is the zeppelin -granite", None),
-        ("++", None),
-    ],
-)
-def test_the_best_passage(query, start):
-    page = read(html(f"<main><h2>Granite block</h2>{PROSE}<p>Le café.<p>新的港口开放了。</main>"))
-    passage = best_passage(query, page.blocks)
-    assert (passage and passage.text[: len(start or "")]) == start
-
-
-def test_a_passage_is_a_short_stretch_of_one_block_word_for_word():
-    text = "Nothing  much here. " * 90 + "The  zeppelin landed. " + "word " * 200
-    passage = best_passage("zeppelin", [Block(BlockKind.PARAGRAPH, (Span(text),))]).text
-    assert "The  zeppelin landed." in passage
-    assert passage in text
-    assert len(passage) <= 320

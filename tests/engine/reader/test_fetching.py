@@ -1,9 +1,6 @@
 """The reader on the wire. Every address here is this test's own server on loopback."""
 
-import asyncio
-import contextlib
 import gzip
-import threading
 
 import pytest
 
@@ -32,7 +29,7 @@ def redirect(target, **headers):
 
 async def test_a_private_link_is_refused_before_anything_is_sent(engine, services, url):
     page = await engine.reader.read(url)
-    [result] = await engine.reader.with_passages("harbour", [Result("", url)])
+    [result] = await engine.answerer.with_passages("harbour", [Result("", url)])
     assert (page.verdict, result.page.verdict, services.seen) == ("refused", "refused", [])
     assert "read-private-addresses" in page.message
 
@@ -133,29 +130,3 @@ async def test_a_bad_link_is_a_verdict(engine):
     )
     pages = [await engine.reader.read(each, typed=True) for each in links]
     assert [each.verdict for each in pages] == ["network", "network", "unsupported", "unsupported"]
-
-
-async def test_a_slow_page_holds_up_no_other_and_only_five_are_read(engine, services, url, allowed):
-    gate = threading.Event()
-    services.serve("slow", page_reply(gate=gate))
-    results = [Result("", f"{services.url}/slow"), *(Result("", f"{url}/{n}") for n in range(6))]
-    arrived = []
-    async for result in engine.reader.passages("granite", results):
-        arrived.append(result)
-        if len(arrived) == 4:
-            gate.set()
-    assert (arrived[-1].url, len(services.seen)) == (results[0].url, 5)
-    assert all(each.passage.startswith("Engineers") for each in arrived)
-
-
-async def test_passages_end_in_time_and_closing_cancels(
-    engine, services, url, allowed, monkeypatch
-):
-    services.serve("slow", HANG)
-    results, before = [Result("", f"{services.url}/slow"), Result("", url)], asyncio.all_tasks()
-    async with contextlib.aclosing(engine.reader.passages("quay", results)) as stream:
-        await anext(stream)
-    assert asyncio.all_tasks() == before
-    monkeypatch.setattr(limits, "PASSAGE_SECONDS", 0.1)
-    [late] = await engine.reader.with_passages("quay", results[:1])
-    assert (late.passage, late.page.verdict) == (None, "timeout")

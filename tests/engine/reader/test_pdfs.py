@@ -183,7 +183,9 @@ def test_a_password_opens_a_locked_file_and_is_kept_nowhere(cli, services, home)
 async def test_a_passage_names_its_page(engine, services):
     services.serve("page", Reply(PAPER))
     engine.settings_file.change({"read-private-addresses": True})
-    [result] = await engine.reader.with_passages("cormorant", [Result("", f"{services.url}/page")])
+    [result] = await engine.answerer.with_passages(
+        "cormorant", [Result("", f"{services.url}/page")]
+    )
     assert plain._passage(result).startswith("Passage (page 4): A cormorant")
 
 

@@ -56,7 +56,8 @@ def reading_data(attempt: Attempt) -> dict[str, Any]:
 
 def citations(outcome: Outcome) -> str:
     if outcome.status is Status.UNAVAILABLE:
-        return dumps({"successful": False, "error": outcome.message})
+        calculated = {"answer": outcome.answer.text} if outcome.answer else {}
+        return dumps({"successful": False, "error": outcome.message, **calculated})
     answer = outcome.answer.text if outcome.answer else f"Search results for '{outcome.query.text}'"
     results = {
         "answer": f"{outcome.message}\n{answer}" if outcome.reference_only else answer,

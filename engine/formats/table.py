@@ -29,7 +29,7 @@ def as_csv(outcome: Outcome) -> str:
         url = _FORMULA.sub(lambda _: "%3B", each.url)
         details = (_cell(each.snippet), each.published, " ".join(each.sources))
         writer.writerow((position, _cell(each.title), url, *details, note))
-    if not outcome.results and outcome.status is not Status.EMPTY:
+    if not outcome.results and (outcome.answer or outcome.status is not Status.EMPTY):
         writer.writerow((*[""] * (len(COLUMNS) - 1), _cell(" ".join(first_note))))
     return "\ufeff" + out.getvalue()
 

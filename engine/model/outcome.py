@@ -10,6 +10,8 @@ from engine.model.reading import INCOMPLETE, PARTLY_READ, Reading, Verdict
 from engine.model.result import Answer, Result
 from engine.net.exchange import Exchange
 
+CALCULATOR = "calculator"  # the source of an answer that was worked out on this computer
+
 
 class Status(StrEnum):
     OK = "ok"
@@ -119,6 +121,18 @@ class Outcome:
     @property
     def search(self) -> Search:
         return Search(self.query, self.plan, self.bang)
+
+    @property
+    def calculated(self) -> Answer | None:
+        """The answer, if it is the calculator's. It says nothing about how the search went."""
+        return self.answer if self.answer and self.answer.source == CALCULATOR else None
+
+    @property
+    def has_service_answer(self) -> bool:
+        """Whether a service gave an answer, even if the calculator's is shown in its place."""
+        if self.calculated:
+            return any(each.reading.answer for each in self.attempts)
+        return self.answer is not None
 
     @property
     def web_empty(self) -> bool:

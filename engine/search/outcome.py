@@ -42,7 +42,7 @@ def conclude(outcome: Outcome, catalog: Catalog, config: Config) -> Outcome:
     outcome = replace(
         outcome,
         ranked=rows,
-        answer=answer,
+        answer=outcome.calculated or answer,
         status=status,
         web_searched=web_searched,
         reference_only=bool(outcome.done and (rows or answer) and not (web_found or picked)),

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from engine.asking.backends import BackendAsker, SearchOptions, pending
 from engine.asking.log import Log
+from engine.calculator.queries import calculated, may_be_calculation
 from engine.config.snapshot import Config
 from engine.model.outcome import Attempt, Outcome, Phase
 from engine.model.reading import Reading, Verdict, skipped
@@ -52,6 +53,8 @@ class SearchRun:
         """Yields a snapshot for each change. Closing it cancels whatever is still running."""
         planner = asyncio.create_task(self._follow_plan(plan, limit))
         planner.add_done_callback(lambda _: self._for_stream.set())
+        is_sum = self._outcome.pages == 1 and may_be_calculation(self._outcome.query.text)
+        calculating = [asyncio.create_task(self._calculate())] if is_sum else []
         try:
             while True:
                 await self._for_stream.wait()
@@ -60,11 +63,16 @@ class SearchRun:
                     break
                 yield self._snapshot(done=False)
             planner.result()
+            for task in calculating:
+                await task
             yield self._snapshot(done=True)
         finally:
-            planner.cancel()
+            for task in (planner, *calculating):
+                task.cancel()
             self._end_all(CANCELLED)
-            await asyncio.gather(planner, *self._tasks.values(), return_exceptions=True)
+            await asyncio.gather(
+                planner, *calculating, *self._tasks.values(), return_exceptions=True
+            )
 
     @property
     def elapsed(self) -> float:
@@ -104,6 +112,18 @@ class SearchRun:
     async def settled(self) -> None:
         while any(each.phase is not Phase.DONE for each in self._attempts.values()):
             await self.changed()
+
+    async def _calculate(self) -> None:
+        """Adds the calculator's answer. A fault in it is a warning, and the search goes on."""
+        try:
+            found = await calculated(self._outcome.query.text)
+        except Exception as error:
+            warning = f"The calculator failed ({type(error).__name__}). Report a bug."
+            self._outcome = replace(self._outcome, warnings=(*self._outcome.warnings, warning))
+            return
+        if found:
+            self._outcome = replace(self._outcome, answer=found.answer)
+            self._for_stream.set()
 
     async def _follow_plan(self, plan: Callable[[], Awaitable[None]], limit: float) -> None:
         try:

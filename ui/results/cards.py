@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.links import site_of
 from engine.base.text import dotted, shorten
+from engine.model.outcome import CALCULATOR
 from engine.model.result import Answer
 from ui.context import Context
 from ui.kit import theme
@@ -65,7 +66,9 @@ class AnswerCard(QFrame):
 
     def present(self, answer: Answer, source: str) -> None:
         self._answer = answer
-        self._source.setText(dotted(f"Answer from {source}", site_of(answer.url or "")))
+        origin = dotted(f"Answer from {source}", site_of(answer.url or ""))
+        is_own = answer.source == CALCULATOR
+        self._source.setText("Calculator, on this computer" if is_own else origin)
         self.text.setText(shorten(answer.text, 4000))
         self._scroll.updateGeometry()
         self._open.setVisible(bool(answer.url))

@@ -115,7 +115,7 @@ class ResultsPane(QFrame):
         self.notes.setText("\n".join(map(in_window, notes)))
         self._notes.updateGeometry()
         self._share_room(held=bool(held))
-        if self.view.rows.items or outcome.answer:
+        if self.view.rows.items or outcome.has_service_answer:
             self._turn_to(self.view)
             if not (had_rows or outcome.done):
                 self.view.paint_now()

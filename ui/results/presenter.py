@@ -53,7 +53,7 @@ class Presenter(QObject):
             pane.present(outcome, self._remedies(outcome), self._note(outcome), hold=hold)
             if outcome.done:
                 self._marking.run(self._mark_visited(outcome))
-        has_rows = bool(outcome and (outcome.results or outcome.answer))
+        has_rows = bool(outcome and (outcome.results or outcome.has_service_answer))
         match tab.state:
             case State.IDLE:
                 self._welcome()

@@ -1,4 +1,4 @@
-"""What is offered below the query box: a link to open, bangs, past searches and suggestions.
+"""What is offered below the query box: a sum, a link, bangs, past searches and suggestions.
 
 An offer counts only once the user has moved to it, so Enter searches exactly what the box shows.
 """
@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QFrame
 
 from engine.base.text import clean
 from engine.base.typed_links import typed_link
+from engine.calculator.calculation import Calculation
+from engine.calculator.queries import calculated
 from engine.search.bangs import bangs_starting
 from ui.context import Context, Latest
 from ui.kit.keys import named
@@ -32,6 +34,14 @@ def _link_offers(link: str, typed: str) -> list[Offer]:
         Offer("book-open", "Read it here"),
         Offer("search", "Search for it", keys="Enter", value=typed),
     ]
+
+
+def _result_offer(found: Calculation) -> Offer:
+    """The result comes first, so that a narrow window cuts only the reading."""
+    reading = f"{found.sign} {found.reading}"
+    return Offer(
+        "calculator", found.result, f"{reading}; {found.other}" if found.other else reading
+    )
 
 
 class Completion(QFrame):
@@ -93,6 +103,9 @@ class Completion(QFrame):
         if not (offer := self.list.chosen):
             return
         self.stop()
+        if offer.icon == "calculator":
+            self._context.copy(offer.words, "Copied the result.")
+            return
         if offer.value is None:
             use = self._context.browse if offer.icon == "globe" else self.read_wanted.emit
             use(typed_link(self._typed))
@@ -124,9 +137,11 @@ class Completion(QFrame):
             return
         link = typed_link(text)
         offers = _link_offers(link, text) if link else []
+        if found := await calculated(text):
+            offers.append(_result_offer(found))
         past = await engine.history.complete(text)
         self._show(offers := offers + [Offer("history", each, value=each) for each in past])
-        if not (self._context.tab.private or link):  # an address may be a private one
+        if not (self._context.tab.private or link or found):  # an address or a sum may be private
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
                 offers += [Offer("search", each, value=each) for each in titles if each not in past]

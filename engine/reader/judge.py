@@ -27,6 +27,8 @@ def judge(url: str, reply: Exchange, options: ReadOptions = USUAL) -> Page:
 
 
 def _judge(url: str, reply: Exchange, options: ReadOptions) -> Page:
+    if reply.request.url and reply.status and not replies.allowance_for(reply):
+        reply = replace(reply, body=b"", fault=None)  # only its first bytes were wanted
     broken = replies.by_fault(reply, reply.fault) if reply.fault else None
     if broken and not (broken.rule == "cut-off" and reply.body):
         return broken.page(url)

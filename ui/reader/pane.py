@@ -218,6 +218,19 @@ class ReaderPane(QFrame):
         focus = self.window().focusWidget()
         return focus is not None and self.isAncestorOf(focus)
 
+    def _browse(self) -> None:
+        if self._has_link():
+            self._context.browse(self.link)
+
+    def _send(self) -> None:
+        if self._has_link():
+            self.sent.emit(self.link)
+
+    def _has_link(self) -> bool:
+        if self.wanted.is_file:
+            self._context.tell("This is a file on your computer, so it has no link.", "muted")
+        return not self.wanted.is_file
+
     def _turn_page(self) -> None:
         if self.page and self.page.next_url:
             self._follow(self.page.next_url)
@@ -246,13 +259,11 @@ class ReaderPane(QFrame):
             Tool(
                 "external-link",
                 "Open in the browser",
-                lambda: self._context.browse(self.link),
+                self._browse,
                 labelled=False,
             ),
             self._save,
-            Tool(
-                "smartphone", "Send to a phone", lambda: self.sent.emit(self.link), labelled=False
-            ),
+            Tool("smartphone", "Send to a phone", self._send, labelled=False),
             self._markdown,
             self._everything,
             Tool("search", "Find in the page", lambda: self.finder.open(), labelled=False),
@@ -265,8 +276,8 @@ class ReaderPane(QFrame):
         for text, act, key in (
             ("Save", self.save, "Ctrl+D"),
             ("Copy as Markdown", self.copy_markdown, "Ctrl+Shift+C"),
-            ("Send", lambda: self.sent.emit(self.link), "Ctrl+Return"),
-            ("Open", lambda: self._context.browse(self.link), "Alt+O"),
+            ("Send", self._send, "Ctrl+Return"),
+            ("Open", self._browse, "Alt+O"),
             ("Show everything", self.toggle_everything, "Alt+A"),
             ("Outline", self.text.toggle_outline, "Alt+T"),
             ("Show the drawn pages", self.toggle_pages, "Alt+D"),
@@ -372,8 +383,8 @@ class ReaderPane(QFrame):
 
     def _remedies(self, page: Page) -> list[Choice]:
         choices: list[Choice] = [
-            ("Open in the browser", lambda: self._context.browse(self.link)),
-            ("Send to a phone", lambda: self.sent.emit(self.link)),
+            ("Open in the browser", self._browse),
+            ("Send to a phone", self._send),
         ]
         if self.wanted.is_file:
             return []

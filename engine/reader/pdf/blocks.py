@@ -12,7 +12,7 @@ from engine.reader.pdf.lines import SPLIT, Line
 from engine.reader.pdf.paragraphs import BULLET, Paragraph
 
 _WORD = re.compile(r"[^\W\d_]+")
-_STYLED = re.compile(r"\^(?P<raised>[−–-]?\d+)|https?://[^\s<>\"^]*[\w/]")
+_STYLED = re.compile(r"\^(?P<raised>[−–-]?\d+(,\d{1,2}\b(?!\^))*)|https?://[^\s<>\"^]*[\w/]")
 
 
 class Speller:

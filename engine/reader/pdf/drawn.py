@@ -52,7 +52,8 @@ class DrawnPdf:
 
     async def open(self) -> list[tuple[float, float]]:
         """Returns each page's width and height, in points."""
-        return await self._worker.run(_job, "open_file", self._key, self._data, self._password)
+        sizes = await self._worker.run(_job, "open_file", self._key, self._data, self._password)
+        return list(sizes)
 
     async def draw(self, tile: Tile) -> bytes:
         """The tile's pixels, as RGBX."""

@@ -27,7 +27,8 @@ class PagesView(QFrame):
         self._arrived = 0.0  # the position that it was last sent to
         self.match: Quote | None = None  # what is highlighted
         self.sheets = sheets = Sheets(context)
-        self._number = QSpinBox(minimum=1, prefix="Page ", keyboardTracking=False)
+        self._number = QSpinBox(minimum=1, prefix="Page ")
+        self._number.setKeyboardTracking(False)
         self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._number.setAccessibleName("Page number")
         self._number.valueChanged.connect(sheets.go_to)
@@ -68,7 +69,8 @@ class PagesView(QFrame):
             words = await pdf.words_below(number, position - number)
             top = page_start(blocks, number)
             found = top._replace(text=" ".join(words.split()[1:-1])).find_in(blocks)
-            told(found if found and found.page == number else top)
+            nearest = page_start(blocks, round(position))
+            told(found if found and found.page == number else nearest)
 
         position = self.sheets.position
         if self._pdf and self._page and self.sheets.count and position != self._arrived:

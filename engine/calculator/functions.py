@@ -35,6 +35,9 @@ def pi(digits: int) -> Fraction:
 
 def apply(function: Callable[..., Decimal], digits: int, *values: Fraction) -> Fraction:
     arguments = [_in_range(rounded(each, digits)) for each in values]
+    for short, whole in zip(arguments, values, strict=True):
+        if len(short.as_tuple().digits) < 10 and Fraction(short) != whole:
+            raise OverflowError  # all that matters in ln(1 + 1e-99) was rounded away
     with localcontext(Context(prec=digits, Emax=999, Emin=-999)) as context:
         result = _in_range(function(*arguments))
         context.prec -= 5  # without the last digits, the cube root of 27 is exactly 3

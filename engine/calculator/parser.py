@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.calculator import functions, numerals
 
-_TOKEN = re.compile(rf"{numerals.NUMBER}|log10|log2|[a-z]+|\*\*|\S")
+_TOKEN = re.compile(rf"{numerals.NUMBER}|log(?:10|2)(?![0-9.])|[a-z]+|\*\*|\S")
 _SPELLINGS = {
     spelling: token
     for token, spellings in {

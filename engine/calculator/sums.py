@@ -19,6 +19,7 @@ _LOOKALIKES = (
     r"(?:1 ?- ?)?(?:\(?\d{3}\)? ?- ?){1,2}\d{4}",  # a spaced phone number
     r"[\d.]+(?:x[\d.]+)+",  # a size or a hexadecimal number: 4x4, 1920x1080, 0x10
     r"\d+\.\d+\.\d.*|\d+ ?\(\d+\).*",  # a version, or a journal's volume and issue
+    r"(?:e|pi)-\d+|(?:abs|exp) ?\d+|\d+% \d+",  # names and phrases: E-2, Pi-4, exp 2027, 50% 2024
 )
 _SHARE = r"(\S+) (?:is what|as an?) (?:%|percent|percentage) of (\S+)"
 

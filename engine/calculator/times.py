@@ -34,11 +34,7 @@ def convert(text: str, now: datetime) -> Calculation | None:
         return None  # the clocks change, so this time comes twice or never
     found = _between(start, target.clocks)
     literal = wall.replace(tzinfo=source.literal)
-    offsets = [
-        (moment.utcoffset(), moment.astimezone(zone).utcoffset())
-        for moment, zone in ((start, target.clocks), (literal, target.literal))
-    ]
-    if offsets[0] == offsets[1]:
+    if literal.astimezone(target.literal).time() == start.astimezone(target.clocks).time():
         return found
     return found._replace(other=f"taken literally, {_between(literal, target.literal).text}")
 

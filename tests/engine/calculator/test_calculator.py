@@ -38,6 +38,7 @@ WINTER, SUMMER = datetime(2027, 1, 15, 12, tzinfo=UTC), datetime(2027, 7, 15, 12
         "sin(30)": "sin(30°) = 0.5; sin(30 rad) ≈ -0.988031624093",
         "sin(pi)": "sin(π rad) = 0",
         "log(1000)": "log10(1000) = 3",
+        "log25": "log10(25) ≈ 1.39794000867",
         "9/11=": "9 ÷ 11 ≈ 0.818181818182",
         "2024 - 1987": "2024 - 1987 = 37",
         "5 miles in km": "5 miles = 8.04672 kilometres",
@@ -79,6 +80,7 @@ def test_a_result_comes_with_its_reading(query, text):
         "1:30am London to UTC on 2027-03-28",
         "1:30am London to UTC on 2027-10-31",
         "3pm London in Tokyo on 2027-02-30",
+        *"E-2|pi-4|exp 2027|50% 2024|ln(1+1e-99)|log4j".split("|"),
         "(" * 99,
         "(" * 3000 + "1+1" + ")" * 3000,
     ],
@@ -104,6 +106,7 @@ def test_a_time_follows_the_clocks_of_its_day(query, now, result):
 
 def test_an_abbreviation_out_of_season_is_given_both_ways():
     assert not calculate("9am PST in UTC", WINTER).other
+    assert not calculate("9am PST in CET", SUMMER).other  # both readings give 18:00
     found = calculate("9am PST in UTC", SUMMER)
     assert found.result.startswith("16:00") and "PST (UTC-08:00) = 17:00" in found.other
 

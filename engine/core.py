@@ -149,7 +149,7 @@ class Engine:
     def answerer(self) -> "Answerer":
         from engine.answers.answerer import Answerer
 
-        return Answerer(self.reader, self.worker)
+        return Answerer(self.reader, self.worker, self.folders.model)
 
     @cached_property
     def replayer(self) -> "Replayer":

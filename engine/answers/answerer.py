@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from engine.answers.choosing import Choice, choose
+from engine.answers.choosing import MOST_QUOTES, Choice, choose
 from engine.asking.fetcher import without_login
 from engine.base.links import identity
 from engine.model.findings import Findings, PageRead
@@ -35,9 +36,10 @@ class File(NamedTuple):
 
 
 class Answerer:
-    def __init__(self, reader: Reader, worker: Worker) -> None:
+    def __init__(self, reader: Reader, worker: Worker, model: Path) -> None:
         self._reader = reader
         self._worker = worker
+        self._model = model
 
     async def ask(
         self, question: str, sources: Sequence[Link | File | Page], private: Private = lambda: False
@@ -111,7 +113,9 @@ class Answerer:
     async def _choose(self, question: str, pages: Sequence[Page]) -> Choice:
         # The bytes that a page came from are of no use for ranking, and slow to send.
         texts = [replace(each, exchanges=(), pictures={}) for each in pages if each.is_article]
-        return await self._worker.run(choose, question, texts) if texts else Choice(())
+        if not texts:
+            return Choice(())
+        return await self._worker.run(choose, question, texts, MOST_QUOTES, self._model)
 
 
 def first_links(results: Sequence[Result]) -> list[Link]:

@@ -14,6 +14,7 @@ from engine.base.typed_links import typed_link
 from engine.core import Engine
 from engine.formats import page as formats
 from engine.formats import structured
+from engine.formats.bibtex import bibliography
 from engine.formats.page_file import reply_in
 from engine.model.page import Page, ReadOptions
 from engine.net.exchange import Exchange
@@ -29,7 +30,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         metavar="URL|FILE",
         help="a link, a PDF, a saved page or `curl -i` output",
     )
-    add("--format", choices=("markdown", "text", "json"), default="markdown")
+    add("--format", choices=("markdown", "text", "json", "bibtex"), default="markdown")
     add("--all", action="store_true", help="all of the page's text in order, menus too")
     add("--ask-password", action="store_true", help="for a PDF; typed, or from standard input")
     add("--fresh", action="store_true", help="fetch again, although the page is cached")
@@ -63,6 +64,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         progress("")
     if arguments.format == "json":
         sys.stdout.write(structured.document(pages=list(map(formats.page_data, pages))))
+    elif arguments.format == "bibtex":
+        sys.stdout.write(bibliography(pages))
     else:
         write = formats.markdown if arguments.format == "markdown" else formats.text
         sys.stdout.write(

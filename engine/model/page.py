@@ -7,10 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.base.scripts import WITHOUT_SPACES
+from engine.model.citation import Citation
 from engine.net.exchange import Exchange
 
 # Raise it when pages are read better. A saved page with a lower one is read again from its bytes.
-READER_VERSION = 2
+READER_VERSION = 3
 
 
 class PageVerdict(StrEnum):
@@ -113,6 +114,7 @@ class Block(NamedTuple):
     def anchors(self) -> tuple[str, ...]:
         """Every id by which a link's #fragment names it."""
         return (self.anchor, *self.other_anchors) if self.anchor else ()
+
     page_turns: tuple[int, ...] = ()  # where in its text each later page of a PDF begins
 
     @property
@@ -157,6 +159,7 @@ class Page:
     page_count: int | None = None  # of a PDF
     # The bytes of the pictures that have been loaded, by their URLs. Saving the page keeps them.
     pictures: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
+    citation: Citation = field(default_factory=Citation)
 
     @property
     def is_article(self) -> bool:

@@ -15,9 +15,18 @@ import msgspec
 
 from engine.base.errors import DamagedRecord
 from engine.base.messages import in_window
+from engine.model.citation import Citation
 from engine.model.page import Block, BlockKind, Page, PageVerdict, Picture, Span
 from engine.net.exchange import Exchange, Fault, Request
-from engine.store.records import DAMAGED, PageRecord, PictureRecord, SourceRecord, pack, unpack
+from engine.store.records import (
+    DAMAGED,
+    CitationRecord,
+    PageRecord,
+    PictureRecord,
+    SourceRecord,
+    pack,
+    unpack,
+)
 
 
 def pack_page(page: Page) -> bytes:
@@ -36,6 +45,7 @@ def pack_page(page: Page) -> bytes:
         source=_source_record(reply) if reply else None,
         verdict=page.verdict,
         page_count=page.page_count,
+        citation=CitationRecord(**page.citation._asdict()),
         pictures=tuple(
             PictureRecord(url, len(data), zlib.crc32(data)) for url, data in page.pictures.items()
         ),
@@ -68,6 +78,7 @@ def unpack_page(url: str, blob: bytes) -> Page:
         reader_version=record.reader_version,
         exchanges=_source(record, blob),
         page_count=record.page_count,
+        citation=Citation(**msgspec.structs.asdict(record.citation or CitationRecord())),
         pictures=_pictures(record, blob),
     )
 

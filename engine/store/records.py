@@ -153,6 +153,26 @@ class PictureRecord(Struct):
     crc: int
 
 
+class CitationRecord(Struct, omit_defaults=True):
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    date: str = ""
+    journal: str = ""
+    conference: str = ""
+    book: str = ""
+    publisher: str = ""
+    school: str = ""
+    institution: str = ""
+    volume: str = ""
+    number: str = ""
+    pages: str = ""
+    doi: str = ""
+    isbn: str = ""
+    issn: str = ""
+    arxiv: str = ""
+
+
 class PageRecord(Struct):
     """A saved article, or a scanned PDF."""
 
@@ -170,6 +190,7 @@ class PageRecord(Struct):
     verdict: str = "article"
     page_count: int | None = None
     pictures: tuple[PictureRecord, ...] = ()
+    citation: CitationRecord | None = None
     version: int = VERSION
 
 

@@ -9,6 +9,8 @@ from lxml.html import HtmlElement
 
 from engine.base.links import site_of
 from engine.base.text import clean, shorten, without_tags
+from engine.model.citation import Citation
+from engine.reader.html.citation import read_citation
 from engine.reader.html.credits import names_in, people_in, shown_authors, shown_date, stated_date
 from engine.reader.html.titles import find_title
 from engine.reader.html.tree import first, text_of
@@ -39,6 +41,7 @@ class Metadata(NamedTuple):
     is_article: bool = False
     is_discussion: bool = False
     refresh: str = ""  # where a <meta> refresh leads
+    citation: Citation = Citation()
 
 
 def read_metadata(root: HtmlElement, url: str) -> Metadata:
@@ -63,8 +66,9 @@ def read_metadata(root: HtmlElement, url: str) -> Metadata:
     titles = [without_tags(meta.get("og:title")), window_title]
     base = first(root, "(//base[@href])[1]")
     refresh = re.match(r"(?i)[\d.]+\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", meta.get("refresh", ""))
+    title = find_title(root, titles, sites)
     return Metadata(
-        title=shorten(find_title(root, titles, sites), 300),
+        title=shorten(title, 300),
         byline=_byline(_authors(root, tags, works, things)),
         published=_published(meta, works) or shown_date(root),
         window_title=window_title,
@@ -76,6 +80,7 @@ def read_metadata(root: HtmlElement, url: str) -> Metadata:
         is_article=meta.get("og:type") == "article" or bool(re.search("Article|BlogPost", kinds)),
         is_discussion=bool(re.search("DiscussionForum|QAPage", kinds)),
         refresh=absolute(refresh[1], url) if refresh else "",
+        citation=read_citation(tags, things, title),
     )
 
 

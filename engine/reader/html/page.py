@@ -46,6 +46,7 @@ def read(url: str, reply: Exchange, options: ReadOptions) -> Page:
     page = article(url, rule, blocks, about.title)
     byline, published = text.byline or about.byline, about.published or text.published
     page = replace(page, byline=byline, published=published, next_url=next_url)
+    page = replace(page, citation=about.citation)
     withheld, evidence = walls.why_partial() or ("", page.evidence)
     reasons = [withheld]
     if goes_on and not text.is_listing:

@@ -13,6 +13,8 @@ import pypdfium2.raw as raw
 
 from engine.base.messages import Message
 from engine.base.remedies import GIVE_PASSWORD, SEE_PAGES
+from engine.base.text import clean
+from engine.model.citation import Citation, doi_in, names_apart
 from engine.model.page import Block, BlockKind, Page, PageVerdict, ReadOptions, Span, note
 from engine.net.exchange import Exchange
 from engine.reader import limits, replies
@@ -70,6 +72,7 @@ def _read(url: str, reply: Exchange, document: pdfium.PdfDocument, options: Read
         each.entries or (each.lines and n not in pictured) for n, each in enumerate(sheets, 1)
     ):
         page = _without_text(bool(pictured), flaws).page(url)
+        page = replace(page, citation=_citation(document, stated))
         return replace(
             page, title=stated or file_name(url, reply), partial=bool(pictured and flaws)
         )
@@ -89,7 +92,18 @@ def _read(url: str, reply: Exchange, document: pdfium.PdfDocument, options: Read
         verb = "has" if len(pictured) == 1 else "have"
         gap = note(f"{_page_list(pictured)} {verb} no text layer.")._replace(page=pictured[0])
         _insert(blocks, [gap], pictured[0])
-    return article(url, "pdf-text", [*blocks, *map(note, flaws)], title or file_name(url, reply))
+    page = article(url, "pdf-text", [*blocks, *map(note, flaws)], title or file_name(url, reply))
+    return replace(page, citation=_citation(document, stated or title))
+
+
+def _citation(document: pdfium.PdfDocument, title: str) -> Citation:
+    """The PDF's dates say when the file was made, not when the work came out, and are left out."""
+    stated = {"Author": "", "doi": "", "DOI": ""}
+    for key in stated:
+        with suppress(UnicodeError):
+            stated[key] = clean(document.get_metadata_value(key))
+    doi = doi_in(stated["doi"] or stated["DOI"])
+    return Citation(title=title, authors=names_apart(stated["Author"]), doi=doi)
 
 
 def _blocks(

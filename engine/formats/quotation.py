@@ -1,0 +1,24 @@
+"""Selected words with their source, for "Copy as a quotation"."""
+
+from engine.base.links import is_web_link, site_of
+from engine.base.text import clean, dotted
+from engine.formats.page import blocks_markdown
+from engine.model.page import Block, BlockKind, Span
+
+
+def quotation(words: str, title: str, link: str, page: int = 0) -> str:
+    """Markdown: the words, then the title as a link to their place. `page` is of a PDF."""
+    source = dotted(clean(title) or site_of(link), f"page {page}" if page else "")
+    credit = (Span("— "), Span(source, link=link if is_web_link(link) else ""))
+    credits = [Block(BlockKind.PARAGRAPH, credit)] if source else []
+    return blocks_markdown([*paragraphs(words, quote_depth=1), *credits])
+
+
+def paragraphs(text: str, quote_depth: int = 0) -> list[Block]:
+    """Plain text as blocks, with its line breaks."""
+    lines = "\n".join(map(clean, text.splitlines()))
+    return [
+        Block(BlockKind.PARAGRAPH, (Span(each.strip()),), quote_depth=quote_depth)
+        for each in lines.split("\n\n")
+        if each.strip()
+    ]

@@ -32,6 +32,8 @@ found = Analysis(
     ],
     hiddenimports=[f"app.cli.{name}" for name in COMMANDS]
     + ["lucide", "ziamath.fonts"]
+    # zoneinfo imports it by name. PyInstaller's hooks add its zones, and pint's definitions.
+    + ["tzdata"]
     + collect_submodules("engine")
     # python-xlib imports its connection, extension and key modules by name.
     + (collect_submodules("Xlib") if sys.platform == "linux" else []),

@@ -1,4 +1,4 @@
-"""The reader's libraries and their data, in the worker of the built package."""
+"""The libraries and their data, in the worker of the built package."""
 
 import contextlib
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.calculator.queries import calculate
 from engine.drawing.code import colour_code
 from engine.drawing.formulas import Formula, draw_formulas
 from engine.pictures.own_site import is_same_site
@@ -61,3 +62,15 @@ def test_it_reads_a_pdf_and_draws_its_page(run):
     assert pdfs.CROSSING in page.text
     run(open_file, "key", data, "")
     assert min(run(draw, "key", Tile(1, 612, 792, 0, 0, 612, 792))) < 100  # there is ink
+
+
+@pytest.fixture
+def no_system_zones(monkeypatch):
+    monkeypatch.setenv("PYTHONTZPATH", "")
+
+
+def test_it_has_units_and_time_zones_with_their_notices(no_system_zones, run, usr):
+    assert run(calculate, "5 miles in km").result == "8.04672 kilometres"
+    assert run(calculate, "3pm UTC in Tokyo").result.startswith("00:00")
+    notices = (usr / "lib/seekpane/_internal/licences").iterdir()
+    assert {"pint", "flexcache", "flexparser", "tzdata"} <= {each.stem.lower() for each in notices}

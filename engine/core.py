@@ -34,6 +34,7 @@ from engine.store.rests import Rests
 
 if TYPE_CHECKING:
     from engine.answers.answerer import Answerer
+    from engine.answers.model.installer import ModelInstaller
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.library import Library
@@ -150,6 +151,12 @@ class Engine:
         from engine.answers.answerer import Answerer
 
         return Answerer(self.reader, self.worker, self.folders.model)
+
+    @cached_property
+    def model_installer(self) -> "ModelInstaller":
+        from engine.answers.model.installer import ModelInstaller
+
+        return ModelInstaller(self.folders.model, self.fetcher, self.config)
 
     @cached_property
     def replayer(self) -> "Replayer":

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 # Windows has folders of its own, so that a build under Wine leaves the Linux one alone.
 DIST = ROOT / ("dist/windows" if sys.platform == "win32" else "dist")
 WORK = ROOT / ("build/windows" if sys.platform == "win32" else "build/pyinstaller")
-LARGEST_MB = 160
+LARGEST_MB = 250
 # Only these lose their symbols. strip can break a wheel's library that patchelf has rewritten.
 STRIPPED = (
     "libpython*",

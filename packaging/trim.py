@@ -12,6 +12,7 @@ UNUSED_MODULES = [
     *("uvicorn", "click", "mcp.cli", "httpx2._main", "rich"),
     *("lxml.objectify", "lxml.isoschematron", "lxml.html.diff", "lxml.html._difflib", "lxml.sax"),
     *("tkinter", "unittest", "pydoc", "pdb", "doctest", "readline", "curses", "xmlrpc"),
+    *("numpy.random", "numpy.fft", "numpy.polynomial", "numpy.testing", "numpy.f2py"),
     *("setuptools", "pkg_resources", "distutils", "pip"),
     "multiprocessing",  # its run-time hook would also load it before the first paint
 ]

@@ -4,7 +4,6 @@ import argparse
 
 from app.cli.terminal import UNAVAILABLE, progress, warn
 from engine.answers.model.files import NAME, SIZE
-from engine.answers.model.installer import ModelInstaller
 from engine.base.errors import UsageError
 from engine.base.files import expanded
 from engine.core import Engine
@@ -17,7 +16,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    installer = ModelInstaller(engine.folders.model, engine.fetcher, engine.config)
+    installer = engine.model_installer
     if arguments.source is not None and arguments.action != "install":
         raise UsageError("--from goes with install: `seekpane model install --from FOLDER`.")
     if arguments.action == "remove":

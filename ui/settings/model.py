@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
 from engine.answers.model.files import NAME, SIZE
-from engine.answers.model.installer import ModelInstaller
 from engine.base.errors import SeekpaneError
 from engine.base.messages import cause_of, in_window
 from ui.context import Context, Latest
@@ -30,8 +29,7 @@ class ModelWork(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context, self._work = context, Latest(context)
-        engine = context.engine
-        self.installer = ModelInstaller(engine.folders.model, engine.fetcher, engine.config)
+        self.installer = context.engine.model_installer
         self.is_installing, self.megabytes, self.failure = False, 0, ""
 
     def download(self) -> None:

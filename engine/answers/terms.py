@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import Stemmer
 
+from engine.answers.forms import answer_form
 from engine.base.folding import without_accents
 from engine.base.scripts import CJK, UNSPACED
 
@@ -39,14 +40,6 @@ _ASKS = re.compile(
     r"(?i)\W*(how|what|when|where|which|who|why|is|are|can|does|do|should|wie|was|warum|wann|wer"
     r"|comment|pourquoi|quel\w*|cómo|qué|cuál|por qué|como|как|что|почему)\b"
 )
-_WANTS_NUMBER = re.compile(
-    r"(?i)\b(how (many|much|long|old|large|big|far|often)|when"
-    r"|(what|which) (year|percent\w*|version|date|size))\b"
-)
-_WHAT_IS = re.compile(
-    r"(?i)(?:what|who)(?: is| are| was|'s)(?: an?| the)? ((?:[\w-]+ ){0,2}[\w-]+?)s?\W*"
-)
-_IS_A = r"s?(?: \([^)]*\))?(?:,? (?:is|are|was|refers|means|an?)\b|:)"
 _STEMMER = Stemmer.Stemmer("english")
 # What people ask, and what a manual says for the same thing.
 _SAME = (
@@ -82,8 +75,8 @@ class Question(NamedTuple):
     text: str  # without search operators
     terms: tuple[str, ...]
     is_english: bool
-    wants_number: bool
-    definition: re.Pattern[str] | None  # finds "X is a…", if the question is "What is X?"
+    phrases: tuple[tuple[str, str], ...]  # English terms that it has side by side
+    form: re.Pattern[str] | None  # finds what its answer looks like, such as a count or a date
 
     def names(self, term: str) -> bool:
         """Whether it names what a manual's term defines, such as `subprocess.run(args)`."""
@@ -106,14 +99,9 @@ def read_question(typed: str) -> Question:
     unwanted = _ENGLISH_STOP_WORDS if english else _OTHER_STOP_WORDS
     telling = [each for each in words if each not in unwanted] or words
     terms = [term for each in telling for term in _terms_of_word(each, english)]
-    defined = _WHAT_IS.fullmatch(text)
-    return Question(
-        text,
-        tuple(dict.fromkeys(terms))[:200],
-        english,
-        wants_number=bool(_WANTS_NUMBER.search(text)),
-        definition=re.compile(f"(?i){re.escape(defined[1])}{_IS_A}") if defined else None,
-    )
+    pairs = (each for each in pairwise(words) if english and unwanted.isdisjoint(each))
+    phrases = tuple((_STEMMER.stemWord(a), _STEMMER.stemWord(b)) for a, b in pairs)
+    return Question(text, tuple(dict.fromkeys(terms)), english, phrases, answer_form(text))
 
 
 class Finder:

@@ -12,9 +12,6 @@ from engine.answers.terms import Finder, Question
 from engine.model.page import BlockKind, Page
 
 LIKELIEST_BLOCKS = 40  # only these are cut into passages
-_NUMBER = re.compile(
-    r"(?i)\d|\b(two|three|four|five|six|seven|eight|nine|ten|twice|half|dozen|hundred|thousand)\b"
-)
 
 
 class Candidate(NamedTuple):
@@ -54,6 +51,13 @@ class _Ranker:
     def __init__(self, question: Question, pages: Sequence[Page]) -> None:
         self._question, self._pages, self._finder = question, pages, Finder(question)
         self._pairs = set(pairwise(question.terms)) if question.is_english else set()
+        # A stem may end in a letter that its words lack, as "antibodi" does.
+        self._phrases = {
+            pair: re.compile(
+                r"\b{}\w*\W{{1,2}}{}".format(*(each.removesuffix("i") for each in pair))
+            )
+            for pair in question.phrases
+        }
         self._titles = [frozenset(self._finder.terms_in(each.title)) for each in pages]
         every = [hit for number in range(len(pages)) for hit in self._blocks_of(number)]
         self.hits = [each for each in every if each.terms or each.around]
@@ -86,22 +90,25 @@ class _Ranker:
             sentences = [found[each] for each in passage.sentences]
             around = hit.around.union(found[passage.header])
             if any(sentences) or (around and not passage.start):
-                score = self._score(sentences, around) * self._form(hit, passage)
+                score = self._score(passage, sentences, around) * self._form(hit, passage)
                 known = {*self._titles[hit.page], *around}.union(*sentences)
                 coverage = (self._weight(known) / self._whole + len(known) / len(self._rarity)) / 2
                 coverage -= 0.2 * self._absent[hit.page]
                 yield Candidate(hit.page, passage, score + self._page_scores[hit.page], coverage)
 
-    def _score(self, sentences: list[list[str]], around: frozenset[str]) -> float:
-        """Terms count for more if they are in one sentence, and in the question's order."""
+    def _score(self, passage: Passage, sentences: list[list[str]], around: frozenset[str]) -> float:
+        """Terms count for more if they are in one sentence, in order, and side by side."""
         terms = Counter(term for each in sentences for term in each)
         pairs = self._pairs.intersection(pair for each in sentences for pair in pairwise(each))
+        text = "".join(passage.sentences).lower() if pairs else ""
+        phrases = (pair for pair, phrase in self._phrases.items() if phrase.search(text))
         return (
             self._bm25(terms, saturation=0.8)
             + 0.7 * self._weight(around - terms.keys())
             + 0.25 * self._weight(around)
             + 0.5 * max(self._weight(set(each)) for each in sentences)
-            + 0.15 * sum(map(self._weight, pairs))
+            + 0.08 * sum(map(self._weight, pairs))
+            + 0.3 * sum(map(self._weight, phrases))
         )
 
     def _form(self, hit: _Hit, passage: Passage) -> float:
@@ -117,10 +124,8 @@ class _Ranker:
             factor *= 0.8
         if not passage.is_whole:
             factor *= 0.9
-        if question.wants_number and _NUMBER.search(text):
-            factor *= 1.1
-        if question.definition and question.definition.search(text):
-            factor *= 1.4
+        if question.form and question.form.search(text):
+            factor *= 1.3
         if hit.section.term is not None and question.names(blocks[hit.section.term].text):
             factor *= 1.2
         return factor

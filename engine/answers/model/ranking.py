@@ -9,14 +9,14 @@ from engine.answers.terms import Question, read_question
 from engine.answers.words import Candidate
 from engine.model.page import Page
 
-CANDIDATES = 10  # twenty gave no more right answers, and took twice as long
+CANDIDATES = 8  # twenty gave no more right answers
 # These four are in the model's points, which run from about -11 to 11.
 LEAST_SCORE = -1
-WORDS_BONUS = 2  # for the best passage by words, and less for the others
+WORDS_BONUS = 3  # for the best passage by words, and less for the others
 FURTHEST_BEHIND = 3  # a second or third quote may be this far behind the first
 SHIFT_MARGIN = 0.5
 # A short title names the subject. A long one, such as a paper's, would answer for every passage.
-LONGEST_TITLE = 60
+LONGEST_TITLE = 50
 
 
 def is_english(question: Question, ranked: Sequence[Candidate]) -> bool:

@@ -137,6 +137,13 @@ class Settings:
     preview: bool = _setting(
         False, "privacy", "Preview as I move", "Fetches the page of each result as you select it."
     )
+    quote_unasked: bool = _setting(
+        False,
+        "answers",
+        "Answer questions unasked",
+        "Reads the first five pages whenever a query reads as a question. "
+        "Their sites see your address.",
+    )
     pictures: str = _setting(
         "own-site",
         "privacy",

@@ -11,9 +11,6 @@ PDF_FETCH_SECONDS = 600  # while its bytes keep coming
 PDF_SECONDS = 120  # to read it
 FETCH_SECONDS = 15
 EXTRACT_SECONDS = 10
-PASSAGE_PAGES = 5
-PASSAGE_SECONDS = 7.5
-LONGEST_PASSAGE = 320  # characters
 
 
 class OverLimit(Exception):

@@ -1,9 +1,8 @@
 """Fetches pages, or takes them from the cache, and logs each read."""
 
-import asyncio
 import hashlib
 import time
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +14,6 @@ from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
 from engine.model.page import USUAL, Page, PageVerdict, ReadOptions
-from engine.model.result import PageState, Result
 from engine.net.exchange import Exchange
 from engine.net.mask import Mask, passwords_of
 from engine.net.proxies import proxies_in
@@ -23,7 +21,6 @@ from engine.reader import limits
 from engine.reader.access import Access
 from engine.reader.judge import judge
 from engine.reader.media_types import HTML, PDF, is_pdf
-from engine.reader.passages import best_passage
 from engine.reader.pdf.drawn import DrawnPdf
 from engine.reader.replies import allowance_for, is_worth_downloading
 from engine.reader.ruling import Ruling
@@ -88,43 +85,6 @@ class Reader:
     def drawn(self, page: Page, password: str = "") -> DrawnPdf:
         """The pages of a PDF that was read, to be drawn."""
         return DrawnPdf(self._worker, page.exchanges[-1].body, password)
-
-    async def passages(
-        self, query: str, results: Sequence[Result], *, private: Callable[[], bool] = lambda: False
-    ) -> AsyncGenerator[Result, None]:
-        """The first five results with `passage` and `page` set, each as its page arrives."""
-        tasks = [
-            asyncio.create_task(self._with_passage(query, each, private))
-            for each in results[: limits.PASSAGE_PAGES]
-        ]
-        try:
-            for arrived in asyncio.as_completed(tasks):
-                yield await arrived
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-
-    async def _with_passage(
-        self, query: str, result: Result, private: Callable[[], bool]
-    ) -> Result:
-        try:
-            async with asyncio.timeout(limits.PASSAGE_SECONDS):
-                read = await self._read(result.url, Access.PUBLIC)
-                await self._keep(read, private, query)
-                page = read.page
-                passage = await self._worker.run(best_passage, query, page.blocks)
-        except (TimeoutError, WorkerFailed):
-            cause = f"The page was not read within {limits.PASSAGE_SECONDS:g} s."
-            ruling = Ruling(PageVerdict.TIMEOUT, "timeout", cause, remedy="Read it by itself.")
-            page, passage = ruling.page(without_login(result.url)), None
-        self._logged(page)
-        return replace(
-            result,
-            quote=passage,
-            passage=passage.text if passage else None,
-            page=PageState(page.verdict, page.message),
-        )
 
     async def _read(
         self,

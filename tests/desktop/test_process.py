@@ -146,7 +146,7 @@ def test_a_mistyped_private_flag_opens_no_window(desktop, redirect):
     assert desktop.start("sh", "-c", f'"$0" --pr {redirect}', SEEKPANE).wait(30) == 2
 
 
-def test_ctrl_e_finds_passages_from_the_query_box(desktop, services, searxng, cli):
+def test_ctrl_e_finds_quotes_from_the_query_box(desktop, services, searxng, cli):
     services.serve("searxng", samples.readable)
     services.serve("page", samples.page)
     cli("config", "set", "read-private-addresses", "true")

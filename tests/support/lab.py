@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.desktop import launch
 from app.desktop.instance import Wish
-from tests.support import encyclopedia, kdeconnect, samples
+from tests.support import documentation, encyclopedia, kdeconnect, samples
 from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import FIREFOX, AdbServer
 from tests.support.services import (
@@ -24,7 +24,8 @@ from tests.support.services import (
 
 LABEL = (
     "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, pdf, read."
+    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, pdf, "
+    "read, or docs and a question."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (
@@ -45,6 +46,8 @@ TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 def reply(seen):
     """A verdict among the query's words picks that fixture, where the backend has one."""
     words = seen.query.lower().split()
+    if "docs" in words and (found := documentation.search(seen)):
+        return found
     if "oscillator" in words and seen.backend.startswith("ddg-html"):
         link = f"http://{seen.headers['Host']}/encyclopedia/oscillator"
         return samples.ddg_page(
@@ -74,6 +77,7 @@ def laboratory(*, wall=True):
         services.serve("wiki", samples.wiki)
         services.serve("picture", samples.picture)
         services.serve("page", samples.page)
+        services.serve("manuals", documentation.page)
         services.serve("encyclopedia", encyclopedia.reply)
         env = sealed_env(folder / "home", services)
         (folder / "home/sources").mkdir(parents=True)

@@ -58,7 +58,7 @@ def reply(seen):
     if "read" in seen.query.split() and seen.backend == "tavily-keyless":
         return readable(seen)
     if "read" in seen.query.split() and seen.backend.startswith("ddg-html"):
-        snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for passages."
+        snippet = "A page on the lab's own server. Press Space to read it, or Ctrl+E for quotes."
         links = [f"{base}/page/{n}" for n in range(len(PAGES))]
         return ddg_page(links, [(title, snippet) for title in PAGES])
     if seen.query == SHOWCASE and seen.backend == "tavily-keyless":

@@ -127,15 +127,15 @@ async def ntfy(space):
 
 
 @scene
-async def passages(space):
+async def quotes(space):
     await search(space, "read cancel a task")
-    space.tab.find_passages()
-    await until(lambda: all(each.page for each in space.pane.view.rows.results))
+    space.tab.find_quotes()
+    await until(lambda: not space.tab.quoting.busy)
 
 
 @scene
 async def reader(space, row=0):
-    await passages(space)
+    await search(space, "read cancel a task")
     space.pane.view.choose(row)
     space.reading.read(space.pane.view.selected[0])
     await until(lambda: space.reading.pane.page)

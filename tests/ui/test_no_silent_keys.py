@@ -22,23 +22,23 @@ def gate(user, services, searxng):
     gate.set()
 
 
-def passages(user):
-    rows = user.pane.view.rows
-    user.wait(lambda: rows.results and all(each.page for each in rows.results[:5]))
-    return rows.results[0].passage
+def quote(user):
+    quoting = user.space.tab.quoting
+    user.wait(lambda: quoting.findings and not quoting.busy)
+    return user.space.answers.quotes.cards[0].excerpt.text
 
 
 @pytest.mark.parametrize("when", ["at once", "while waiting", "by the button"])
-def test_passages_asked_for_during_a_search_follow_its_results(user, services, gate, when):
+def test_quotes_asked_for_during_a_search_follow_its_results(user, services, gate, when):
     user.start("cancel a task")
     if when != "at once":
         user.wait(lambda: services.asked("searxng"))
-    user.click("Passages") if when == "by the button" else user.press("Ctrl+E")
+    user.click("Quotes") if when == "by the button" else user.press("Ctrl+E")
     gate.set()
-    assert "To cancel a task" in passages(user)
+    assert "To cancel a task" in quote(user)
 
 
-def test_the_wish_for_passages_does_not_pass_to_the_next_search(user, services, gate):
+def test_the_wish_for_quotes_does_not_pass_to_the_next_search(user, services, gate):
     user.start("cancel a task")
     user.press("Ctrl+E")
     user.wait(lambda: services.asked("searxng"))
@@ -46,17 +46,17 @@ def test_the_wish_for_passages_does_not_pass_to_the_next_search(user, services, 
     user.wait(lambda: user.space.tab.search.query.text == "something else")
     gate.set()
     assert user.finished().results
-    assert not (user.space.tab.awaited or services.asked("page"))
+    assert not (user.space.tab.quoting.findings or services.asked("page"))
 
 
 @pytest.mark.parametrize("private", [False, True])
-def test_passages_are_cached_only_outside_private_mode(user, gate, private):
+def test_quoted_pages_are_cached_only_outside_private_mode(user, gate, private):
     gate.set()
     if private:
         user.press("Ctrl+Shift+P")
     user.search("cancel a task")
     user.press("Ctrl+E")
-    assert passages(user)
+    assert quote(user)
     again = user.result_of(user.engine.reader.read(user.urls[0], private=lambda: True))
     assert again.cached is not private
 

@@ -1,4 +1,4 @@
-"""Reading, passages and saving, in the window."""
+"""Reading and saving, in the window."""
 
 import asyncio
 
@@ -108,26 +108,6 @@ def test_preview_reads_as_the_selection_moves_and_keeps_the_keyboard(user, reade
     user.engine.settings_file.change({"preview": True})
     assert read(user, reader, "Down", "Down", "Down").title == samples.PAGES[2]
     assert QApplication.focusWidget() is user.pane.view
-
-
-def test_passages_arrive_and_lead_the_reader_and_the_browser_to_their_place(user, reader, browser):
-    user.press("Ctrl+E")
-    rows = user.wait(
-        lambda: (
-            all(each.page for each in user.pane.view.rows.results) and user.pane.view.rows.results
-        )
-    )
-    assert "To cancel a task" in rows[0].passage and (rows[1].passage, rows[1].page.verdict) == (
-        None,
-        "challenge",
-    )
-    user.press("Down", "Return")
-    assert browser[0].startswith(f"{rows[0].url}#:~:text=")
-    read(user, reader, "Space")
-    assert reader.article.extraSelections()[0].cursor.selectedText() == rows[0].passage
-    user.menu("View", "Theme", "Dark")
-    [kept] = user.wait(reader.article.extraSelections)
-    assert kept.cursor.selectedText() == rows[0].passage
 
 
 def test_a_page_is_saved_tagged_found_and_read_with_the_servers_stopped(user, reader, services):
@@ -257,9 +237,9 @@ def test_a_saved_page_says_so_beside_the_list_and_in_the_reader(user, reader):
     user.press("Down")
     user.wait(lambda: "Save" in user.buttons())
     user.press("Ctrl+D")
-    user.wait(lambda: "Saved" in user.buttons(user.space.details))
+    user.wait(lambda: "Saved" in user.buttons(user.space.result_tools))
     user.press("Down")
-    user.wait(lambda: "Save" in user.buttons(user.space.details))
+    user.wait(lambda: "Save" in user.buttons(user.space.result_tools))
     read(user, reader, "Up", "Space")
     user.wait(lambda: "Saved" in user.buttons(reader))
 

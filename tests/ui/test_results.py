@@ -197,10 +197,10 @@ def test_the_first_rows_are_painted_before_the_reply_is_stored(user, monkeypatch
     assert "stored" in order
 
 
-def test_a_click_on_the_details_leaves_the_keyboard_with_the_list(user):
+def test_a_click_beside_the_list_leaves_the_keyboard_with_the_list(user):
     user.search()
     user.press("Down")
-    title = user.space.details.title
+    title = user.space.result_tools.title
     user.wait(lambda: title.isVisible() and title.text())
     QTest.mouseClick(title, Qt.MouseButton.LeftButton)
     assert user.pane.view.hasFocus()

@@ -58,6 +58,8 @@ class ReaderPane(QFrame):
     left = Signal()  # for the list beside it
     sent = Signal(str)
     inspected = Signal(object)
+    ask_wanted = Signal()
+    turned = Signal()  # `page` may be another
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -150,6 +152,18 @@ class ReaderPane(QFrame):
         self.text.present(None)
         self.pages.present(None)
         self._password = ""
+        self.turned.emit()
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Puts a bar below the tools."""
+        self._bars.addWidget(bar)
+
+    def show_quote(self, quote: Quote) -> None:
+        """Scrolls to a place in the open page, and marks it."""
+        self.wanted = self.wanted._replace(quote=quote)
+        if self.shows_pages:
+            self.toggle_pages()
+        self.article.show_quote(quote)
 
     def back(self) -> None:
         if not self._behind:
@@ -266,12 +280,14 @@ class ReaderPane(QFrame):
             Tool("smartphone", "Send to a phone", self._send, labelled=False),
             self._markdown,
             self._everything,
+            Tool("quote", "Ask this page", self.ask_wanted.emit, labelled=False),
             Tool("search", "Find in the page", lambda: self.finder.open(), labelled=False),
             Tool("x", "Close the reader", self.closed.emit, labelled=False),
         )
         bar = row(self._back, self._site, *tools, margins=(8, 4, 8, 4), spacing=2)
-        whole = column(bar, *self._finders, self._ribbon, self._stack, spacing=0)
-        whole.setStretch(4, 1)
+        self._bars = column(*self._finders, spacing=0)
+        whole = column(bar, self._bars, self._ribbon, self._stack, spacing=0)
+        whole.setStretch(3, 1)
         self.setLayout(whole)
         for text, act, key in (
             ("Save", self.save, "Ctrl+D"),
@@ -417,6 +433,7 @@ class ReaderPane(QFrame):
         self._save.follow(self.wanted.url)
         self._site.setText(self.wanted.title if self.wanted.is_file else site_of(shown))
         self._site.setToolTip(tip(shown))
+        self.turned.emit()
         if had_keyboard:
             self.take_keyboard()
 

@@ -42,12 +42,12 @@ class ResultActions(QObject):
         self.send = self._add(
             f"&Send result to phone\t{named('Ctrl+Enter')}",
             "",
-            lambda some: self.sent.emit(list(map(link_to, some))),
+            lambda some: self.sent.emit([each.url for each in some]),
         )
         self.qr = self._add(
             "&QR code of result",
             "Ctrl+G",
-            lambda some: self.qr_wanted.emit(list(map(link_to, some))),
+            lambda some: self.qr_wanted.emit([each.url for each in some]),
         )
         view.addAction(separator(view))
         self.only = self._add_for_one(
@@ -80,7 +80,7 @@ class ResultActions(QObject):
 
     def open_number(self, number: int) -> None:
         if number <= len(results := self._view.rows.results):
-            self._context.browse(link_to(results[number - 1]))
+            self._context.browse(results[number - 1].url)
         else:
             self._context.tell(f"There is no result {number} to open.", "muted")
 
@@ -106,7 +106,7 @@ class ResultActions(QObject):
     def _open(self, results: list[Result]) -> None:
         def open_each() -> None:
             for each in results:
-                self._context.browse(link_to(each))
+                self._context.browse(each.url)
 
         if len(results) > MOST_OPENED:
             Question(
@@ -138,11 +138,6 @@ class ResultActions(QObject):
         self.raise_site.setText(f"Stop &raising {site}" if raised else f"&Raise {site} to the top")
         self.block.setText(f"&Block {site}")
         self.changed.emit()
-
-
-def link_to(result: Result) -> str:
-    """Returns a link that makes a browser scroll to the result's passage."""
-    return result.quote.link(result.url) if result.quote else result.url
 
 
 def _links(results: Sequence[Result]) -> str:

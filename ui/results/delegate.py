@@ -4,8 +4,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.base.text import clean, dotted
-from engine.model.page import PageVerdict
+from engine.base.text import dotted
 from engine.model.result import Result
 from ui.common.wording import query_pattern, tile_name
 from ui.kit import theme
@@ -22,7 +21,7 @@ from ui.kit.drawing import (
 )
 from ui.kit.icons import draw_icon
 from ui.kit.lists import Index
-from ui.kit.theme import Tone, px
+from ui.kit.theme import px
 from ui.results.model import More, ResultsModel
 from ui.results.wording import address, date_of
 
@@ -34,8 +33,6 @@ VERBS = {
     "Read": "book-open",
     "Open": "external-link",
 }
-
-PASSAGE_LINES = 5
 
 
 class ResultDelegate(QStyledItemDelegate):
@@ -55,7 +52,7 @@ class ResultDelegate(QStyledItemDelegate):
         if isinstance(item, More):
             return QSize(0, px(52))
         title, snippet = self._lines(item)
-        extra = (title - 1) * step(theme.font(theme.TITLE)) + self._passage_height(item)
+        extra = (title - 1) * step(theme.font(theme.TITLE))
         return QSize(0, self.usual_height(snippet) + extra)
 
     def verb_at(self, rect: QRect, point: QPoint, result: Result) -> str | None:
@@ -65,8 +62,11 @@ class ResultDelegate(QStyledItemDelegate):
         used = natural_width(result.title, theme.font(theme.TITLE), self._stressed)
         spare = max(0, title.width() - round(used))
         title.adjust(*((spare, 0, 0, 0) if is_right_to_left(result.title) else (0, 0, -spare, 0)))
-        on_passage = result.passage and point.y() > rect.bottom() - self._passage_height(result)
-        return verb or ("Open" if title.contains(point) else "Read" if on_passage else None)
+        return verb or ("Open" if title.contains(point) else None)
+
+    def cuts_snippet(self, result: Result) -> bool:
+        room, most = self.width - px(46) - px(12), self.snippet_lines
+        return lines_needed(result.snippet, theme.font(), room, most + 1) > most
 
     def verbs(self, rect: QRect) -> list[tuple[str, QRect]]:
         side = px(24)
@@ -87,7 +87,6 @@ class ResultDelegate(QStyledItemDelegate):
             hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
             self._paint_address(painter, option.rect, item, hovered=hovered)
             self._paint_words(painter, option.rect, item)
-            self._paint_passage(painter, option.rect, item)
         painter.restore()
 
     def _paint_address(
@@ -131,43 +130,6 @@ class ResultDelegate(QStyledItemDelegate):
                 stressed,
             )
 
-    def _paint_passage(self, painter: QPainter, rect: QRect, result: Result) -> None:
-        text, tone = self._passage(result)
-        if text:
-            area, colours = self._text_area(rect), theme.colours()
-            area.setTop(rect.bottom() - self._passage_height(result))
-            area.setBottom(rect.bottom() - px(7))
-            rule = QRect(area.topLeft(), QSize(px(3), area.height()))
-            rounded(painter, rule, colours.link if result.passage else colours.edge, radius=1)
-            write(
-                painter,
-                area.adjusted(px(12), 0, 0, 0),
-                text,
-                theme.font(),
-                colours.of(tone),
-                PASSAGE_LINES,
-                self._stressed if result.passage else "",
-            )
-
-    def _passage(self, result: Result) -> tuple[str, Tone]:
-        """Returns the passage to show under a result, or why there is none, and its tone."""
-        if result.passage:
-            place = f"Page {result.quote.page}" if result.quote and result.quote.page else ""
-            return dotted(place, clean(result.passage)), "text"
-        if result.page and result.page.verdict is PageVerdict.ARTICLE:
-            return "No passage of its page has the query's words.", "muted"
-        if result.page:
-            return f"Its page could not be read: {result.page.verdict.words}.", "warn"
-        return "Reading its page…" if result.identity in self._model.awaited else "", "muted"
-
-    def _passage_height(self, result: Result) -> int:
-        if not (text := self._passage(result)[0]):
-            return 0
-        lines = lines_needed(
-            text, theme.font(bold=bool(result.passage)), self.width - px(70), PASSAGE_LINES
-        )
-        return lines * step(theme.font()) + px(6)
-
     def _text_area(self, rect: QRect) -> QRect:
         return rect.adjusted(px(46), px(6), -px(12), 0)
 
@@ -188,7 +150,7 @@ class ResultDelegate(QStyledItemDelegate):
             return 1 if fits(text, theme.font(scale), room, self._stressed) else most
 
         title, snippet = lines(result.title, theme.TITLE), lines(result.snippet, 1)
-        return title, snippet if result.snippet and not result.passage else 0
+        return title, snippet if result.snippet else 0
 
 
 def paint_more(painter: QPainter, option: QStyleOptionViewItem, more: More) -> None:

@@ -1,4 +1,4 @@
-"""The selected result in full, with all that can be done with it."""
+"""The selected picture in full, with all that can be done with it."""
 
 from functools import partial
 
@@ -55,12 +55,9 @@ class ResultDetails(Scroll):
         site, link = Line(tone="text", bold=True), Line(scale=theme.SMALL)
         title, snippet = Label(scale=theme.LARGE, bold=True), Label(scale=1.08)
         facts = QFormLayout(horizontalSpacing=px(20), verticalSpacing=px(6))
-        read = Tool("book-open", "Read", actions.read.trigger, look="primary")
-        read.setToolTip("Space")
         save = SaveButton(context, actions.save.trigger, "outline", labelled=True)
         small = partial(Tool, look="outline", labelled=False)
         main = row(
-            read,
             Tool("external-link", "Open", actions.open.trigger, look="outline"),
             save,
             small("copy", "Copy link", actions.copy.trigger),
@@ -79,7 +76,7 @@ class ResultDetails(Scroll):
         self._actions, self._pane, self._catalog = actions, pane, context.engine.catalog
         self._portraits, self._by_site = (tile, picture), by_site
         self._site, self._link, self.title, self._snippet = site, link, title, snippet
-        self._facts, self._read, self._save, self._where = facts, read, save, where
+        self._facts, self._save, self._where = facts, save, where
         self._values = {
             name: Label() for name in ("Published", "Size", "Licence", "Credit", "Found by", "Rank")
         }
@@ -104,7 +101,6 @@ class ResultDetails(Scroll):
         self._portraits[1].setVisible(result.image is not None and not several)
         for part in (self._where, *self._by_site):
             part.setVisible(not several)
-        self._read.setVisible(result.image is None and not several)
         self._save.follow("" if several else result.url)
         self._site.setText(result.publisher or site_of(result.url))
         self._link.setText(result.url)

@@ -1,6 +1,6 @@
 """The rows of a search, arranged so that the one being read stays put."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Any
@@ -25,7 +25,6 @@ class ResultsModel(ListModel[Result | More]):
         self.words = ""  # the query, for the words in bold
         self.names: Mapping[str, str] = {}  # of the backends, by id
         self.visited: set[str] = set()
-        self.awaited: Collection[str] = ()  # the results whose passages are being looked for
 
     @property
     def results(self) -> list[Result]:
@@ -35,7 +34,7 @@ class ResultsModel(ListModel[Result | More]):
         if isinstance(item, More):
             return item.value
         facts = (date_of(item), sources(item, self.names))
-        lines = (item.title, site_of(item.url), item.passage or item.snippet, *facts)
+        lines = (item.title, site_of(item.url), item.snippet, *facts)
         return "\n".join(filter(None, lines))
 
     def arrange(self, results: Sequence[Result], more: More | None, held: int) -> None:

@@ -53,8 +53,9 @@ class ResultsPane(QFrame):
         self._stack.addWidget(self.view)
         for card in self._cards:
             self._above.addWidget(card)
-        parts = (self._head, self._stack, self._foot, self._notes)
-        self.setLayout(column(*parts, margins=(8, 6, 0, 0), spacing=0, stretch=[0, 1]))
+        self.top = column()  # for the quotes, in a narrow window
+        parts = (self.top, self._head, self._stack, self._foot, self._notes)
+        self.setLayout(column(*parts, margins=(8, 6, 0, 0), spacing=0, stretch=[0, 0, 1]))
         self.clear()
 
     @property

@@ -48,7 +48,6 @@ class Presenter(QObject):
         tab, pane = self._tab, self._pane
         outcome, again = tab.outcome, tab.repeat
         pane.view.waiting = tab.state is State.RUNNING
-        pane.view.rows.awaited = tab.awaited
         if outcome:
             pane.present(outcome, self._remedies(outcome), self._note(outcome), hold=hold)
             if outcome.done:

@@ -213,7 +213,10 @@ class ResultsView(ListView[Result | More]):
 
     def _hint_at(self, point: QPoint) -> str:
         verb, item = self._verb_at(point), self._item_at(point)
-        return tip(item.url if verb == "Open" else verb or "") if isinstance(item, Result) else ""
+        if not isinstance(item, Result):
+            return ""
+        whole = item.snippet if not self.is_grid and self.lines.cuts_snippet(item) else ""
+        return tip(item.url if verb == "Open" else verb or whole)
 
     def _item_at(self, point: QPoint) -> Result | More | None:
         return self.rows.items[index.row()] if (index := self.indexAt(point)).isValid() else None

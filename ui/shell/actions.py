@@ -24,7 +24,7 @@ def all_actions(space: Workspace, navigation: Navigation) -> dict[str, list[Item
         "File": _file(space),
         "Edit": _edit(space, navigation),
         "Search": _search(space, navigation),
-        "Result": _result(space),
+        "Result": _result(space, navigation),
         "Phone": _phone(space),
         "View": _view(space, navigation),
         "Help": _help(space),
@@ -120,7 +120,7 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
     ]
 
 
-def _result(space: Workspace) -> list[Item]:
+def _result(space: Workspace, navigation: Navigation) -> list[Item]:
     result, by_number = space.on_result, QMenu("Open by &number")
     for number in range(1, 10):
         open_it = partial(result.open_number, number)
@@ -128,7 +128,7 @@ def _result(space: Workspace) -> list[Item]:
     return [
         result.read,
         result.save,
-        command(space, "Show the best &passages", space.find_passages, "Ctrl+E"),
+        command(space, "Answer with quotes from the &pages", navigation.ask, "Ctrl+E"),
         result.open,
         by_number,
         result.copy,

@@ -1,7 +1,8 @@
-"""Back, Esc, Find and F12: the keys whose effect depends on what is on the screen."""
+"""Back, Esc, Find, Ctrl+E and F12: the keys whose effect depends on what is on the screen."""
 
 from PySide6.QtCore import QObject
 
+from ui.answers.page_question import PageQuestion
 from ui.reader.pane import ReaderPane
 from ui.shell.pages import PageId
 from ui.shell.palette import Palette
@@ -29,17 +30,30 @@ class Navigation(QObject):
         elif space.completion.dismiss() or (reader and reader.finder.dismiss()):
             return
         elif reader:
-            if not reader.text.dismiss():
+            question = reader.findChild(PageQuestion)
+            if not (reader.text.dismiss() or (question and question.dismiss())):
                 reader.closed.emit()
-        elif space.tab.busy:
+        elif space.tab.busy or space.tab.quoting.busy:
             space.tab.cancel()
         elif self._pages.shown is not PageId.SEARCH:
             self._pages.go_to(PageId.SEARCH)
         elif self._search_page.guest:
             self._close_guest()
+        elif (focus := space.frame.focusWidget()) and space.answers.isAncestorOf(focus):
+            space.enter_search()
         else:
             space.footer.clear()
             space.pane.view.clearSelection()
+
+    def ask(self) -> None:
+        """Asks the open page, unless the keyboard is with the search beside it."""
+        space, reader = self._space, self._reader()
+        focus = space.frame.focusWidget()
+        is_with_search = space.pane.isVisible() and space.tab.has_pages
+        if reader and (not is_with_search or (focus and reader.isAncestorOf(focus))):
+            reader.ask_wanted.emit()
+        else:
+            space.find_quotes()
 
     def find_words(self) -> None:
         """Starts a find in the open page, raw reply or saved pages, or else in history."""

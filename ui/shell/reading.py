@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.base.text import clean
+from engine.model.findings import Source
 from engine.model.result import Result
 from ui.context import Context, Latest
 from ui.reader.pane import ReaderPane
 from ui.results.view import ResultsView
+from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import SearchPage
 from ui.tabs.places import PageWish
 from ui.tabs.tabs import Tabs
@@ -20,12 +22,14 @@ PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
 class ReadingBeside(QObject):
     sent = Signal(str)
     inspected = Signal(object)
+    quote_left = Signal(object)  # with the Source at which the reader had been opened
 
     def __init__(self, context: Context, tabs: Tabs, page: SearchPage, view: ResultsView) -> None:
         super().__init__(page)
         self._context, self._tabs, self._page, self._view = context, tabs, page, view
         self._is_built = False
         self._shown = ""  # the result that the reader was opened for
+        self._source: Source | None = None  # or the quote
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
@@ -36,6 +40,7 @@ class ReadingBeside(QObject):
     @cached_property
     def pane(self) -> ReaderPane:
         pane, self._is_built = ReaderPane(self._context), True
+        add_question_bar(self._context, pane)
         pane.closed.connect(self.close)
         pane.left.connect(self._back_to_list)
         pane.sent.connect(self.sent)
@@ -47,14 +52,18 @@ class ReadingBeside(QObject):
         return isinstance(self._page.guest, ReaderPane)
 
     def read(self, result: Result, *, take_keyboard: bool = True) -> None:
-        wish = PageWish(result.url, result.title, result.quote)
+        wish = PageWish(result.url, result.title)
         if not (self.is_open and self.pane.wanted == wish):
             search = self._tabs.current.search
             self.pane.read(wish, search.query.text if search else "")
-        self._shown = result.identity
+        self._shown, self._source = result.identity, None
         self._page.host(self.pane)
         if take_keyboard:
             self.pane.take_keyboard()
+
+    def read_quote(self, source: Source) -> None:
+        self._open(PageWish(source.url, source.title, source.quote))
+        self._source = source
 
     def read_typed(self, link: str) -> None:
         self._open(PageWish(link, typed=True))
@@ -63,16 +72,18 @@ class ReadingBeside(QObject):
         self._open(PageWish(str(path), clean(path.name), is_file=True))
 
     def _open(self, wish: PageWish) -> None:
+        self._source = None
         self.pane.read(wish)
         self._page.host(self.pane)
         self.pane.take_keyboard()
 
     def close(self) -> None:
+        source, self._source = self._source, None
         if self.is_open:
             focus = self._page.window().focusWidget()
             self._page.host(None)
             if focus and (focus is self.pane or self.pane.isAncestorOf(focus)):
-                self._view.setFocus()
+                self.quote_left.emit(source) if source else self._view.setFocus()
         if self._is_built:
             self.pane.drop()
 

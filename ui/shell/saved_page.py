@@ -8,6 +8,7 @@ from ui.context import Context, Latest
 from ui.kit.widgets import row
 from ui.library.page import SavedList
 from ui.reader.pane import ReaderPane
+from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import is_wide
 from ui.shell.window import Window
 from ui.tabs.places import PageWish
@@ -19,6 +20,7 @@ class SavedSplit(QFrame):
         self._context, self._window = context, window
         self._opening = Latest(context)
         self.list, self.reader = SavedList(context), ReaderPane(context)
+        add_question_bar(context, self.reader)
         self.reader.setObjectName("side")
         self.setLayout(row(self.list, self.reader, spacing=0, stretch=[4, 7]))
         self.list.read_wanted.connect(

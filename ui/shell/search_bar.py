@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 from ui.kit import theme
 from ui.kit.widgets import ENTER, row
 
-_PASSAGES = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
+_QUOTES = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
 
 
 class QueryBox(QLineEdit):
@@ -40,9 +40,9 @@ class QueryBox(QLineEdit):
         self._last_asked = asked
 
     def event(self, event: QEvent) -> bool:
-        # On Linux a text box would keep Ctrl+E for "end of line", and Passages would never hear it.
+        # On Linux a text box would keep Ctrl+E for "end of line", and Quotes would never hear it.
         is_offer = event.type() is QEvent.Type.ShortcutOverride
-        if is_offer and isinstance(event, QKeyEvent) and event.keyCombination() == _PASSAGES:
+        if is_offer and isinstance(event, QKeyEvent) and event.keyCombination() == _QUOTES:
             return False
         return super().event(event)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
+from ui.answers.panel import AnswerPanel
 from ui.kit.theme import px
 from ui.kit.widgets import UNLIMITED, box, column, row
 from ui.results.pane import ResultsPane
@@ -23,16 +24,22 @@ class SearchPage(QFrame):
         self,
         window: Window,
         pickers: Pickers,
-        passages: QWidget,
+        quote_button: QWidget,
         verdicts: QWidget,
         pane: ResultsPane,
+        answers: AnswerPanel,
+        tools: Callable[[], QWidget],
         details: Callable[[], QWidget],
     ) -> None:
         super().__init__()
         self._window, self._pane, self._details = window, pane, details
-        self.guest: QWidget | None = None  # what is shown beside the list, in place of the details
-        tools = (*pickers.tabs.values(), pickers.filters, passages, verdicts)
-        status = row(*tools, margins=(14, 0, 8, 4), spacing=2)
+        self.guest: QWidget | None = None  # what is shown beside the list, in place of the quotes
+        self._answers, self._tools = answers, tools
+        self._beside = column(spacing=0)
+        self._beside.addStretch()
+        self._quotes_side = box(column(self._beside, spacing=0, stretch=[1]))
+        line = (*pickers.tabs.values(), pickers.filters, quote_button, verdicts)
+        status = row(*line, margins=(14, 0, 8, 4), spacing=2)
         self._side = QStackedWidget()
         self._side.setObjectName("side")
         self._side.setContentsMargins(1, 0, 0, 0)  # keeps the guest off the border
@@ -48,13 +55,27 @@ class SearchPage(QFrame):
         return is_wide(self._window)
 
     def host(self, guest: QWidget | None) -> None:
-        """Shows `guest` beside the list, or in its place if narrow. None shows the details."""
+        """Shows `guest` beside the list, or in its place if narrow. None shows the quotes."""
         self.guest = guest
         self._share()
 
+    def _usual_side(self) -> QWidget:
+        if self._pane.view.is_grid:
+            return self._details()
+        if (layout := self._quotes_side.layout()) and layout.indexOf(self._tools()) < 0:
+            layout.addWidget(self._tools())
+        return self._quotes_side
+
+    def _place_answers(self) -> None:
+        home = self._beside if self.is_wide else self._pane.top
+        if home.indexOf(self._answers) < 0:
+            home.insertWidget(0, self._answers, 1 if self.is_wide else 0)
+        self._answers.place(None if self.is_wide else self._window.height() - px(130))
+
     def _share(self) -> None:
         pane = self._pane
-        beside = self.guest or (self._details() if self.is_wide and pane.has_rows else None)
+        self._place_answers()
+        beside = self.guest or (self._usual_side() if self.is_wide and pane.has_rows else None)
         if beside:
             if self._side.indexOf(beside) < 0:
                 self._side.addWidget(beside)

@@ -25,6 +25,7 @@ class Wiring(QObject):
         self._space, self._navigation = space, navigation
         self._connect_bar()
         self._connect_results()
+        self._connect_quotes()
         self._connect_tabs()
 
     def _connect_bar(self) -> None:
@@ -72,6 +73,17 @@ class Wiring(QObject):
         space.on_result.qr_wanted.connect(sending.show_qr)
         space.on_result.site_wanted.connect(self._search_site)
         space.forgetting.forgotten.connect(self._forget)
+
+    def _connect_quotes(self) -> None:
+        space = self._space
+        quotes, query = space.answers.quotes, space.frame.bar.query
+        space.answers.asked.connect(space.find_quotes)
+        quotes.read_wanted.connect(space.reading.read_quote)
+        quotes.sent.connect(space.phones.sending.send_link)
+        quotes.left.connect(self._navigation.enter_results)
+        quotes.left_upwards.connect(query.setFocus)
+        quotes.typed.connect(query.continue_with)
+        space.reading.quote_left.connect(quotes.return_to)
 
     def _connect_tabs(self) -> None:
         tabs = self._space.tabs

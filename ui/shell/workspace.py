@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
 from engine.core import Engine
+from ui.answers.panel import AnswerPanel
 from ui.context import Context
 from ui.history.forgetting import Forgetting
 from ui.inspector.page import Inspector
@@ -19,6 +20,7 @@ from ui.results.actions import ResultActions
 from ui.results.details import ResultDetails
 from ui.results.pane import ResultsPane
 from ui.results.presenter import Presenter
+from ui.results.tools import ResultTools
 from ui.results.verdict_line import VerdictLine
 from ui.shell.browser import open_in_browser
 from ui.shell.completion import Completion
@@ -59,12 +61,18 @@ class Workspace(QObject):
         self.forgetting = Forgetting(context, window)
         self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)
-        self._passages = Tool("text-quote", "Passages", self.find_passages, scale=0.95)
-        self._passages.setToolTip(
-            tip("Read the first five pages, and show the best passage of each")
-        )
+        self.answers = AnswerPanel(context, self.tabs, lambda: bool(self.pane.view.held))
+        self._quotes = Tool("quote", "Quotes", self.find_quotes, scale=0.95)
+        self._quotes.setToolTip(tip("Read the first five pages, and quote what answers the query"))
         self.search_page = SearchPage(
-            window, self.pickers, self._passages, self.verdicts, self.pane, lambda: self.details
+            window,
+            self.pickers,
+            self._quotes,
+            self.verdicts,
+            self.pane,
+            self.answers,
+            lambda: self.result_tools,
+            lambda: self.details,
         )
         self.reading = ReadingBeside(context, self.tabs, self.search_page, self.pane.view)
         self._lay_out()
@@ -72,6 +80,10 @@ class Workspace(QObject):
     @property
     def tab(self) -> Tab:
         return self.tabs.current
+
+    @cached_property
+    def result_tools(self) -> ResultTools:
+        return ResultTools(self.context, self.on_result, self.pane.view.rows)
 
     @cached_property
     def details(self) -> ResultDetails:
@@ -123,10 +135,14 @@ class Workspace(QObject):
         self.completion.stop()
         self.context.run(open_in_browser(self.context, self.frame.bar.query.text()))
 
-    def find_passages(self) -> None:
+    def find_quotes(self) -> None:
         if self.tab.search:
             self.pages.turn_to(PageId.SEARCH)
-        self.tab.find_passages()
+        if self.tab.has_pages or self.tab.expects_pages:
+            self.reading.close()
+            self.search_page.host(None)
+        self.tab.find_quotes()
+        self.answers.take_keyboard()
 
     def forward(self) -> None:
         self.tab.forward()
@@ -154,7 +170,7 @@ class Workspace(QObject):
         self._back.setEnabled(bool(self.tab.behind))
         self._forward.setEnabled(bool(self.tab.ahead))
         # It stays during a search, because showing it again would hold up the first rows.
-        self._passages.setVisible(self.tab.has_pages or self.tab.expects_pages)
+        self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query

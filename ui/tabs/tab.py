@@ -9,25 +9,26 @@ from typing import Final
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
+from engine.answers.terms import reads_as_question
 from engine.asking.backends import SearchOptions
 from engine.base.errors import SettingsError
 from engine.config.settings import PHONE
 from engine.config.snapshot import Config
+from engine.model.findings import Findings
 from engine.model.outcome import Attempt, Outcome
 from engine.model.query import Query, Search
 from engine.model.reading import Verdict
-from engine.model.result import Result
 from engine.search.outcome import cancelled
 from engine.search.searcher import Snapshots
 from engine.search.site_rules import with_site_rules
 from ui.context import Context, Latest
 from ui.tabs.places import OpenPage, ViewPlace
+from ui.tabs.quoting import Quoting
 
 # How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
 # and would make a cached search flicker.
 HEAD_START_MS = 40
 MOST_STOPS = 30
-PAGES_READ = 5
 
 
 class State(Enum):
@@ -48,11 +49,13 @@ class Stop:
     options: SearchOptions
     made_at: str
     place: ViewPlace
+    findings: Findings | None = None
 
 
 class TabSignals(QObject):
     began = Signal()  # another search, or none, takes the place of the last
     changed = Signal()
+    quoted = Signal()  # its quotes, or the work on them, have changed
     reranked = Signal()  # the site rules have changed the open search's rows
     leaving = Signal()  # the last moment for views to write the tab's `typed`, `place` and `page`
     reopened = Signal()  # a search from history, or one that was gone back or forward to
@@ -62,7 +65,15 @@ class TabSignals(QObject):
 
     @property
     def for_views(self) -> tuple[SignalInstance, ...]:
-        return self.began, self.changed, self.reranked, self.leaving, self.reopened, self.emptied
+        return (
+            self.began,
+            self.changed,
+            self.quoted,
+            self.reranked,
+            self.leaving,
+            self.reopened,
+            self.emptied,
+        )
 
 
 class _Running(Latest):
@@ -84,12 +95,10 @@ class Tab(TabSignals):
         self.problem = ""
         self.made_at = ""  # for a search from history, when it was made
         self.place = ViewPlace()
-        self.awaited: set[str] = set()  # the results whose passages are being looked for
-        self._read: dict[str, Result] = {}  # results whose pages were read, by identity
-        self._asked: set[str] = set()  # identities that are awaited or read
-        self._passages = Latest(context)
-        self._passages_wanted = False
-        self._passages_of_next = False  # passages are wanted of the search to come
+        self.quoting = Quoting(context, self, private=private)
+        self.quoting.changed.connect(self.quoted)
+        self._quotes_of_next = False  # quotes are wanted of the search to come
+        self._quotes_unasked = False  # the setting, as the last search found it
         self.behind: deque[Stop] = deque(maxlen=MOST_STOPS)
         self.ahead: deque[Stop] = deque(maxlen=MOST_STOPS)
         self._context = context
@@ -121,73 +130,26 @@ class Tab(TabSignals):
         is_running = self.state is State.RUNNING
         return bool(is_running and self.search and self.search.query.type != "images")
 
-    def find_passages(self) -> None:
+    def find_quotes(self) -> None:
         """Reads the first results' pages. During a search, it reads them as the results come."""
+        quoting = self.quoting
         if self._resolving.busy:
-            self._passages_of_next = True
-        else:
-            self._want_passages()
-
-    def _want_passages(self) -> None:
-        if not self._passages.busy:
-            self._asked = set()
-        self._passages_wanted = True
-        if self.expects_pages and not self.has_pages:
-            self._context.tell("The passages will follow the results.", "muted")
-        self._follow_with_passages()
-
-    def _follow_with_passages(self) -> None:
-        if not self._passages_wanted or self._passages.busy:
-            return
-        if rows := self._take_unread():
-            self._passages.run(self._read_pages(rows))
-            self.changed.emit()
+            self._quotes_of_next = True
         elif not (self.has_pages or self.expects_pages):
-            self._context.tell("There are no pages to take passages from.", "muted")
+            self._context.tell("There are no pages to quote.", "muted")
+        elif not quoting.busy and (
+            quoting.is_unfinished or not (quoting.findings and quoting.findings.excerpts)
+        ):
+            self._start_quoting()
 
-    def _take_unread(self) -> list[Result]:
-        """Marks as awaited, and returns, those of the first results that are still to be read."""
-        outcome = self.outcome if self._passages_wanted and self.has_pages else None
-        first = outcome.results[:PAGES_READ] if outcome else ()
-        rows = [each for each in first if each.identity not in self._asked]
-        self.awaited = {each.identity for each in rows}
-        self._asked |= self.awaited
-        self._passages_wanted &= self.expects_pages  # only a running search brings other rows
-        return rows
-
-    async def _read_pages(self, rows: list[Result]) -> None:
-        """Reads the pages, and gives each row its passage as its page arrives."""
-        while rows and self.outcome:
-            awaited = self.awaited
-            found = self._engine.reader.passages(
-                self.outcome.query.text, rows, private=lambda: self.private
-            )
-            try:
-                async with contextlib.aclosing(found):
-                    async for result in found:
-                        self._read[result.identity] = result
-                        awaited.discard(result.identity)
-                        self._show(self.outcome, self.state)
-            finally:
-                awaited.clear()
-            if rows := self._take_unread():
-                self.changed.emit()
-
-    def _with_passages(self, outcome: Outcome) -> Outcome:
-        def gained(rows: tuple[Result, ...]) -> tuple[Result, ...]:
-            pairs = ((each, self._read.get(each.identity)) for each in rows)
-            return tuple(
-                replace(each, quote=read.quote, passage=read.passage, page=read.page)
-                if read
-                else each
-                for each, read in pairs
-            )
-
-        return replace(outcome, results=gained(outcome.results), ranked=gained(outcome.ranked))
+    def _start_quoting(self) -> None:
+        if self.search and (self.has_pages or self.expects_pages):
+            self.quoting.start(self.search.query.text)
+            self.quoting.follow(self.outcome, searching=self.expects_pages)
 
     def start(self, query: Query, plan: str, *, fresh: bool = False) -> None:
         """Starts a search. A query that is refused leaves the open search as it is."""
-        self._passages_of_next = False
+        self._quotes_of_next = False
         self._last_start = query, plan, SearchOptions(fresh=fresh)
         self._resolving.run(self._resolve(*self._last_start))
 
@@ -211,10 +173,10 @@ class Tab(TabSignals):
 
     def cancel(self) -> None:
         self._resolving.cancel()
+        self.quoting.stop()
         if not self._running.busy:
             return
         self._running.cancel()
-        self._passages_wanted = False
         if self._before_paging:  # the pages that had come are still a whole search
             self._show(self._before_paging, State.SHOWN)
         elif self.state is State.RUNNING:
@@ -251,8 +213,9 @@ class Tab(TabSignals):
         self.clear()
 
     def close(self) -> None:
-        for work in (self._resolving, self._reviewing, self._running, self._passages):
+        for work in (self._resolving, self._reviewing, self._running):
             work.cancel()
+        self.quoting.stop()
         self.deleteLater()
 
     def carry_on_from(self, other: "Tab") -> None:
@@ -261,18 +224,19 @@ class Tab(TabSignals):
         self.outcome, self.problem, self.made_at = other.outcome, other.problem, other.made_at
         self.typed, self.place, self.page = other.typed, other.place, other.page
         self.behind, self.ahead = other.behind.copy(), other.ahead.copy()
-        self._before_paging, self._read = other._before_paging, dict(other._read)
+        self._before_paging, self._quotes_unasked = other._before_paging, other._quotes_unasked
+        self.quoting.show(other.quoting.findings)
         if other._running.busy and other.search:
             self._running, other._running = other._running, self._running
             self._running.tab, other._running.tab = self, other
             self._options.private = True
             self._context.run(self._engine.history.drop_cached(other.search.query))
-        if other._passages.busy or other._passages_wanted:
-            other._passages.cancel()
-            self._want_passages()
+        if other.quoting.busy:
+            other.quoting.stop()
+            self._start_quoting()
         if other._resolving.busy and other._last_start:
             other._resolving.cancel()
-            other.typed, self._passages_of_next = "", other._passages_of_next
+            other.typed, self._quotes_of_next = "", other._quotes_of_next
             self._resolving.run(self._resolve(*other._last_start))
 
     def review_settings(self) -> None:
@@ -291,9 +255,10 @@ class Tab(TabSignals):
         else:
             if search != self.search:
                 self._move_on()
+            self._quotes_unasked = config.settings.quote_unasked
             self._begin(search, options, config)
-            if self._passages_of_next:
-                self._want_passages()
+            if self._quotes_of_next:
+                self._start_quoting()
 
     def _begin(
         self,
@@ -313,6 +278,8 @@ class Tab(TabSignals):
         self._replace(search, options, State.RUNNING)
         self._head_start.start()
         running.run(run(), lambda problem: running.tab._failed(problem))
+        if self._quotes_unasked and reads_as_question(search.query.text):
+            self._start_quoting()
 
     async def _follow(self, running: _Running, stream: Snapshots) -> None:
         async with contextlib.aclosing(stream):
@@ -338,7 +305,9 @@ class Tab(TabSignals):
         outcome, state = (
             (outcome, State.SHOWN) if outcome.done else (cancelled(outcome), State.STOPPED)
         )
-        return [Stop(outcome, state, self._options, self.made_at, self.place)]
+        return [
+            Stop(outcome, state, self._options, self.made_at, self.place, self.quoting.findings)
+        ]
 
     def _move_on(self) -> None:
         self.behind.extend(self._here())
@@ -357,6 +326,7 @@ class Tab(TabSignals):
     def _return_to(self, stop: Stop) -> None:
         self._replace(stop.outcome.search, stop.options, stop.state)
         self.outcome, self.made_at, self.place = stop.outcome, stop.made_at, stop.place
+        self.quoting.show(stop.findings)
         self._announce()
         self.reopened.emit()
 
@@ -365,7 +335,9 @@ class Tab(TabSignals):
         if self.state is State.DAMAGED:
             self._close(State.IDLE)
         elif self.outcome and (ruled := with_site_rules(self.outcome, config)) != self.outcome:
+            hidden = {e.url for e in self.outcome.results} - {e.url for e in ruled.results}
             self.outcome = ruled
+            self.quoting.leave_out(hidden, ruled)
             self.reranked.emit()
 
     def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
@@ -373,8 +345,7 @@ class Tab(TabSignals):
         self.outcome = self._before_paging = self.page = None
         self.place = ViewPlace()
         self.problem = self.made_at = ""
-        self._passages.cancel()
-        self._read, self.awaited, self._passages_wanted = {}, set(), False
+        self.quoting.show(None)
 
     def _close(self, state: State, problem: str = "") -> None:
         self._running.cancel()
@@ -387,15 +358,14 @@ class Tab(TabSignals):
         self._show(None, State.FAILED)
 
     def _show(self, outcome: Outcome | None, state: State) -> None:
-        self.outcome = self._with_passages(outcome) if outcome and self._read else outcome
-        self.state = state
+        self.outcome, self.state = outcome, state
         if state is State.SHOWN:
             self._before_paging = None
         if self._head_start.isActive():
             self._announce()
         else:
             self.changed.emit()
-        self._follow_with_passages()
+        self.quoting.follow(outcome, searching=self.expects_pages)
 
     def _announce(self) -> None:
         self._head_start.stop()

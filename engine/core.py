@@ -132,7 +132,12 @@ class Engine:
     def library(self) -> "Library":
         from engine.library import Library
 
-        return Library(self.database, lambda *asked: self.reader.read_again(*asked))
+        return Library(
+            self.database,
+            lambda *asked: self.reader.read_again(*asked),
+            self.config,
+            self.history.expire_pages,
+        )
 
     @cached_property
     def reader(self) -> "Reader":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.cli.terminal import UNAVAILABLE, iso_time, listed_id, warn
-from engine.base.errors import SeekpaneError, UsageError
+from engine.base.errors import SeekpaneError, TracesRemain, UsageError
 from engine.base.links import is_web_link
 from engine.base.text import clean, dotted
 from engine.base.typed_links import with_scheme
@@ -47,7 +47,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         can_replace = page.is_article and not has_new_text
         warn(f"{said} To take the new copy anyway, add --replace." if can_replace else said)
     elif arguments.delete:
-        await library.delete(arguments.delete)
+        if traces := (await library.delete(arguments.delete)).traces:
+            raise TracesRemain(traces)
         warn("The page is deleted.")
     elif arguments.source:
         warn(await library.import_file(arguments.source))

@@ -104,6 +104,25 @@ def read_question(typed: str) -> Question:
     return Question(text, tuple(dict.fromkeys(terms)), english, phrases, answer_form(text))
 
 
+def telling_words(typed: str) -> list[str]:
+    """A query's words without operators and stop words. An English one loses its ending."""
+    question = read_question(typed)
+    unwanted = _ENGLISH_STOP_WORDS if question.is_english else _OTHER_STOP_WORDS
+    words = [each for each in question.text.split() if not unwanted.issuperset(_words(each))]
+    if not question.is_english:
+        return words
+    bare = [re.sub(r"^\W+|\W+$", "", each.lower()) for each in words]
+    stems = Stemmer.Stemmer("english").stemWords(bare)  # its own, as this runs on any thread
+    # A stem such as "librari" is not the beginning of "library".
+    starts = [
+        stem if word.startswith(stem) else stem[:-1] for word, stem in zip(bare, stems, strict=True)
+    ]
+    return [
+        start if len(start) > 3 and word.startswith(start) else word
+        for word, start in zip(bare, starts, strict=True)
+    ]
+
+
 class Finder:
     """Finds a question's terms in texts. It looks at each distinct word only once."""
 

@@ -120,7 +120,19 @@ class Settings:
         _bang_name,
     )
     history_days: int = _setting(
-        90, "privacy", "Days to keep history", "Older searches are deleted. 0 keeps none."
+        90, "privacy", "Days to keep history", "Older searches and pages are deleted. 0 keeps none."
+    )
+    remember_pages: bool = _setting(
+        True,
+        "privacy",
+        "Remember the pages that I read",
+        "Keeps their text with history, to find them again. Turning it off deletes it.",
+    )
+    agents_read_library: bool = _setting(
+        False,
+        "agents",
+        "Let agents search my library",
+        "Gives them the tool recall, over the pages that you read or saved, and your notes.",
     )
     suggestions: bool = _setting(
         False,

@@ -1,6 +1,7 @@
 """Deleting without a trace. A plain DELETE leaves words in the index, the log and old copies."""
 
 import contextlib
+import math
 import os
 import sqlite3
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from engine.base.errors import StoreError, TracesRemain
 from engine.base.threads import in_thread
-from engine.store import schema
+from engine.store import page_index, schema
 from engine.store.database import SIDE_FILES, Database
 from engine.store.salvage import copy_rows
 
@@ -25,20 +26,26 @@ def purge_index(db: sqlite3.Connection, index: str) -> None:
 async def erase_traces(database: Database, again: Deletion, *, is_large: bool = False) -> None:
     """Erases a deletion's traces. `again` repeats it in each damaged database set aside."""
 
-    def rewrite(db: sqlite3.Connection) -> None:
-        # When SQLite moves a row to another page, a copy can stay in the first one's free space.
-        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        if is_large or db.execute(size).fetchone()[0] <= LARGEST_REWRITTEN:
-            db.execute("VACUUM")
-
     try:
-        for file in await in_thread(database.set_aside_files):
-            await in_thread(_delete_from, file, again)
-        await database.read(rewrite)
+        await delete_from_set_aside(database, again)
+        await database.read(lambda db: rewrite(db, math.inf if is_large else LARGEST_REWRITTEN))
     except (StoreError, sqlite3.Error, OSError) as error:
         raise TracesRemain(f"It is deleted, but traces of it may remain. {error}") from None
     finally:
         await database.read(empty_write_ahead_log)
+
+
+async def delete_from_set_aside(database: Database, delete: Deletion) -> None:
+    for file in await in_thread(database.set_aside_files):
+        await in_thread(_delete_from, file, delete)
+
+
+def rewrite(db: sqlite3.Connection, largest: float) -> None:
+    """Writes the file anew, if it has at most `largest` bytes."""
+    # When SQLite moves a row to another page, a copy can stay in the first one's free space.
+    size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    if db.execute(size).fetchone()[0] <= largest:
+        db.execute("VACUUM")
 
 
 def empty_write_ahead_log(db: sqlite3.Connection) -> None:
@@ -59,6 +66,8 @@ def _delete_from(damaged: Path, delete: Deletion) -> None:
             copy_rows(damaged, db)
             delete(db)
             db.execute("DELETE FROM replies WHERE search NOT IN (SELECT id FROM searches)")
+            db.execute("DELETE FROM notes WHERE page NOT IN (SELECT id FROM pages)")
+            page_index.rebuild(db)
         draft = damaged.with_name(f".seekpane-{os.urandom(6).hex()}")
         try:
             draft.touch(0o600)

@@ -8,13 +8,15 @@ import time
 from collections.abc import Callable
 
 from engine.base.errors import StoreError
-from engine.store import facts
+from engine.store import facts, pages
 from engine.store.cache import LIFE as CACHE_LIFE
 from engine.store.clock import DAY, believed_time
 from engine.store.database import Database
+from engine.store.erasing import delete_from_set_aside, rewrite
 
 BATCH = 100
 SMALL_INDEX = 2000  # searches; an index of up to this size is rewritten whenever one expires
+SMALL_FILE = 20_000_000  # bytes; a file of up to this size is rewritten whenever a page expires
 _PURGED = "index purged at"
 
 
@@ -24,8 +26,11 @@ class Expiry:
         self._clock = clock
         self._sweeping: asyncio.Task[None] | None = None
         self._cutoff = 0.0
+        self._page_cutoff = 0.0
 
-    async def expire(self, days: int, *, confirmed: bool = False) -> float:
+    async def expire(
+        self, days: int, *, keeps_pages: bool = True, confirmed: bool = False
+    ) -> float:
         """Deletes what has expired, in the background if it is much. Returns the cut-off time."""
 
         def begin(db: sqlite3.Connection) -> tuple[float, bool, int]:
@@ -37,12 +42,14 @@ class Expiry:
             unsent = "DELETE FROM sends WHERE time < ? AND NOT (pinned AND ?)"
             uncached += db.execute(unsent, (cutoff, days)).rowcount
             due = db.execute("SELECT 1 FROM searches WHERE time < ?", (cutoff,)).fetchone()
-            return cutoff, due is not None, uncached
+            read = pages.read_before(db, cutoff if keeps_pages else math.inf, 1)
+            return cutoff, bool(due or read), uncached
 
         try:
             self._cutoff, due, uncached = await self._database.write(begin)
         except StoreError:  # a full or read-only disk can still be read; it has left a notice
             return 0
+        self._page_cutoff = self._cutoff if keeps_pages else math.inf
         if (due or (uncached and not days)) and not (self._sweeping and not self._sweeping.done()):
             self._sweeping = asyncio.create_task(self._sweep())
             await asyncio.wait([self._sweeping], timeout=0.2)
@@ -55,13 +62,34 @@ class Expiry:
 
     async def _sweep(self) -> None:
         gone = 0
+        with contextlib.suppress(StoreError, sqlite3.Error, OSError):
+            await self._sweep_pages()
         with contextlib.suppress(StoreError):
             while deleted := await self._database.write(self._delete_some):
                 gone += deleted
             if gone and (gone >= BATCH or await self._database.read(self._is_purge_due)):
                 while await self._database.write(self._purge_some):
                     pass
-            await self._database.read(_try_to_empty_log)
+            await self._database.read(try_to_empty_log)
+
+    async def _sweep_pages(self) -> None:
+        gone = 0
+        while forgotten := await self._database.write(self._forget_some):
+            gone += forgotten
+        if gone:
+            cutoff = self._page_cutoff
+            largest = math.inf if cutoff == math.inf else SMALL_FILE
+            await self._database.read(lambda db: rewrite(db, largest))
+            await delete_from_set_aside(
+                self._database, lambda db: pages.forget(db, pages.read_before(db, cutoff))
+            )
+
+    def _forget_some(self, db: sqlite3.Connection) -> int:
+        some = pages.read_before(db, self._page_cutoff, BATCH)
+        pages.forget(db, some)
+        if some and self._page_cutoff == math.inf:
+            db.execute("DELETE FROM cache")
+        return len(some)
 
     def _delete_some(self, db: sqlite3.Connection) -> int:
         some = "SELECT id FROM searches WHERE time < ? LIMIT ?"
@@ -84,7 +112,7 @@ class Expiry:
         return False
 
 
-def _try_to_empty_log(db: sqlite3.Connection) -> None:
+def try_to_empty_log(db: sqlite3.Connection) -> None:
     """Empties the write-ahead log, which holds the pages as they were before the deletion."""
     db.execute("PRAGMA busy_timeout = 100")
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -14,9 +14,10 @@ from engine.base.remedies import list_them
 from engine.base.text import clean
 from engine.model.outcome import Outcome, Status
 from engine.model.reading import Verdict
-from engine.store import facts, visits
+from engine.store import facts, pages, visits
 from engine.store.database import Damaged, Database
 from engine.store.erasing import empty_write_ahead_log, erase_traces, purge_index
+from engine.store.forgetting import Forgotten, erased
 from engine.store.packing import pack_outcome, pack_replies, unpack_outcome, unpack_replies
 
 WITH_REPLIES = 200  # only this many of the latest searches keep their raw replies
@@ -100,26 +101,30 @@ class History:
 
         return await self._database.read(look)
 
-    async def delete(self, search: int) -> str:
-        """Deletes a search, and returns its query."""
+    async def delete(self, search: int) -> tuple[str, Forgotten]:
+        """Deletes a search. Returns its query, and what Undo needs."""
 
-        def remove(db: sqlite3.Connection) -> str:
+        def remove(db: sqlite3.Connection) -> tuple[str, Forgotten]:
             row = db.execute(
                 "SELECT query, outcome FROM searches WHERE id = ?", (search,)
             ).fetchone()
             if row is None:
                 raise _missing(search)
+            inserts = _inserts(db, search)
             db.execute("DELETE FROM searches WHERE id = ?", (search,))
             db.execute("DELETE FROM cache WHERE query = ?", row[:1])
             with contextlib.suppress(StoreError):  # a damaged search must still be deletable
-                visits.forget(db, (each.url for each in unpack_outcome(row[1]).results))
+                urls = [each.url for each in unpack_outcome(row[1]).results]
+                inserts += visits.rows(db, urls)
+                visits.forget(db, urls)
             purge_index(db, "words")
-            return str(row[0])
+            return str(row[0]), Forgotten(self._clock(), inserts=inserts)
 
-        query = await self._database.write(remove)
+        query, gone = await self._database.write(remove)
         again = "DELETE FROM searches WHERE id = ? AND query = ?"
-        await erase_traces(self._database, lambda db: db.execute(again, (search, query)))
-        return query
+        return query, await erased(
+            self._database, gone, lambda db: db.execute(again, (search, query))
+        )
 
     async def drop_cached(self, query: str) -> None:
         gone = await self._database.write(
@@ -183,6 +188,21 @@ def insert(db: sqlite3.Connection, outcome: Outcome, now: float) -> int:
 def _delete_all(db: sqlite3.Connection) -> None:
     for table in ("searches", "cache", "visits", "sends"):
         db.execute(f"DELETE FROM {table}")
+    pages.forget_all(db)
+
+
+def _inserts(db: sqlite3.Connection, search: int) -> tuple[tuple[str, tuple[object, ...]], ...]:
+    """The statements that bring a search back."""
+    tables = {
+        "searches": "id, query, time, status, count, outcome, backends",
+        "replies": "search, exchanges",
+        "words": "rowid, query, titles",
+    }
+    return tuple(
+        (f"REPLACE INTO {table} ({columns}) VALUES ({', '.join('?' for _ in row)})", row)
+        for table, columns in tables.items()
+        for row in db.execute(f"SELECT {columns} FROM {table} WHERE rowid = ?", (search,))
+    )
 
 
 def _backends(outcome: Outcome) -> tuple[str, ...]:

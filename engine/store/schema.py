@@ -3,6 +3,7 @@
 import sqlite3
 
 from engine.base.folding import TOKENIZER, fold
+from engine.store import page_index
 from engine.store.search_migration import COMPLETE_SEARCHES, add_functions
 
 # Lao, Burmese, Khmer, Korean and rare Chinese characters, which step 4 indexes one by one.
@@ -72,12 +73,33 @@ STEPS = (
     {COMPLETE_SEARCHES};
     UPDATE words SET query = fold(query), titles = fold(coalesce(titles, ''))
         WHERE query GLOB {_NEWLY_SPLIT} OR titles GLOB {_NEWLY_SPLIT};
-    UPDATE saved_words SET labels = fold(labels), text = fold(text)
-        WHERE labels GLOB {_NEWLY_SPLIT} OR text GLOB {_NEWLY_SPLIT};
-    INSERT INTO saved_words (saved_words) VALUES ('optimize')
+    CREATE TABLE pages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, link TEXT NOT NULL, url TEXT NOT NULL,
+        title TEXT NOT NULL, tags TEXT NOT NULL, note TEXT NOT NULL,
+        saved REAL, place INTEGER, offline INTEGER NOT NULL,
+        read REAL, position_block INTEGER NOT NULL, position_offset INTEGER NOT NULL,
+        kept REAL NOT NULL, size INTEGER NOT NULL, page BLOB
+    );
+    CREATE UNIQUE INDEX pages_by_link ON pages (link);
+    CREATE INDEX pages_saved ON pages (place, saved) WHERE saved IS NOT NULL;
+    CREATE INDEX pages_read ON pages (read, size, offline) WHERE read IS NOT NULL;
+    INSERT INTO sqlite_sequence SELECT 'pages', seq FROM sqlite_sequence WHERE name = 'saved';
+    INSERT INTO pages SELECT id, link, url, title, tags, note, time, id, page IS NOT NULL,
+        NULL, 0, 0, time, coalesce(length(page), 0), page FROM saved;
+    DROP TABLE saved;
+    DROP TABLE saved_words;
+    CREATE TABLE notes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+        quote TEXT NOT NULL, block INTEGER NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+        text_before TEXT NOT NULL, text_after TEXT NOT NULL, pdf_page INTEGER NOT NULL,
+        note TEXT NOT NULL, time REAL NOT NULL, earlier INTEGER NOT NULL
+    );
+    CREATE INDEX notes_by_page ON notes (page)
     """,
 )
 VERSION = len(STEPS)
+_INDEXED_SINCE = 4  # the pages of an earlier version are indexed anew
 
 
 def version(db: sqlite3.Connection) -> int:
@@ -90,7 +112,10 @@ def migrate(db: sqlite3.Connection) -> None:
     add_functions(db)
     with db:
         db.execute("BEGIN IMMEDIATE")
-        for number in range(version(db), VERSION):  # read again: another process may have won
+        found = version(db)  # read again: another process may have won
+        for number in range(found, VERSION):
             for statement in STEPS[number].split(";\n"):
                 db.execute(statement)
             db.execute(f"PRAGMA user_version = {number + 1}")
+        if found < _INDEXED_SINCE:
+            page_index.rebuild(db)

@@ -16,6 +16,15 @@ def among(db: sqlite3.Connection, urls: Iterable[str]) -> set[str]:
     return {url for url in urls if db.execute(sql, (_digest(url),)).fetchone()}
 
 
+def rows(db: sqlite3.Connection, urls: Iterable[str]) -> tuple[tuple[str, tuple[object, ...]], ...]:
+    """The statements that bring these visits back."""
+    sql, insert = (
+        "SELECT * FROM visits WHERE link = ?",
+        "INSERT OR IGNORE INTO visits VALUES (?, ?)",
+    )
+    return tuple((insert, row) for url in urls for row in db.execute(sql, (_digest(url),)))
+
+
 def forget(db: sqlite3.Connection, urls: Iterable[str]) -> None:
     db.executemany("DELETE FROM visits WHERE link = ?", ((_digest(url),) for url in urls))
 

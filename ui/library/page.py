@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.base.errors import TracesRemain
 from engine.base.text import shorten
 from engine.model.page import Page
 from engine.model.saved import SavedPage
@@ -182,11 +181,7 @@ class SavedList(QFrame):
             async with self._writing:  # so that Undo brings back what was typed just now
                 saved = await self._library.by_link(saved.url) or saved
                 page = await self._library.readable_copy(saved.url)
-                traces = ""
-                try:
-                    await self._library.delete(saved.id)
-                except TracesRemain as error:
-                    traces = str(error)
+                traces = (await self._library.delete(saved.id)).traces
             self._deleted.append((saved, page))
             self._context.saved_changed.emit()
             said = traces or "The page is deleted."

@@ -15,8 +15,10 @@ from engine.base.text import counted
 from engine.base.threads import in_thread
 from engine.model.page import READER_VERSION, Page, ReadOptions
 from engine.model.saved import SavedPage
+from engine.store import pages
 from engine.store.database import Database
 from engine.store.kept_pictures import SAVED_PICTURES_MB, pictures_to_keep
+from engine.store.page_packing import unpack_page
 from engine.store.replacing import reason_to_keep
 from engine.store.saved import SavedStore
 
@@ -29,7 +31,7 @@ class Saving(NamedTuple):
     has_new_text: bool
 
 
-class Library(SavedStore):
+class SavedPages(SavedStore):
     def __init__(
         self, database: Database, read_again: Callable[[Page, ReadOptions], Awaitable[Page]]
     ) -> None:
@@ -57,12 +59,15 @@ class Library(SavedStore):
         if not is_web_link(page.url):
             raise UsageError("Only an http or https link can be saved.")
         link = SavedPage(page.url, title or page.url, time=time.time())
-        old = await self.readable_copy(page.url)
+        old, kept = await self.readable_copy(page.url), _KEPT
+        if not old and (old := await self._read_copy(page.url)):
+            kept = "The text that you read before is saved."
         if not page.is_readable:
-            kept = _KEPT if old else "Only the link is saved."
-            return Saving(await self.add(link), Message(kept, page.message), has_new_text=False)
+            said = Message(kept if old else "Only the link is saved.", page.message)
+            return Saving(await self.add(link, with_read_text=bool(old)), said, has_new_text=False)
         if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):
-            return Saving(await self.add(link), f"{_KEPT} {reason}", has_new_text=False)
+            saved = await self.add(link, with_read_text=True)
+            return Saving(saved, f"{kept} {reason}", has_new_text=False)
         pictures, left_out = pictures_to_keep(page, old.pictures if old else {})
         page = dataclasses.replace(page, pictures=pictures)
         saved = await self.add(link._replace(title=page.title or link.title), page)
@@ -79,6 +84,15 @@ class Library(SavedStore):
         if saved := await self.by_link(url):
             with contextlib.suppress(DamagedRecord):
                 return await self.page(saved.id)
+        return None
+
+    async def _read_copy(self, url: str) -> Page | None:
+        """The text that was kept from reading it. One with its menus is no measure for another."""
+        row = await self._database.read(lambda db: pages.by_link(db, url))
+        if row and row.page is not None:
+            with contextlib.suppress(DamagedRecord):
+                page = await in_thread(unpack_page, row.url, row.page)
+                return None if page.everything else page
         return None
 
     async def import_file(self, path: Path) -> str:

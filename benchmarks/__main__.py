@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import accuracy, answers, launch, launcher, network, parts, reader, window
+from benchmarks import accuracy, answers, launch, launcher, library, network, parts, reader, window
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -18,6 +18,7 @@ BENCHMARKS = {
         accuracy.pages,
         answers.answers,
         accuracy.pdfs,
+        library.recall,
         *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )
 }

@@ -29,9 +29,9 @@ asyncio.run(main())
 IDLE_SECONDS = 30
 
 
-def _to_first_paint(desktop, *command):
+def to_first_paint(desktop, *command, **variables):
     began = time.perf_counter()
-    process = desktop.start(*command)
+    process = desktop.start(*command, **variables)
     until(desktop.middle_is_light, pause=0.001)
     took = (time.perf_counter() - began) * 1000
     process.kill()
@@ -43,7 +43,7 @@ def _to_first_paint(desktop, *command):
 def _race(desktop, ours, floor):
     # Many rounds: with only 15, noise moves the ratio by more than the limits leave.
     return in_turns(
-        60, lambda: _to_first_paint(desktop, *ours), lambda: _to_first_paint(desktop, *floor)
+        60, lambda: to_first_paint(desktop, *ours), lambda: to_first_paint(desktop, *floor)
     )
 
 

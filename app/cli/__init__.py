@@ -18,6 +18,7 @@ from engine.core import Engine
 
 COMMANDS = {
     "search": "search the web",
+    "ask": "quote what pages say to a question",
     "read": "print the text of pages, or say what stands in the way",
     "model": "install or remove the local model that ranks quotes",
     "sources": "list every source and its state",
@@ -30,6 +31,7 @@ COMMANDS = {
     "screenshot": "save a picture of each phone's screen",
     "config": "show and change settings",
     "history": "find, reopen and delete past searches",
+    "recall": "find a page that you read or saved by any of its words, offline",
     "saved": "find, add, import and export saved pages",
     "doctor": "check the set-up, with one live search for each backend",
     "mcp": "serve AI agents over standard input and output",

@@ -5,6 +5,7 @@ import asyncio
 import getpass
 import os
 import sys
+import time
 from pathlib import Path
 
 from app.cli.terminal import UNAVAILABLE, progress, warn
@@ -48,7 +49,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         async with turns:
             if isinstance(source, Exchange):
                 return await engine.reader.read_saved(name, source, options)
-            return await engine.reader.read(
+            began = time.time()
+            page = await engine.reader.read(
                 source,
                 typed=True,
                 private=lambda: arguments.private,
@@ -56,6 +58,10 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
                 options=options,
                 progress=progress,
             )
+            await engine.library.remember(
+                page, options, private=lambda: arguments.private, began=began
+            )
+            return page
 
     try:
         progress("Reading…")

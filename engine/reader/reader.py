@@ -106,7 +106,7 @@ class Reader:
         if config.settings.proxy:
             config = await self._loader.with_secrets(config, [PROXY_PASSWORD])
         mask, key = _mask(config), _cache_key(url, access, config)
-        uses_cache = config.settings.history_days > 0
+        uses_cache = config.settings.history_days > 0 and config.settings.remember_pages
         if uses_cache and not fresh and (stored := await self._cache.get(key)):
             return _Read(
                 replace(await self._judged(url, stored, mask, options), cached=True), began

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engine.base.errors import TracesRemain
+from engine.base.links import identity
 from engine.store import facts, page_index, pages, visits
 from engine.store.database import Database
 from engine.store.erasing import Deletion, erase_traces
@@ -52,14 +53,22 @@ async def delete_saved(database: Database, saved: int) -> Forgotten:
         if row is None or row.saved is None:
             raise pages.no_such_page(saved)
         notes = tuple(db.execute("SELECT * FROM notes WHERE page = ?", (saved,)))
-        pages.delete(db, saved)
-        page_index.purge(db, [saved])
-        db.execute("DELETE FROM cache")
-        return Forgotten(time.time(), (row,), notes, is_history=False)
+        return Forgotten(time.time(), _delete_with_reading(db, row.url), notes, is_history=False)
 
     gone = await database.write(remove)
-    again = "DELETE FROM pages WHERE link = ?"
-    return await erased(database, gone, lambda db: db.execute(again, (gone.pages[0].link,)))
+    return await erased(database, gone, lambda db: _delete_with_reading(db, gone.pages[0].url))
+
+
+def _delete_with_reading(db: sqlite3.Connection, url: str) -> tuple[PageRow, ...]:
+    """Deletes a link's row, and any that only reading the page under another #fragment made."""
+    going = f"SELECT 1 FROM pages WHERE id = ? AND (link = ? OR {pages.ROW_EXPIRES})"
+    ids = [e for e in pages.at_address(db, url) if db.execute(going, (e, identity(url))).fetchone()]
+    rows = [row for page in ids if (row := pages.by_id(db, page))]
+    for page in ids:
+        pages.delete(db, page)
+    page_index.purge(db, ids)
+    db.execute("DELETE FROM cache")
+    return tuple(sorted(rows, key=lambda row: row.saved is None))
 
 
 async def erased(database: Database, gone: Forgotten, again: Deletion) -> Forgotten:

@@ -66,6 +66,13 @@ def by_link(db: sqlite3.Connection, url: str) -> PageRow | None:
     return _row(db.execute(sql, (identity(url),)).fetchone())
 
 
+def at_address(db: sqlite3.Connection, url: str) -> list[int]:
+    """The rows whose links are this one, with any #fragment or none."""
+    address = identity(url).partition("#")[0]
+    sql = "SELECT id FROM pages WHERE link >= ? AND link < ? ORDER BY link"
+    return [page for (page,) in db.execute(sql, (f"{address}#", f"{address}$"))]  # $ follows #
+
+
 def put(db: sqlite3.Connection, row: PageRow, words: str | None = None) -> int:
     """Adds the row, or changes the one that has its link. Returns the id.
 

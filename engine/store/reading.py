@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from engine.base.links import identity
 from engine.model.saved import Position
 from engine.store import page_index, pages
 from engine.store.pages import PageRow, Text
@@ -13,8 +12,9 @@ LARGEST_MB = 500  # of compressed text that is kept only because it was read
 
 
 def row_of(db: sqlite3.Connection, url: str) -> PageRow | None:
-    """A link to a part of a page finds the page."""
-    return pages.by_link(db, url) or pages.by_link(db, url.partition("#")[0])
+    """The link's own row, or else one whose link differs only in its #fragment."""
+    others = (pages.by_id(db, page) for page in pages.at_address(db, url))
+    return pages.by_link(db, url) or next(others, None)
 
 
 def mark_read(
@@ -34,11 +34,8 @@ def mark_read(
 
 
 def set_position(db: sqlite3.Connection, url: str, position: Position) -> None:
-    db.execute(
-        "UPDATE pages SET position_block = ?, position_offset = ? "
-        "WHERE link IN (?, ?) AND read IS NOT NULL",
-        (*position, identity(url), identity(url.partition("#")[0])),
-    )
+    sql = "UPDATE pages SET position_block = ?, position_offset = ? WHERE id = ? AND read NOT NULL"
+    db.executemany(sql, ((*position, page) for page in pages.at_address(db, url)))
 
 
 def latest(db: sqlite3.Connection, since: float, limit: int) -> list[PageRow]:
@@ -50,10 +47,12 @@ def latest(db: sqlite3.Connection, since: float, limit: int) -> list[PageRow]:
 def matching(
     db: sqlite3.Connection, queries: Sequence[str], since: float, limit: int, *, only_read: bool
 ) -> list[PageRow]:
-    """The matches of the first FTS query, then those of the next. Each group has the latest first."""
+    """The matches of each FTS query in turn. Each group has the latest first."""
     seen: set[str] = set()
     found: list[PageRow] = []
     for wanted in queries:
+        if len(found) == limit:
+            break
         rows = _current(db, page_index.matches(db, wanted), since, seen, only_read)
         group = islice(rows, limit - len(found))
         found += sorted(group, key=lambda row: row.read or row.saved or 0, reverse=True)

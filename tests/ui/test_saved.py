@@ -29,7 +29,7 @@ def test_half_a_page_replaces_the_saved_text_only_when_the_user_insists(user, sa
 
 
 def test_a_page_with_a_damaged_record_can_be_deleted(user, saved):
-    damage = "UPDATE saved SET page = x'00'"
+    damage = "UPDATE pages SET page = x'00'"
     user.result_of(user.engine.database.write(lambda db: db.execute(damage).close()))
     user.press("Down")
     user.told("damaged")

@@ -15,8 +15,10 @@ from engine.store import disks, schema
 from engine.store.clock import is_confirmed
 from engine.store.expiry import Expiry
 from engine.store.history import insert
+from engine.store.page_packing import pack_page
 from tests.conftest import need
 from tests.support import released
+from tests.support.articles import article
 from tests.support.services import ROOT, SEEKPANE
 
 DAY = 86400
@@ -173,9 +175,9 @@ async def test_korean_that_an_earlier_release_indexed_is_found_inside_a_word(eng
             "INSERT INTO searches VALUES (1, '대한민국', ?, 'ok', 0, '', '')", (time.time(),)
         )
         db.execute("INSERT INTO words (rowid, query) VALUES (1, '대한민국')")
-        db.execute("INSERT INTO saved VALUES (1, 'a', 'https://a.example/', 'A', '', '', 1, NULL)")
         db.execute(
-            "INSERT INTO saved_words (rowid, labels, text) VALUES (1, 'a', '대한민국  日  本')"
+            "INSERT INTO saved VALUES (1, 'a', 'https://a.example/', 'A', '', '', 1, ?)",
+            (pack_page(article(["대한민국 日本"])),),
         )
     assert queries(await engine.history.find("민국")) == ["대한민국"]
     assert [each.title for each in await engine.library.find("민국 日本")] == ["A"]

@@ -105,7 +105,7 @@ async def test_a_page_whose_text_is_lost_keeps_its_link_and_note(engine, home):
     saved, *_ = await engine.library.save(article(prose(1, 300)))
     await engine.library.label(saved.id, ["tag"], "my note")
     [record] = await engine.database.read(
-        lambda db: db.execute("SELECT page FROM saved").fetchone()
+        lambda db: db.execute("SELECT page FROM pages").fetchone()
     )
     engine.close()
     file = home / "seekpane.db"

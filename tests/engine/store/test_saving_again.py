@@ -71,7 +71,7 @@ def test_the_command_line_fetches_anew_says_what_it_kept_and_can_be_overruled(cl
 @pytest.mark.parametrize("record", ["x'789c00'", "x''", "CAST(x'ff00fe' AS TEXT)", "7"])
 async def test_a_page_with_a_damaged_record_is_listed_and_can_be_saved_again(engine, record):
     saved, *_ = await engine.library.save(article(OLD))
-    await engine.database.write(lambda db: db.execute(f"UPDATE saved SET page = {record}"))
+    await engine.database.write(lambda db: db.execute(f"UPDATE pages SET page = {record}"))
     assert await engine.library.find() == [saved]
     assert (await engine.library.save(article(OLD[:3]))).has_new_text
     assert (await engine.library.page(saved.id)).text == article(OLD[:3]).text

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 ON_MAC = sys.platform == "darwin"
 # Qt itself reads Ctrl as Cmd there, and Alt as Option.
 _ON_A_MAC = {
+    "Alt+D": "Ctrl+Alt+P",  # macOS uses Cmd+Option+D to hide the Dock
     "Ctrl+H": "",  # macOS uses it to hide the program
     "Alt+Left": "Ctrl+[",  # Option with an arrow moves by a word
     "Alt+Right": "Ctrl+]",
@@ -20,7 +21,7 @@ def bound(keys: str) -> QKeySequence:
     """Returns the key to bind on this system, or an empty one if the system reserves it."""
     if ON_MAC:
         # Option with a letter or a digit types a character, such as [ or @.
-        keys = f"Ctrl+{keys}" if re.fullmatch(r"Alt\+\w", keys) else _ON_A_MAC.get(keys, keys)
+        keys = _ON_A_MAC.get(keys, f"Ctrl+{keys}" if re.fullmatch(r"Alt\+\w", keys) else keys)
     return QKeySequence(keys)
 
 

@@ -19,13 +19,14 @@ from tests.support.services import (
     Services,
     fixture,
     is_users_own,
+    links,
     sealed_env,
 )
 
 LABEL = (
     "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
     "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, pdf, "
-    "read, or docs and a question."
+    "read, !manuals."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (
@@ -77,11 +78,14 @@ def laboratory(*, wall=True):
         services.serve("wiki", samples.wiki)
         services.serve("picture", samples.picture)
         services.serve("page", samples.page)
+        services.serve("manual-search", lambda seen: documentation.search(seen) or links())
         services.serve("manuals", documentation.page)
         services.serve("encyclopedia", encyclopedia.reply)
         env = sealed_env(folder / "home", services)
         (folder / "home/sources").mkdir(parents=True)
         (folder / "home/sources/wiki.toml").write_text(samples.WIKI.replace("URL", services.url))
+        manuals = documentation.SOURCE.replace("URL", services.url)
+        (folder / "home/sources/manuals.toml").write_text(manuals)
         (folder / "home/settings.toml").write_text(SETTINGS)
         # Whatever address is typed into Settings, SearXNG is the one on loopback.
         env["SEEKPANE_ENDPOINT_SEARXNG"] = f"{services.url}/searxng"
@@ -112,6 +116,7 @@ def enter(variables):
 
 
 if __name__ == "__main__":
+    documentation.prepare()
     with laboratory() as variables:
         enter(variables)
         launch.open_window(Wish(), LABEL)

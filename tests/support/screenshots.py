@@ -128,7 +128,7 @@ async def ntfy(space):
 
 @scene
 async def quotes(space):
-    await search(space, "read cancel a task")
+    await search(space, "!wiki cancel a task")
     space.tab.find_quotes()
     await until(lambda: not space.tab.quoting.busy)
 

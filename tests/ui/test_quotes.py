@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from engine.model.findings import Excerpt, Findings, Source
 from engine.model.page import Block, BlockKind, Span
 from engine.model.quote import Quote
-from tests.support import samples
+from tests.support import pdfs, samples
 from tests.support.services import Reply
 from ui.answers.page_question import PageQuestion
 
@@ -122,6 +122,42 @@ def test_markup_stays_text_and_code_and_a_header_are_kept(user, quotes):
     user.space.tab.quoting.show(Findings("q", (excerpt("one", code), excerpt("two", table))))
     one, two = (each.words.document.toPlainText() for each in quotes.cards)
     assert one == code.text and two.split() == ["Name", "<b>x</b>"]
+
+
+def test_entering_private_mode_while_pages_are_read_caches_none(user, quotes, services):
+    gate = threading.Event()
+    services.serve("page", lambda seen: replace(samples.page(seen), gate=gate))
+    user.search(QUESTION)
+    user.press("Ctrl+E")
+    user.wait(lambda: services.asked("page"))
+    user.press("Ctrl+Shift+P")
+    gate.set()
+    assert answered(user).excerpts
+    assert not user.result_of(user.engine.reader.read(user.urls[0], private=lambda: True)).cached
+
+
+def test_a_long_quote_is_folded_so_that_its_source_stays_in_view(user, quotes):
+    user.search()
+    code = Block(BlockKind.CODE, (Span("line\n" * 60),))
+    user.space.tab.quoting.show(Findings("q", (excerpt(code.text, code),)))
+    [card] = quotes.cards
+    user.wait(lambda: 200 < card.height() < quotes.height())
+    user.click("Show all")
+    user.wait(lambda: card.words.height() >= card.words.document.size().height())
+
+
+def test_an_open_pdf_is_asked_and_its_quote_names_the_page(user, quotes, services):
+    user.space.reading.read_typed(f"{services.url}/page/{next(iter(pdfs.SAMPLES))}.pdf")
+    reader = user.space.reading.pane
+    page = user.wait(lambda: not reader.article.loading and reader.page)
+    longest = max(page.blocks, key=lambda each: len(each.text))
+    user.press("Alt+D", "Ctrl+E")
+    user.type(" ".join(longest.text.split()[:8]))
+    user.press("Return")
+    [card, *_] = user.wait(lambda: reader.findChild(PageQuestion).quotes.cards)
+    assert " · page " in card.accessibleName()
+    user.press("Return")
+    assert user.wait(reader.article.extraSelections) and not reader.shows_pages
 
 
 def test_blocking_a_site_takes_its_quotes_away(user, quotes):

@@ -36,9 +36,14 @@ class QuoteCard(QFrame):
         send = small("smartphone", "Send the quote's place to a phone", self.send)
         for each in (first, copy, send):  # the card's own keys do the same
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        lines = (row(first, None, copy, send, spacing=0), *(row(each, None) for each in others))
+        self._more = Tool("chevron-down", "Show all", self._unfold, scale=theme.SMALL)
+        lines = (
+            row(first, None, self._more, copy, send, spacing=0),
+            *(row(each, None) for each in others),
+        )
         words = row(self.words, margins=(px(7), 0, 6, 2))
         self.setLayout(column(words, *lines, margins=(px(28), 10, 6, 4), spacing=0))
+        self._more.setVisible(self.words.is_folded)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -93,6 +98,11 @@ class QuoteCard(QFrame):
             rule = QRect(px(17), 19 + px(15), px(3), self.words.height() - px(15) - 10)
             if rule.height() > px(6):
                 rounded(painter, rule, colours.line, radius=1)
+
+    def _unfold(self) -> None:
+        self.setFocus()
+        self._more.hide()
+        self.words.unfold()
 
     def _link(self) -> str:
         source = self.excerpt.sources[0]

@@ -19,6 +19,7 @@ class PageQuestion(QFrame):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
+        self.setObjectName("status")
         self._context, self._asking = context, Latest(context, self._failed)
         self._page: Page | None = None
         self.words = field("Ask this page", "Ask this page, and it is quoted")

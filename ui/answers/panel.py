@@ -40,7 +40,10 @@ class AnswerPanel(QFrame):
         )
         offer = (self._ask_question, self._ask, self._how)
         self._offer = box(row(*offer, margins=(2, 2, 12, 2), spacing=12, stretch=[0, 0, 1]))
-        self._column = column(self._offer, self._head, self.quotes, spacing=4, stretch=[0, 0, 1])
+        self._rule = box(row(), "status")
+        self._rule.setFixedHeight(1)
+        parts = (self._offer, self._head, self.quotes, self._rule)
+        self._column = column(*parts, spacing=4, stretch=[0, 0, 1])
         self._column.addStretch()
         self.setLayout(self._column)
         for signal in (tabs.began, tabs.switched):
@@ -78,9 +81,16 @@ class AnswerPanel(QFrame):
         quoting, findings = tab.quoting, tab.quoting.findings
         is_question = bool(tab.search and reads_as_question(tab.search.query.text))
         is_offered = (tab.has_pages or tab.expects_pages) and (is_question or not self._room)
+        if (
+            not findings
+            and (focus := self.window().focusWidget())
+            and self.quotes.isAncestorOf(focus)
+        ):
+            self.quotes.left_upwards.emit()
         self._ask_question.setVisible(is_question)
         self._ask.setVisible(not is_question)
         self._offer.setVisible(not findings)
+        self._rule.setVisible(bool(findings and self._room))
         for part in (self._head, self.quotes):
             part.setVisible(bool(findings))
         if findings:
@@ -105,5 +115,5 @@ class AnswerPanel(QFrame):
             self.setMaximumHeight(UNLIMITED)
         elif not (self._has_opened and self._list_is_held()):
             self._has_opened, most = True, round(self._room * SHARE_ABOVE)
-            wanted = self.quotes.height_wanted(self.width() - 4) + px(26) + 16
+            wanted = self.quotes.height_wanted(self.width() - 4) + px(26) + 24
             self.setFixedHeight(most if quoting.busy else min(wanted, most))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame
 
 from engine.answers.choosing import MOST_QUOTES
@@ -15,6 +15,8 @@ from ui.answers.card import QuoteCard
 from ui.context import Context
 from ui.kit import theme
 from ui.kit.widgets import ENTER, Label, Scroll, announce, column
+
+_BY_KEY = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class Quotes(QFrame):
@@ -72,8 +74,8 @@ class Quotes(QFrame):
         unread = (e for e in findings.pages if e.verdict is not PageVerdict.ARTICLE or e.partial)
         self.unread.say("\n".join(f"{site_of(e.url)}: {in_window(e.message)}" for e in unread))
         if not busy:
-            if self.hasFocus():
-                self.take_keyboard()
+            if self.hasFocus() and self.cards:
+                self.cards[0].setFocus()  # with no scrolling, since the pointer may be on another
             said = self.cards[0].accessibleName() if self.cards else headline
             if said != self._said:
                 self._said = said
@@ -95,9 +97,10 @@ class Quotes(QFrame):
         """Takes the arrows from the scroll area, and ranks again once a card is let go."""
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
             QTimer.singleShot(0, self, self._arrange)
-        elif event.type() is QEvent.Type.FocusIn and isinstance(watched, QuoteCard):
-            if not watched.underMouse():
-                self._scroll.ensureWidgetVisible(watched, 0, 0)
+        elif isinstance(event, QFocusEvent) and isinstance(watched, QuoteCard):
+            if event.reason() in _BY_KEY:
+                self._scroll.ensureVisible(0, watched.geometry().bottom(), 0, 0)
+                self._scroll.ensureVisible(0, watched.y(), 0, 0)  # the top, if it is too tall
         elif isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
             return self._move(event)
         return False

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextTableCellFormat,
     QTextTableFormat,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -21,7 +22,8 @@ from ui.kit.drawing import is_right_to_left
 from ui.kit.theme import px
 
 PROSE, CODE = 1.1, 0.95  # of the theme's body size
-MOST_COLUMNS = 4  # a wider table is turned, so that each cell stands beside its header
+MOST_COLUMNS = 3  # a wider table is turned, so that each cell stands beside its header
+FOLDED_HEIGHT = 260
 LINE_BREAK = "\u2028"  # inside one of Qt's blocks
 
 
@@ -29,6 +31,8 @@ class QuotedWords(QWidget):
     def __init__(self, blocks: Sequence[Block]) -> None:
         super().__init__()
         self._blocks = blocks
+        text = "\n".join(each.text for each in blocks)
+        self.is_folded = text.count("\n") > 16 or len(text) > 900
         self.document = QTextDocument(self)
         self.document.setDocumentMargin(0)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -38,7 +42,12 @@ class QuotedWords(QWidget):
 
     def heightForWidth(self, width: int) -> int:
         self.document.setTextWidth(width)
-        return round(self.document.size().height()) + 1
+        height = round(self.document.size().height()) + 1
+        return min(height, px(FOLDED_HEIGHT)) if self.is_folded else height
+
+    def unfold(self) -> None:
+        self.is_folded = False
+        self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(px(400), px(20))
@@ -93,13 +102,16 @@ def _write_table(cursor: QTextCursor, rows: Sequence[Sequence[Spans]]) -> None:
     is_turned = width > MOST_COLUMNS
     style = QTextTableFormat()
     style.setBorderCollapse(True)
-    style.setBorder(1)
-    style.setBorderBrush(QColor(theme.colours().edge))
+    style.setBorder(0)
     style.setCellPadding(px(5))
+    header = QTextTableCellFormat()
+    header.setBackground(QColor(theme.colours().hover))
     shape = (width, len(rows)) if is_turned else (len(rows), width)
     table = cursor.insertTable(*shape, style)
     for down, row in enumerate(rows):
         for across, spans in enumerate(row):
             cell = table.cellAt(across, down) if is_turned else table.cellAt(down, across)
-            _write(cell.firstCursorPosition(), spans, bold=len(rows) > 1 and not down)
+            if is_header := len(rows) > 1 and not down:
+                cell.setFormat(header)
+            _write(cell.firstCursorPosition(), spans, bold=is_header)
     cursor.movePosition(QTextCursor.MoveOperation.End)

@@ -69,7 +69,10 @@ class Quoting(QObject):
         while self.findings and not self._asked.issuperset(self._links):
             is_first, self._asked = not self._asked, set(self._links)
             question = self.findings.question
-            self.findings = replace(self.findings, awaited=len(self._links) if is_first else 1)
+            pages = tuple(each for each in self.findings.pages if Link(each.url) in self._asked)
+            self.findings = replace(
+                self.findings, pages=pages, awaited=len(self._asked) - len(pages)
+            )
             self.changed.emit()
             snapshots = self._engine.answerer.ask(question, self._links, lambda: self._private)
             async with contextlib.aclosing(snapshots):

@@ -359,13 +359,13 @@ class Tab(TabSignals):
 
     def _show(self, outcome: Outcome | None, state: State) -> None:
         self.outcome, self.state = outcome, state
+        self.quoting.follow(outcome, searching=self.expects_pages)
         if state is State.SHOWN:
             self._before_paging = None
         if self._head_start.isActive():
             self._announce()
         else:
             self.changed.emit()
-        self.quoting.follow(outcome, searching=self.expects_pages)
 
     def _announce(self) -> None:
         self._head_start.stop()

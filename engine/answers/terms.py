@@ -11,6 +11,7 @@ import Stemmer
 from engine.answers.forms import answer_form
 from engine.base.folding import without_accents
 from engine.base.scripts import CJK, UNSPACED
+from engine.base.text import clean
 
 _ENGLISH_STOP_WORDS = frozenset(
     "a about all also an and any are as at be been being by can could did do does for from had has "
@@ -106,7 +107,7 @@ def read_question(typed: str) -> Question:
 
 def telling_words(typed: str) -> list[str]:
     """A query's words without operators and stop words. An English one loses its ending."""
-    question = read_question(typed)
+    question = read_question(clean(typed))
     unwanted = _ENGLISH_STOP_WORDS if question.is_english else _OTHER_STOP_WORDS
     words = [each for each in question.text.split() if not unwanted.issuperset(_words(each))]
     if not question.is_english:
@@ -114,9 +115,7 @@ def telling_words(typed: str) -> list[str]:
     bare = [re.sub(r"^\W+|\W+$", "", each.lower()) for each in words]
     stems = Stemmer.Stemmer("english").stemWords(bare)  # its own, as this runs on any thread
     # A stem such as "librari" is not the beginning of "library".
-    starts = [
-        stem if word.startswith(stem) else stem[:-1] for word, stem in zip(bare, stems, strict=True)
-    ]
+    starts = [stem.removesuffix("i") for stem in stems]
     return [
         start if len(start) > 3 and word.startswith(start) else word
         for word, start in zip(bare, starts, strict=True)

@@ -1,10 +1,11 @@
-"""Recalled pages as text and as JSON, for the command line and for agents."""
+"""Recalled pages and notes as text and as JSON, for the command line and for agents."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from engine.base.text import clean, dotted
+from engine.model.note import Note
 from engine.model.saved import Recalled
 
 
@@ -12,10 +13,28 @@ def page_data(page: Recalled) -> dict[str, Any]:
     return {
         "url": page.url,
         "title": page.title,
-        "time": _local(page).isoformat(timespec="seconds"),
+        "time": _local(page.time).isoformat(timespec="seconds"),
         "saved": page.saved,
         "excerpt": page.excerpt,
     }
+
+
+def note_data(note: Note) -> dict[str, Any]:
+    return {
+        "id": note.id,
+        "url": note.url,
+        "title": note.title,
+        "quote": note.quote,
+        "note": note.note,
+        "link": note.link,
+        "time": _local(note.time).isoformat(timespec="seconds"),
+    }
+
+
+def note_text(note: Note) -> str:
+    mine = f"The user's note: {note.note}" if note.note else ""
+    lines = (f"Highlighted in {note.title}", note.link, f"“{note.quote}”", mine)
+    return "\n   ".join(filter(None, map(clean, lines)))
 
 
 def text(pages: Sequence[Recalled]) -> str:
@@ -23,15 +42,15 @@ def text(pages: Sequence[Recalled]) -> str:
 
 
 def only_the_best(count: int) -> str:
-    return f"Only the best {count} pages are listed. Add words to find others."
+    return f"Only the first {count} are listed. Add words to find others."
 
 
 def _entry(number: int, page: Recalled) -> str:
-    day = f"{_local(page):%Y-%m-%d}"
+    day = f"{_local(page.time):%Y-%m-%d}"
     marks = (f"read {day}", "saved" if page.saved else "") if page.read else (f"saved {day}",)
     lines = (f"{number}. {page.title}", dotted(page.url, *marks), page.excerpt)
     return "\n   ".join(filter(None, map(clean, lines)))
 
 
-def _local(page: Recalled) -> datetime:
-    return datetime.fromtimestamp(page.time, UTC).astimezone()
+def _local(time: float) -> datetime:
+    return datetime.fromtimestamp(time, UTC).astimezone()

@@ -91,7 +91,7 @@ STEPS = (
     CREATE TABLE notes (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
-        quote TEXT NOT NULL, block INTEGER NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+        quote TEXT NOT NULL, rival INTEGER NOT NULL, twins INTEGER NOT NULL, twin INTEGER NOT NULL,
         text_before TEXT NOT NULL, text_after TEXT NOT NULL, pdf_page INTEGER NOT NULL,
         note TEXT NOT NULL, time REAL NOT NULL, earlier INTEGER NOT NULL
     );

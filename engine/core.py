@@ -35,9 +35,11 @@ from engine.store.rests import Rests
 if TYPE_CHECKING:
     from engine.answers.answerer import Answerer
     from engine.answers.model.installer import ModelInstaller
+    from engine.backup.backups import Backups
     from engine.config.list_import import ListReport
     from engine.diagnosis.doctor import Doctor
     from engine.library import Library
+    from engine.notes.notebook import Notes
     from engine.phone.courier import Courier
     from engine.phone.fleet import Fleet
     from engine.pictures.loader import Pictures
@@ -138,6 +140,21 @@ class Engine:
             self.config,
             self.history.expire_pages,
         )
+
+    @cached_property
+    def notes(self) -> "Notes":
+        from engine.notes.notebook import Notes
+        from engine.store.notes import NoteStore
+
+        return Notes(NoteStore(self.database), self.library)
+
+    @cached_property
+    def backup(self) -> "Backups":
+        from engine.backup.backups import Backups
+        from engine.backup.config_files import ConfigFiles
+
+        files = ConfigFiles(self.folders, self.settings_file, self.own_sources)
+        return Backups(self.folders, self.database, files, self.config, self.history)
 
     @cached_property
     def reader(self) -> "Reader":

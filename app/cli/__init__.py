@@ -33,6 +33,9 @@ COMMANDS = {
     "history": "find, reopen and delete past searches",
     "recall": "find a page that you read or saved by any of its words, offline",
     "saved": "find, add, import and export saved pages",
+    "notes": "find, add, delete and export highlights and notes",
+    "backup": "write all that Seekpane keeps to one file, with no secret",
+    "restore": "merge a backup into what is here",
     "doctor": "check the set-up, with one live search for each backend",
     "mcp": "serve AI agents over standard input and output",
 }

@@ -34,7 +34,7 @@ def doi_in(identifier: str) -> str:
 
 def names_apart(names: str) -> tuple[str, ...]:
     """Several names in one field. "Lee, Ann" is one person, and "Ann Lee, Bo Chen" is two."""
-    if ";" in names:
+    if ";" in names or not names.strip():
         return tuple(filter(None, map(str.strip, names.split(";"))))
     parts = [each.strip() for each in re.split(r",? and |,? & ", names) if each.strip()]
     listed = [name.strip() for each in parts for name in each.split(",")]

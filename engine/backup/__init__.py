@@ -1,0 +1,1 @@
+"""One file with all that the user keeps, and merging it back. docs/backup.md has its format."""

@@ -1,0 +1,106 @@
+"""The lines of a backup. The names here are the format.
+
+A new field needs a default. Any other change needs a new VERSION, and code that reads the old one.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT, VERSION = "seekpane-backup", 1
+
+Time = Annotated[float, Meta(ge=0, le=32e9)]  # seconds since 1970
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+Name = Annotated[str, Meta(pattern=r"\A[^./\\:\x00-\x1f][^/\\:\x00-\x1f]*\Z")]  # never a path
+
+
+class Signature(Struct):
+    """What the first line has in every version."""
+
+    format: str
+    version: int
+
+
+class Header(Signature):
+    program: str
+    time: Time
+    saved: Count  # pages
+    notes: Count
+    history: Count  # searches, and pages that were read
+
+
+class _Line(Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class SettingsEntry(_Line, tag="settings"):
+    version: Count
+    values: dict[str, Any]
+    secrets: list[str]  # the names of those that were set, and are left out
+
+
+class SourceEntry(_Line, tag="source"):
+    id: Name
+    text: str
+
+
+class ListEntry(_Line, tag="list"):
+    name: Name
+    ending: Literal[".bangs", ".sites"]
+    text: str
+
+
+class NoteEntry(Struct):
+    quote: str
+    note: str
+    time: Time
+    before: str
+    after: str
+    page: Count
+    rival: Annotated[int, Meta(ge=-1, le=2**31)]
+    twins: Count
+    twin: Count
+
+
+class PageEntry(_Line, tag="page"):
+    url: str
+    title: str
+    tags: str = ""
+    note: str = ""
+    saved: Time | None = None
+    offline: bool = False
+    read: Time | None = None
+    position: tuple[Count, Count] = (0, 0)
+    kept: Time = 0
+    record: bytes | None = None
+    notes: tuple[NoteEntry, ...] = ()
+
+
+class SearchEntry(_Line, tag="search"):
+    time: Time
+    backends: str
+    record: bytes
+
+
+class VisitEntry(_Line, tag="visit"):
+    digest: bytes
+    time: Time
+
+
+class SendEntry(_Line, tag="send"):
+    time: Time
+    phone: str
+    name: str
+    url: str
+    label: str
+    for_app: bool
+    outcome: str
+    pinned: bool
+
+
+class End(_Line, tag="end"):
+    entries: int  # the lines between the header and this one
+
+
+RowEntry = PageEntry | SearchEntry | VisitEntry | SendEntry
+Entry = SettingsEntry | SourceEntry | ListEntry | RowEntry

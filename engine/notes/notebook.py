@@ -1,0 +1,161 @@
+"""The user's highlights and notes, as the window, the command line and agents use them."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.base.errors import SeekpaneError, StoreError, UsageError
+from engine.base.folding import without_accents
+from engine.base.links import is_web_link
+from engine.base.messages import Message
+from engine.base.text import UNSAFE, clean, counted, shorten
+from engine.base.threads import in_thread
+from engine.formats.quotation import quotation
+from engine.library import Library
+from engine.model.note import Anchor, Note, PlacedNote
+from engine.model.page import Page
+from engine.notes.placing import PageText, Position, plain
+from engine.store.notes import DeletedNote, NoteStore
+
+LONGEST_NOTE = 100_000  # characters
+
+
+class NotOnPage(UsageError):
+    """The words to highlight are not in the page."""
+
+
+class Added(NamedTuple):
+    placed: PlacedNote
+    message: str  # what to tell the user
+
+
+class Notes:
+    def __init__(self, store: NoteStore, library: Library) -> None:
+        self._store = store
+        self._library = library
+
+    async def add(self, page: Page, start: Position, end: Position, note: str = "") -> Added:
+        """Highlights from `start` to `end`, each a block and an offset, and saves the page."""
+        text = await in_thread(PageText, page.blocks)
+        if not (found := await in_thread(text.selected, start, end)):
+            raise UsageError("Select some of the page's text first.")
+        return await self._add(page, text, *found, note)
+
+    async def add_words(self, page: Page, words: str, note: str = "") -> Added:
+        """As `add`, at the first place where the page has these words."""
+        text = await in_thread(PageText, page.blocks)
+        if not (found := await in_thread(text.typed, words)):
+            raise NotOnPage(
+                f"“{shorten(clean(words), 60)}” is not on the page, so nothing was saved. "
+                "Copy the words exactly as the page has them."
+            )
+        return await self._add(page, text, *found, note)
+
+    async def change(self, note: int, text: str) -> Note:
+        """Replaces the note on a highlight. With "", only the highlight is left."""
+        return await self._store.change(note, _tidy(text))
+
+    async def delete(self, note: int) -> DeletedNote:
+        """Its page stays saved. Pass the result to `undo` to bring it back."""
+        return await self._store.delete(note)
+
+    async def undo(self, deleted: DeletedNote) -> Note:
+        return await self._store.add(deleted.note)
+
+    async def on_page(self, page: Page) -> list[PlacedNote]:
+        """A page's notes in the order of its blocks, and then those from an earlier version."""
+        notes = await self._store.of_page(page.url)
+        return await in_thread(_placed, notes, page) if notes else []
+
+    async def count_on(self, url: str) -> int:
+        return len(await self._store.of_page(url))
+
+    async def find(self, words: str = "", tag: str = "") -> list[PlacedNote]:
+        """Notes by page, the page last highlighted first, each placed in its page's saved text.
+
+        Each word may be in the quote, the note, or the page's title, link or tags.
+        """
+        notes = await in_thread(_matching, await self._store.all(), words, tag)
+        found = []
+        for url, of_page in groupby(notes, key=lambda each: each.url):
+            found += await in_thread(_placed, list(of_page), await self._saved_text(url))
+        return found
+
+    async def tags(self) -> list[str]:
+        """The tags of the pages that have notes."""
+        return sorted({tag for e in await self._store.all() for tag in e.tags}, key=str.casefold)
+
+    async def export(self, folder: Path) -> str:
+        """Writes a Markdown file for each page. Returns what to tell the user."""
+        from engine.notes.exporting import Export
+
+        if not (notes := await self._store.all()):
+            raise SeekpaneError("There are no notes to export. Highlight some text first.")
+        export = await in_thread(Export, folder)
+        for url, of_page in groupby(notes, key=lambda each: each.url):
+            page = await self._saved_text(url)
+            await in_thread(export.write, await in_thread(_placed, list(of_page), page), page)
+        return export.message
+
+    async def _add(self, page: Page, text: PageText, words: str, at: Anchor, note: str) -> Added:
+        if not is_web_link(page.url):
+            raise UsageError("Only a page with an http or https link can be highlighted.")
+        note, said = _tidy(note), ""
+        page = replace(page, url=await self._store.address_for(page.url))
+        old = await self._library.readable_copy(page.url)
+        if not old or old.blocks != page.blocks:
+            saving = await self._library.save(page)
+            said = saving.message
+            if old and saving.has_new_text and (lost := await self._unplaced_by(old, page)):
+                said += f" The page has changed, and no longer has {counted(lost, 'highlight')}."
+                said += " Each is kept as from an earlier version."
+        stored = await self._store.add(Note(page.url, page.title, words, note, time.time(), at))
+        parts = await in_thread(text.find, words, at)
+        return Added(PlacedNote(stored, parts), Message("Highlighted.", said))
+
+    async def _unplaced_by(self, old: Page, new: Page) -> int:
+        before = {each.note.id for each in await self.on_page(old) if each.parts}
+        return sum(e.note.id in before and not e.parts for e in await self.on_page(new))
+
+    async def _saved_text(self, url: str) -> Page | None:
+        with contextlib.suppress(StoreError):  # the notes outlive a damaged text
+            return await self._store.text(url)
+        return None
+
+
+def quotation_of(page: Page, start: Position, end: Position) -> str:
+    """The selection as Markdown, with the title and a link to the place; "" if it has no words."""
+    if not (found := PageText(page.blocks).selected(start, end)):
+        return ""
+    words, anchor = found
+    return quotation(words, page.title, anchor.link(words, page.url), anchor.page)
+
+
+def _placed(notes: Sequence[Note], page: Page | None) -> list[PlacedNote]:
+    text = PageText(page.blocks if page else ())
+    placed = (PlacedNote(each, text.find(each.quote, each.anchor)) for each in notes)
+    return sorted(placed, key=lambda e: (not e.parts, [(q.block, q.start) for q in e.parts[:1]]))
+
+
+def _matching(notes: Sequence[Note], words: str, tag: str) -> list[Note]:
+    wanted = without_accents(plain(words)).split()
+
+    def matches(note: Note) -> bool:
+        about = " ".join((note.quote, note.note, note.title, note.url, *note.tags))
+        folded = without_accents(plain(about))
+        return all(each in folded for each in wanted)
+
+    return [
+        each for each in notes if (not tag or tag in each.tags) and (not wanted or matches(each))
+    ]
+
+
+def _tidy(note: str) -> str:
+    """Keeps its lines, and drops the characters that would command a terminal."""
+    if len(note) > LONGEST_NOTE:
+        raise UsageError(f"A note may have {LONGEST_NOTE:,} characters. Shorten it.")
+    return UNSAFE.sub("", "\n".join(note.splitlines())).strip()

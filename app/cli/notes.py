@@ -52,6 +52,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         warn("No note matches." if arguments.words else "Nothing is highlighted yet.")
     if arguments.format == "json":
         print(structured.document(notes=list(map(_data, found))), end="")
+        if earlier := [str(each.note.id) for each in found if each.is_from_earlier_version]:
+            warn(f"These notes are {EARLIER}: {', '.join(earlier)}.")
     else:
         _print(found)
     return 0

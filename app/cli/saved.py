@@ -47,9 +47,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         can_replace = page.is_article and not has_new_text
         warn(f"{said} To take the new copy anyway, add --replace." if can_replace else said)
     elif arguments.delete:
-        if traces := (await library.delete(arguments.delete)).traces:
-            raise TracesRemain(traces)
-        warn("The page is deleted.")
+        await _delete(engine, arguments.delete)
     elif arguments.source:
         warn(await library.import_file(arguments.source))
     elif arguments.target:
@@ -58,6 +56,17 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         warn("No saved page matches." if arguments.words else "Nothing is saved yet.")
     _print(found, arguments.format)
     return code
+
+
+async def _delete(engine: Engine, saved: int) -> None:
+    """The command line has no Undo, so it shows the highlights that go with the page."""
+    notes = await engine.notes.of_saved(saved)
+    gone = await engine.library.delete(saved)
+    for each in notes:
+        warn(dotted(f"Its highlight is deleted too: “{each.quote}”", each.note))
+    if gone.traces:
+        raise TracesRemain(gone.traces)
+    warn("The page is deleted.")
 
 
 async def _open(library: Library, saved: int) -> int:

@@ -93,9 +93,7 @@ class Backups:
             try:
                 header, unreadable, last_loss = database.run(dump)
                 _check_replaceable(path, header, unreadable, last_loss)
-                with contextlib.closing(Archive(draft)) as written:
-                    for _ in written.entries():
-                        pass
+                _read_back(draft, path)
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)
@@ -183,6 +181,17 @@ def _checked(archive: Archive) -> list[FileEntry]:
         if isinstance(entry, FileEntry):
             files.append(entry)
     return files
+
+
+def _read_back(draft: Path, path: Path) -> None:
+    try:
+        with contextlib.closing(Archive(draft)) as written:
+            _checked(written)
+    except UsageError:
+        raise SeekpaneError(
+            f"The new backup could not be read back, so {clean(path.name)} is left as it is. "
+            "Try another disk."
+        ) from None
 
 
 def _batches(archive: Archive) -> Iterator[list[RowEntry]]:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
-from engine.backup.entries import Entry, ListEntry, SettingsEntry, SourceEntry
+from engine.backup.entries import Entry, ListEnding, ListEntry, SettingsEntry, SourceEntry
 from engine.backup.secrets import keys_in_link, without_keys, without_logins
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.file_names import free_name, name_key, safe_stem
@@ -44,7 +44,9 @@ class ConfigFiles:
         self._gather_settings(gathered, secret_names)
         self._gather_sources(gathered)
         for file in file_stamps(self._folders.lists, BANGS, SITES):
-            gathered.entries.append(ListEntry(file.stem, file.suffix.lower(), _list_text(file)))
+            name = safe_stem(file.stem, "list")
+            ending: ListEnding = ".bangs" if file.suffix.lower() == BANGS else ".sites"
+            gathered.entries.append(ListEntry(name, ending, _list_text(file)))
         return gathered
 
     def merge_settings(
@@ -114,7 +116,8 @@ class ConfigFiles:
                 gathered.keys += keys
                 gathered.warnings.append(f"The source {file.name} is there without its key.")
             text = tomlkit.dumps(msgspec.to_builtins(source))  # a comment too may hold a key
-            gathered.entries.append(SourceEntry(file.stem.lower().removesuffix(".toml"), text))
+            name = safe_stem(file.stem.lower().removesuffix(".toml"), "source")
+            gathered.entries.append(SourceEntry(name, text))
 
     def _keys_in_file(self) -> set[str]:
         """A value that the user wrote is theirs, even if it is the default."""

@@ -54,7 +54,7 @@ class Dump:
                 title=without_logins(row.title),  # a link with no title is its own
                 tags=row.tags,
                 note=row.note,
-                saved=row.saved,
+                saved=row.saved and min(max(row.saved, 0), entries.LATEST),  # a bookmark gave it
                 offline=bool(row.offline and record),
                 read=row.read,
                 position=(row.position_block, row.position_offset),

@@ -9,8 +9,11 @@ from msgspec import Meta, Struct
 
 FORMAT, VERSION = "seekpane-backup", 1
 
-Time = Annotated[float, Meta(ge=0, le=32e9)]  # seconds since 1970
+LATEST = 32e9  # nearly the year 3000, past which Windows cannot show a time
+
+Time = Annotated[float, Meta(ge=0, le=LATEST)]  # seconds since 1970
 Count = Annotated[int, Meta(ge=0, le=2**31)]
+ListEnding = Literal[".bangs", ".sites"]
 Name = Annotated[str, Meta(pattern=r"\A[^./\\:\x00-\x1f][^/\\:\x00-\x1f]*\Z")]  # never a path
 
 
@@ -46,7 +49,7 @@ class SourceEntry(_Line, tag="source"):
 
 class ListEntry(_Line, tag="list"):
     name: Name
-    ending: Literal[".bangs", ".sites"]
+    ending: ListEnding
     text: str
 
 

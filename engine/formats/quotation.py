@@ -1,17 +1,32 @@
 """Selected words with their source, for "Copy as a quotation"."""
 
+from collections.abc import Sequence
+
 from engine.base.links import is_web_link, site_of
 from engine.base.text import clean, dotted
 from engine.formats.page import blocks_markdown
 from engine.model.page import Block, BlockKind, Span
+from engine.model.quote import Quote
 
 
-def quotation(words: str, title: str, link: str, page: int = 0) -> str:
-    """Markdown: the words, then the title as a link to their place. `page` is of a PDF."""
+def quotation(quoted: Sequence[Block], title: str, link: str, page: int = 0) -> str:
+    """Markdown: the quoted blocks, then the title as a link to their place. `page` is of a PDF."""
     source = dotted(clean(title) or site_of(link), f"page {page}" if page else "")
     credit = (Span("— "), Span(source, link=link if is_web_link(link) else ""))
     credits = [Block(BlockKind.PARAGRAPH, credit)] if source else []
-    return blocks_markdown([*paragraphs(words, quote_depth=1), *credits])
+    return blocks_markdown([*quoted, *credits])
+
+
+def quoted_blocks(parts: Sequence[Quote], blocks: Sequence[Block]) -> list[Block]:
+    """These parts of a page's blocks as a block quote. Code stays code, with its spaces."""
+    quoted = []
+    for part in parts:
+        if (block := blocks[part.block]).kind is BlockKind.CODE:
+            code = Block(BlockKind.CODE, (Span(part.text),), quote_depth=1)
+            quoted.append(code._replace(language=block.language))
+        else:
+            quoted += paragraphs(part.text, quote_depth=1)
+    return quoted
 
 
 def paragraphs(text: str, quote_depth: int = 0) -> list[Block]:

@@ -100,7 +100,10 @@ class Export:
 
 
 def _stamped(notes: Sequence[PlacedNote], page: Page | None) -> str:
-    head, rest = f"---\n{markdown.front_matter(notes, page)}", f"---\n\n{markdown.body(notes)}"
+    head, rest = (
+        f"---\n{markdown.front_matter(notes, page)}",
+        f"---\n\n{markdown.body(notes, page)}",
+    )
     keys = (_key(each.note) for each in notes)
     stamp = "-".join((_digest(identity(notes[0].note.url)), _digest(head + rest), *keys))
     return f'{head}seekpane: "{stamp}"\n{rest}'

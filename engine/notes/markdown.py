@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from engine.base.text import clean
 from engine.formats.page import blocks_markdown
-from engine.formats.quotation import paragraphs
+from engine.formats.quotation import paragraphs, quoted_blocks
 from engine.model.note import PlacedNote
 from engine.model.page import Block, BlockKind, Page, Span
 
@@ -29,24 +29,29 @@ def front_matter(notes: Sequence[PlacedNote], page: Page | None) -> str:
     return "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
 
 
-def body(notes: Sequence[PlacedNote]) -> str:
+def body(notes: Sequence[PlacedNote], page: Page | None) -> str:
     heading = Block(BlockKind.HEADING, (Span(clean(notes[0].note.title)),), level=1)
-    return "\n".join([_as_text([heading]), *map(_section, notes)])
+    return "\n".join([_as_text([heading]), *(_section(each, page) for each in notes)])
 
 
-def _section(placed: PlacedNote) -> str:
+def _section(placed: PlacedNote, page: Page | None) -> str:
     note = placed.note
     place = [Span(f"Page {note.anchor.page}" if note.anchor.page else "Source", link=note.link)]
     if placed.is_from_earlier_version:
         place.append(Span(f" ({EARLIER})"))
+    quoted = quoted_blocks(placed.parts, page.blocks) if page else []
+    if not any(each.kind is BlockKind.CODE for each in quoted):
+        quoted = paragraphs(note.quote, quote_depth=1)
     parts = [
-        _as_text(paragraphs(note.quote, quote_depth=1)),
+        ">\n".join(_as_text([each]) for each in quoted),
         blocks_markdown([Block(BlockKind.PARAGRAPH, tuple(place))]),
     ]
     return "\n".join([*parts, _as_text(paragraphs(note.note))] if note.note else parts)
 
 
 def _as_text(blocks: Sequence[Block]) -> str:
+    if any(each.kind is BlockKind.CODE for each in blocks):
+        return blocks_markdown(blocks)
     return _OBSIDIAN.sub(lambda found: found[1] or f"\\{found[2]}", blocks_markdown(blocks))
 
 

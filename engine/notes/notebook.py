@@ -14,7 +14,7 @@ from engine.base.links import is_web_link
 from engine.base.messages import Message
 from engine.base.text import UNSAFE, clean, counted, shorten
 from engine.base.threads import in_thread
-from engine.formats.quotation import quotation
+from engine.formats.quotation import quotation, quoted_blocks
 from engine.library import Library
 from engine.model.note import Anchor, Note, PlacedNote
 from engine.model.page import Page
@@ -70,6 +70,10 @@ class Notes:
         """A page's notes in the order of its blocks, and then those from an earlier version."""
         notes = await self._store.of_page(page.url)
         return await in_thread(_placed, notes, page) if notes else []
+
+    async def of_saved(self, saved: int) -> list[Note]:
+        """The notes that deleting this saved page would take with it."""
+        return await self._store.of_saved(saved)
 
     async def count_on(self, url: str) -> int:
         return len(await self._store.of_page(url))
@@ -129,10 +133,12 @@ class Notes:
 
 def quotation_of(page: Page, start: Position, end: Position) -> str:
     """The selection as Markdown, with the title and a link to the place; "" if it has no words."""
-    if not (found := PageText(page.blocks).selected(start, end)):
+    text = PageText(page.blocks)
+    if not (found := text.selected(start, end)):
         return ""
     words, anchor = found
-    return quotation(words, page.title, anchor.link(words, page.url), anchor.page)
+    quoted = quoted_blocks(text.find(words, anchor), page.blocks)
+    return quotation(quoted, page.title, anchor.link(words, page.url), anchor.page)
 
 
 def _placed(notes: Sequence[Note], page: Page | None) -> list[PlacedNote]:

@@ -11,6 +11,7 @@ from itertools import accumulate, takewhile
 from re import fullmatch
 
 from engine.base.scripts import WITHOUT_SPACES
+from engine.base.text import UNSAFE
 from engine.model.note import Anchor
 from engine.model.page import Block, BlockKind
 from engine.model.quote import Quote
@@ -132,7 +133,8 @@ class PageText:
 
 
 def _letters(text: str) -> str:
-    return unicodedata.normalize("NFD", text).translate(_PLAIN)
+    """An unsafe character counts as the sign that the store puts in its place."""
+    return unicodedata.normalize("NFD", UNSAFE.sub("\ufffd", text)).translate(_PLAIN)
 
 
 def _origins(text: str) -> list[int]:

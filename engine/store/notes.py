@@ -75,6 +75,9 @@ class NoteStore:
         sql = f"{_SELECT} WHERE {_SAME_PAGE} ORDER BY notes.id"
         return await self._database.read(lambda db: list(map(_note, db.execute(sql, _link(url)))))
 
+    async def of_saved(self, saved: int) -> list[Note]:
+        return await self._database.read(lambda db: of_row(db, saved))
+
     async def address_for(self, url: str) -> str:
         """The link under which the page is saved, or else the link without its #fragment."""
         sql = f"SELECT url FROM pages WHERE {_SAME_PAGE} AND saved IS NOT NULL ORDER BY link"

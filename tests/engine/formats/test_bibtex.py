@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from engine.base.text import clean
 from engine.formats.bibtex import bibtex
 from engine.formats.page_file import reply_in
-from engine.formats.quotation import quotation
+from engine.formats.quotation import paragraphs, quotation
 from engine.model.citation import Citation, names_apart
 from tests.support import pdfs
 from tests.support.articles import article, prose
@@ -130,6 +130,7 @@ def test_the_command_cites_a_page_and_not_a_wall(cli, tmp_path):
 
 
 def test_a_quotation_has_the_words_as_text_and_a_link_to_their_place():
-    assert quotation("# One *b*\n\nTwo", "A [title]", "https://a.example/x.pdf#page=2", 2) == (
+    quoted = paragraphs("# One *b*\n\nTwo", quote_depth=1)
+    assert quotation(quoted, "A [title]", "https://a.example/x.pdf#page=2", 2) == (
         "> \\# One \\*b\\*\n>\n> Two\n\n— [A \\[title\\] · page 2](https://a.example/x.pdf#page=2)\n"
     )

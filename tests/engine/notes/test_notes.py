@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from engine.base.file_names import safe_stem
 from engine.base.text import clean
 from engine.formats.page_file import reply_in
 from engine.model.note import Note, PlacedNote
+from engine.model.page import Block, BlockKind, Span
 from engine.notes import markdown
 from engine.notes.notebook import quotation_of
 from tests.support import pdfs
@@ -61,7 +63,7 @@ async def test_notes_are_found_by_words_and_tag_and_outlive_history(engine):
     tea = await add(engine, 1, "Thé vert")
     await add(engine, 1, "coffee", article(TEXT, url="https://other.example/"))
     await engine.library.label((await engine.library.by_link(PAGE.url)).id, ["drinks"], None)
-    await engine.history.delete(None)
+    await engine.history.forget()
     assert [e.note.id for e in await engine.notes.find("VERT the")] == [tea.id]
     assert [e.note.id for e in await engine.notes.find(tag="drinks")] == [tea.id]
     assert await engine.notes.tags() == ["drinks"]
@@ -128,7 +130,7 @@ def test_any_text_stays_text_in_the_export(text):
     notes = [PlacedNote(Note("https://a.example/", text, text, text), ())]
     title = markdown.front_matter(notes, None).splitlines()[0]
     assert json.loads(title.removeprefix("title: ")) == clean(text)
-    heading, *inlines = (t for t in MarkdownIt().parse(markdown.body(notes)) if t.children)
+    heading, *inlines = (t for t in MarkdownIt().parse(markdown.body(notes, None)) if t.children)
     words = [c for t in inlines if t.children[0].type != "link_open" for c in t.children]
     assert {each.type for each in words} <= {"text", "hardbreak"}
     assert "".join("".join(c.content for c in words).split()) == "".join(text.split()) * 2
@@ -136,9 +138,21 @@ def test_any_text_stays_text_in_the_export(text):
     assert not re.search(
         r"%%|==|#\w|[$^]",
         re.sub(
-            r"\\.", " ", markdown.body(notes).replace("#:~:text=", " ").partition("[Source]")[0]
+            r"\\.",
+            " ",
+            markdown.body(notes, None).replace("#:~:text=", " ").partition("[Source]")[0],
         ),
     )
+
+
+async def test_code_keeps_its_indentation_when_quoted_and_exported(engine, tmp_path):
+    code = Block(BlockKind.CODE, (Span("if a == b:\n    go()  #now"),), language="python")
+    page = replace(PAGE, blocks=(*PAGE.blocks, code))
+    fenced = "> ```python\n> if a == b:\n>     go()  #now\n> ```\n"
+    assert quotation_of(page, (20, 0), (20, 99)).startswith(fenced)
+    await engine.notes.add(page, (20, 0), (20, 99))
+    await engine.notes.export(tmp_path / "vault")
+    assert fenced in files(tmp_path / "vault")["A title.md"]
 
 
 def test_the_command_adds_lists_and_deletes(cli, services):
@@ -153,3 +167,9 @@ def test_the_command_adds_lists_and_deletes(cli, services):
     assert cli("notes", "hm", "--format", "json").json == added.json
     assert cli("notes", "--delete", note["id"]).returncode == 0
     assert cli("notes", "--delete", note["id"]).returncode == 2
+
+
+async def test_deleting_a_saved_page_shows_the_notes_that_go_with_it(engine, cli):
+    await add(engine, 1, "my thought")
+    done = cli("saved", "--delete", (await engine.library.find())[0].id)
+    assert done.returncode == 0 and "my thought" in done.stderr

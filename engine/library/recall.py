@@ -19,7 +19,8 @@ from engine.model.page import Page, ReadOptions
 from engine.model.saved import KeptCopy, Position, Recalled, SavedPage
 from engine.store import facts, forgetting, pages, reading
 from engine.store.database import Database
-from engine.store.expiry import try_to_empty_log
+from engine.store.erasing import rewrite
+from engine.store.expiry import SMALL_FILE, try_to_empty_log
 from engine.store.forgetting import Forgotten
 from engine.store.page_packing import unpack_page
 from engine.store.pages import PageRow, Text
@@ -62,7 +63,7 @@ class Library(SavedPages):
         if not await self._is_remembering():
             return False
 
-        def store(db: sqlite3.Connection) -> list[int] | None:
+        def store(db: sqlite3.Connection) -> list[bytes] | None:
             now = time.time()
             if private() or (began is not None and facts.cleared_between(db, began, now)):
                 return None
@@ -72,6 +73,8 @@ class Library(SavedPages):
             old = await self._database.read(lambda db: reading.row_of(db, page.url))
             text = await in_thread(_text_to_keep, old, page)
             if dropped := await self._database.write(store):
+                with contextlib.suppress(OSError):
+                    await rewrite(self._database, SMALL_FILE, dropped)
                 await self._database.read(try_to_empty_log)
         except StoreError:
             return False
@@ -100,7 +103,7 @@ class Library(SavedPages):
             page = await self.page(row.id)
         else:
             page = await in_thread(unpack_page, row.url, row.page)
-        return page and KeptCopy(page, row.kept, bool(row.offline))
+        return KeptCopy(page, row.kept, bool(row.offline)) if page else None
 
     async def pages_read(self, limit: int = 200) -> list[Recalled]:
         """The latest first."""

@@ -14,6 +14,7 @@ from engine.base.errors import StoreError
 from engine.base.files import make_private
 from engine.base.threads import in_thread
 from engine.store import disks, facts, schema
+from engine.store.raw_file import free_space
 from engine.store.salvage import salvage
 
 T = TypeVar("T")
@@ -74,6 +75,14 @@ class Database:
             return []
         named = re.compile(rf"{re.escape(self.path.name)}\.damaged-[0-9]+")
         return [each for each in self.path.parent.iterdir() if named.fullmatch(each.name)]
+
+    def free_space(self) -> bytes:
+        """The bytes of the file that belong to no row. Empty the log first. Blocks."""
+        with self._lock:
+            if self.path is None:
+                return b""
+            self._drop()  # first, as closing the file would drop the connection's locks
+            return free_space(self.path)
 
     def close(self) -> None:
         with self._lock:

@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from engine.base.errors import StoreError, TracesRemain
@@ -14,6 +14,7 @@ from engine.store.database import SIDE_FILES, Database
 from engine.store.salvage import copy_rows
 
 LARGEST_REWRITTEN = 100_000_000  # bytes; rewriting more would hold up searches for seconds
+MOST_SIGNS = 3000  # looking for more takes as long as rewriting
 
 Deletion = Callable[[sqlite3.Connection], object]
 
@@ -23,12 +24,17 @@ def purge_index(db: sqlite3.Connection, index: str) -> None:
     db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
 
 
-async def erase_traces(database: Database, again: Deletion, *, is_large: bool = False) -> None:
-    """Erases a deletion's traces. `again` repeats it in each damaged database set aside."""
+async def erase_traces(
+    database: Database, again: Deletion, *, is_large: bool = False, signs: Sequence[bytes] = ()
+) -> None:
+    """Erases a deletion's traces. `again` repeats it in each damaged database set aside.
+
+    `signs` are bytes by which a stray copy of a deleted row can be told.
+    """
 
     try:
         await delete_from_set_aside(database, again)
-        await database.read(lambda db: rewrite(db, math.inf if is_large else LARGEST_REWRITTEN))
+        await rewrite(database, math.inf if is_large else LARGEST_REWRITTEN, signs)
     except (StoreError, sqlite3.Error, OSError) as error:
         raise TracesRemain(f"It is deleted, but traces of it may remain. {error}") from None
     finally:
@@ -40,12 +46,21 @@ async def delete_from_set_aside(database: Database, delete: Deletion) -> None:
         await in_thread(_delete_from, file, delete)
 
 
-def rewrite(db: sqlite3.Connection, largest: float) -> None:
-    """Writes the file anew, if it has at most `largest` bytes."""
-    # When SQLite moves a row to another page, a copy can stay in the first one's free space.
-    size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    if db.execute(size).fetchone()[0] <= largest:
-        db.execute("VACUUM")
+async def rewrite(database: Database, largest: float, signs: Sequence[bytes]) -> None:
+    """Writes the file anew if it has at most `largest` bytes, or one of `signs` in its free space.
+
+    When SQLite moves a row to another page, a copy can stay in the first one's free space.
+    """
+
+    def has_stray_copy() -> bool:
+        database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone())
+        free = database.free_space()
+        return any(each in free for each in signs)
+
+    sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    size = await database.read(lambda db: db.execute(sql).fetchone()[0])
+    if size <= largest or len(signs) > MOST_SIGNS or (signs and await in_thread(has_stray_copy)):
+        await database.read(lambda db: db.execute("VACUUM"))
 
 
 def empty_write_ahead_log(db: sqlite3.Connection) -> None:

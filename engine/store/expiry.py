@@ -73,23 +73,22 @@ class Expiry:
             await self._database.read(try_to_empty_log)
 
     async def _sweep_pages(self) -> None:
-        gone = 0
-        while forgotten := await self._database.write(self._forget_some):
-            gone += forgotten
-        if gone:
-            cutoff = self._page_cutoff
-            largest = math.inf if cutoff == math.inf else SMALL_FILE
-            await self._database.read(lambda db: rewrite(db, largest))
+        cutoff, signs = self._page_cutoff, list[bytes]()
+        if await self._database.read(lambda db: pages.read_before(db, cutoff, 1)):
+            while (some := await self._database.write(self._forget_some)) is not None:
+                signs += some
+            await rewrite(self._database, SMALL_FILE, signs)
             await delete_from_set_aside(
                 self._database, lambda db: pages.forget(db, pages.read_before(db, cutoff))
             )
 
-    def _forget_some(self, db: sqlite3.Connection) -> int:
-        some = pages.read_before(db, self._page_cutoff, BATCH)
-        pages.forget(db, some)
-        if some and self._page_cutoff == math.inf:
+    def _forget_some(self, db: sqlite3.Connection) -> list[bytes] | None:
+        """Returns the signs of what it deleted, or None if no page is left to forget."""
+        if not (some := pages.read_before(db, self._page_cutoff, BATCH)):
+            return None
+        if self._page_cutoff == math.inf:
             db.execute("DELETE FROM cache")
-        return len(some)
+        return pages.forget(db, some)
 
     def _delete_some(self, db: sqlite3.Connection) -> int:
         some = "SELECT id FROM searches WHERE time < ? LIMIT ?"

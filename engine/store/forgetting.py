@@ -28,6 +28,11 @@ class Forgotten(NamedTuple):
         """How many of the pages were saved. Forgetting leaves those in Saved."""
         return sum(each.saved is not None for each in self.pages)
 
+    @property
+    def signs(self) -> list[bytes]:
+        texts = (e.encode()[:60] for row in self.notes for e in row if e and isinstance(e, str))
+        return [*texts, *(each for row in self.pages for each in row.signs)]
+
 
 async def forget_read(database: Database, covers: Callable[[str], bool], host: str) -> Forgotten:
     """Forgets the reading of each page whose link has `host` in it and that `covers` takes."""
@@ -73,7 +78,7 @@ def _delete_with_reading(db: sqlite3.Connection, url: str) -> tuple[PageRow, ...
 
 async def erased(database: Database, gone: Forgotten, again: Deletion) -> Forgotten:
     try:
-        await erase_traces(database, again)
+        await erase_traces(database, again, signs=gone.signs)
     except TracesRemain as error:
         return gone._replace(traces=str(error))
     return gone

@@ -42,6 +42,12 @@ class PageRow(NamedTuple):
     size: int = 0  # of `page`
     page: bytes | None = None  # see page_packing.py
 
+    @property
+    def signs(self) -> list[bytes]:
+        """Bytes by which a stray copy of the row can be told."""
+        texts = (self.link.rstrip("?#"), self.title, self.note)
+        return [e for e in (*map(str.encode, texts), (self.page or b"")[100:132]) if e]
+
 
 class Text(NamedTuple):
     """A page that is ready to be stored. Making one takes a while, so do it before writing."""
@@ -135,17 +141,25 @@ def delete(db: sqlite3.Connection, page: int) -> None:
     db.execute("DELETE FROM pages WHERE id = ?", (page,))
 
 
-def forget(db: sqlite3.Connection, pages: Sequence[int]) -> None:
-    """Takes the mark of reading off these pages, and deletes what only that mark kept."""
+def forget(db: sqlite3.Connection, pages: Sequence[int]) -> list[bytes]:
+    """Takes the mark of reading off these pages, and deletes what only that mark kept.
+
+    Returns the signs of what was deleted.
+    """
+    signs: list[bytes] = []
     for page in pages:
         sql = f"SELECT {ROW_EXPIRES}, {TEXT_EXPIRES} FROM pages WHERE id = ?"
         row_expires, text_expires = db.execute(sql, (page,)).fetchone()
+        row = by_id(db, page)
+        assert row
+        signs += row.signs if text_expires else ()
         if row_expires:
             delete(db, page)
-        elif row := by_id(db, page):
+        else:
             row = row._replace(read=None, position_block=0, position_offset=0)
             put(db, row._replace(page=None, kept=0) if text_expires else row)
     page_index.purge(db, pages)
+    return signs
 
 
 def read_before(db: sqlite3.Connection, time: float, limit: int = -1) -> list[int]:

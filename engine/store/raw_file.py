@@ -123,6 +123,21 @@ class RawFile:
         return b"".join(parts)[:length]
 
 
+def free_space(path: Path) -> bytes:
+    """What lies between each page's list of rows and its rows. SQLite leaves old bytes there."""
+    gaps = []
+    with path.open("rb", buffering=2**20) as file:
+        size = int.from_bytes(file.read(18)[16:])
+        file.seek(size)  # the first page holds only the schema
+        while len(page := file.read(size)) > 12:
+            kind, count, rows_start = struct.unpack_from(">BxxHH", page)
+            if kind in (_INDEX_BRANCH, _TABLE_BRANCH, _INDEX_LEAF, _TABLE_LEAF):
+                gap = page[8 + 2 * count : rows_start]
+                if gap != bytes(len(gap)):
+                    gaps.append(gap.strip(b"\0"))
+    return b"".join(gaps)
+
+
 def _header(page: bytes, number: int) -> tuple[int, tuple[int, ...]]:
     """The page's kind, and the offset of each of its cells."""
     start = 100 if number == 1 else 0  # after the file's own header

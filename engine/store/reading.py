@@ -19,8 +19,8 @@ def row_of(db: sqlite3.Connection, url: str) -> PageRow | None:
 
 def mark_read(
     db: sqlite3.Connection, url: str, title: str, text: Text | None, now: float
-) -> list[int]:
-    """Saved text stays as it is. Returns the pages that had to make room."""
+) -> list[bytes]:
+    """Saved text stays as it is. Returns the signs of the pages that had to make room."""
     row = row_of(db, url) or PageRow(None, "", url.partition("#")[0], title)
     if text and not row.offline:
         is_named = row.saved is not None and row.title != row.url  # by its bookmark
@@ -28,9 +28,7 @@ def mark_read(
         pages.put(db, row._replace(title=title, read=now, kept=now, page=text.packed), text.words)
     elif row.id:
         db.execute("UPDATE pages SET read = ? WHERE id = ?", (now, row.id))
-    oldest = _over_the_limit(db)
-    pages.forget(db, oldest)
-    return oldest
+    return pages.forget(db, _over_the_limit(db))
 
 
 def set_position(db: sqlite3.Connection, url: str, position: Position) -> None:

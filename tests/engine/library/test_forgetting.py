@@ -1,12 +1,13 @@
 """What is not to be remembered, or is forgotten, leaves no word in the database's files."""
 
+import random
 import time
 
 import pytest
 
 from engine.model.page import USUAL, ReadOptions
 from engine.model.saved import Position, SavedPage
-from engine.store import page_index, reading
+from engine.store import erasing, page_index, reading
 from engine.store.clock import DAY
 from tests.support.articles import article, prose
 from tests.support.library import add_note, quotes, read, stored, titles
@@ -132,6 +133,20 @@ async def test_forgetting_a_site_takes_its_subdomains_only_and_can_be_undone(eng
     assert await engine.library.undo(gone)
     assert await engine.library.recall("oolong") == before
     assert await engine.library.position("https://a.example") == (3, 4)
+
+
+async def test_no_stray_copy_stays_in_a_file_too_large_to_rewrite_each_time(
+    engine, home, monkeypatch
+):
+    monkeypatch.setattr(erasing, "LARGEST_REWRITTEN", 0)
+    pick = random.Random(1)
+    sites = [f"xq{number:02}z.example" for number in range(12)]
+    for number in range(500):
+        url = f"https://{pick.choice(sites)}/{pick.random()}"
+        await read(engine, article(prose(number, pick.choice([1, 2, 5])), url, f"Page {number}."))
+    for site in sites:
+        await engine.library.forget_site(site)
+        assert site.encode() not in stored(home)
 
 
 async def test_a_deleted_search_comes_back_unless_history_was_cleared(engine, search):

@@ -70,7 +70,8 @@ class Archive:
             while not isinstance(entry := _ENTRY.decode(lines.readline(LONGEST_LINE)), End):
                 count += 1
                 yield entry
-            if entry.entries != count or lines.read(1):  # reading to the end tests the checksum
+            # Reading to the end tests gzip's checksum.
+            if entry.entries != count or lines.read(100).strip() or lines.read(1):
                 raise damaged(self.path)
 
     def _header(self, lines: IO[bytes] | gzip.GzipFile) -> Header:

@@ -85,16 +85,17 @@ def _linked_data(things: Sequence[dict[str, Any]]) -> Citation:
     authors = {_name(each): "Organization" in _kinds(each) for each in objects(work.get("author"))}
     identifiers = objects(work.get("identifier")) + objects(work.get("sameAs"))
     dois = (doi_in(_text(each.get("value") or each.get("name"))) for each in identifiers)
+    pages_in_print = _pages(_text(work.get("pageStart")), _text(work.get("pageEnd")))
     return Citation(
         title=_text(work.get("headline") or work.get("name")) if works else "",
         authors=_names(list(authors)),
-        groups=tuple(name for name, is_group in authors.items() if is_group),
+        groups=tuple(name for name, is_group in authors.items() if name and is_group),
         date=_date(_text(work.get("datePublished"))),
         journal=next((_name(each) for each in wholes if "Periodical" in _kinds(each)), ""),
         publisher=next(map(_name, objects(work.get("publisher"))), ""),
         volume=value("volumeNumber"),
         number=value("issueNumber"),
-        pages=_pages(_text(work.get("pageStart")), _text(work.get("pageEnd"))),
+        pages="" if "Posting" in _kinds(work) else pages_in_print,  # a forum counts its own pages
         doi=next(filter(None, dois), ""),
         isbn=value("isbn"),
         issn=value("issn"),

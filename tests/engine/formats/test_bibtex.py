@@ -66,6 +66,7 @@ async def test_a_journals_tags_give_an_article_which_survives_saving(engine, rea
     ("head", "wanted"),
     [
         ("", {}),
+        (linked({"@type": "DiscussionForumPosting", "pageStart": 1}), {}),
         (
             '<meta name=DC.Creator content="Ng, Li"><meta name=DCTERMS.issued content=1999>'
             '<meta name=dc.identifier content="https://doi.org/10.1000/x">',

@@ -93,7 +93,7 @@ class _Ranker:
                 score = self._score(passage, sentences, around) * self._form(hit, passage)
                 known = {*self._titles[hit.page], *around}.union(*sentences)
                 coverage = (self._weight(known) / self._whole + len(known) / len(self._rarity)) / 2
-                coverage -= 0.2 * self._absent[hit.page]
+                coverage = coverage * _brevity(passage) - 0.2 * self._absent[hit.page]
                 yield Candidate(hit.page, passage, score + self._page_scores[hit.page], coverage)
 
     def _score(self, passage: Passage, sentences: list[list[str]], around: frozenset[str]) -> float:
@@ -122,6 +122,7 @@ class _Ranker:
         is_label = block.kind is BlockKind.PARAGRAPH and len(text) < 60 and not text.endswith(":")
         if block.kind is BlockKind.CODE or (is_label and passage.term is None):
             factor *= 0.8
+        factor *= _brevity(passage)
         if not passage.is_whole:
             factor *= 0.9
         if question.form and question.form.search(text):
@@ -149,6 +150,11 @@ class _Ranker:
             self._rarity[term] * count * (saturation + 1) / (count + saturation)
             for term, count in terms.items()
         )
+
+
+def _brevity(passage: Passage) -> float:
+    """Code and rows may be longer than prose, and then hold a question's words by chance."""
+    return float(min(1, LONGEST_QUOTE / max(passage.end - passage.start, 1)) ** 0.7)
 
 
 def _rarities(terms: Sequence[str], blocks: Sequence[_Hit]) -> dict[str, float]:

@@ -6,7 +6,7 @@ import pytest
 from app import cli as command_line
 
 REQUIRED = {"search": "a", "read": "a", "classify": "a", "replay": "a", "config": "list"}
-REQUIRED |= {"diff": "a b", "screenshot": "--out 1"}
+REQUIRED |= {"ask": "a", "diff": "a b", "screenshot": "--out 1"}
 
 
 def options_with_values(command):

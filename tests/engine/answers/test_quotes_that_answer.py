@@ -109,3 +109,10 @@ async def test_reading_ends_in_time_and_closing_cancels(engine, services, monkey
     monkeypatch.setattr(answerer, "PAGE_SECONDS", 0.1)
     late = await engine.answerer.answer("quay", links[:1])
     assert (late.status, late.tally) == ("unavailable", "0 of 1 page read; 1 timed out")
+
+
+def test_a_long_row_does_not_win_by_holding_every_word():
+    row = f"<tr><td>backup<td>{'It can create a file, and then an index of it. ' * 15}No locking."
+    table = f"<table><tr><th>Function<th>Use{row}</table>"
+    body = f"{table}{PROSE}<p>Add CONCURRENTLY to create an index while others go on writing.</p>"
+    assert "CONCURRENTLY" in choose("create an index", [page(body)]).excerpts[0].text

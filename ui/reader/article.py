@@ -34,6 +34,8 @@ class Article(Column):
     note_wanted = Signal(str, QRect)  # a link that may be a footnote's, and where it is
     figure_pressed = Signal(int)  # its block's number
     opened = Signal(str)  # a link, for the browser
+    opened_in_tab = Signal(str)
+    citation_wanted = Signal()
     copied = Signal(str)  # a piece of code
     markdown_wanted = Signal()
     left = Signal()
@@ -146,7 +148,7 @@ class Article(Column):
         if (code := self._code_at(point)) is not None and event.button() is buttons.LeftButton:
             self.copied.emit(code)
         elif elsewhere and (link := self._link(self.anchorAt(point)).url):
-            self.opened.emit(link)
+            self.opened_in_tab.emit(link)
         else:
             super().mouseReleaseEvent(event)
 
@@ -155,6 +157,9 @@ class Article(Column):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if link := self._link(self.anchorAt(event.pos())).url:
             menu.addAction(command(menu, "&Read here", lambda: self.followed.emit(link)))
+            menu.addAction(
+                command(menu, "Read in a new &tab", lambda: self.opened_in_tab.emit(link))
+            )
             menu.addAction(command(menu, "&Open in the browser", lambda: self.opened.emit(link)))
             menu.addAction(
                 command(menu, "Copy &link", lambda: QGuiApplication.clipboard().setText(link))

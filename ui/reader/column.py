@@ -67,6 +67,11 @@ class Column(QTextBrowser):
         return self._timer.isActive()
 
     @property
+    def is_arriving(self) -> bool:
+        """Whether it is waiting for enough text to scroll to a place."""
+        return self._arrive is not None
+
+    @property
     def page(self) -> Page | None:
         return self._setter.page if self._setter else None
 

@@ -33,6 +33,7 @@ class Footnote(QFrame):
         self.setLayout(column(self.article, row(None, go), margins=(12, 8, 4, 6), spacing=0))
         self.article.followed.connect(self._leave)
         self.article.opened.connect(context.browse)
+        self.article.opened_in_tab.connect(over.opened_in_tab)
 
     def present(self, page: Page, blocks: tuple[Block, ...], link: str, number: QRect) -> None:
         """`number` is where the footnote's number is, in the text's viewport."""

@@ -1,62 +1,45 @@
 """The reader: fetches a page when asked, and shows its text or says why there is none."""
 
-import contextlib
 import re
+import time
 from collections import deque
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
 
-from engine.base.errors import StoreError
-from engine.base.links import host_of, site_of
+from engine.base.links import host_of
 from engine.base.messages import Message, in_window
-from engine.base.threads import in_thread
-from engine.formats.page_file import reply_in
+from engine.formats.bibtex import bibtex
 from engine.model.page import Page, PageVerdict, ReadOptions
 from engine.model.quote import Quote
-from ui.common.saving import SaveButton, save_page
+from engine.model.saved import KeptCopy
+from ui.common.saving import save_page
 from ui.common.wording import query_pattern
-from ui.context import Context, Latest
-from ui.kit.commands import command
+from ui.context import Context
 from ui.kit.notice import Notice
-from ui.kit.tool import Tool
-from ui.kit.widgets import Choice, Line, announce, column, row, tip
+from ui.kit.widgets import Choice, announce, column
+from ui.reader import walls
 from ui.reader.anchors import is_within, place_named
 from ui.reader.finder import Finder
+from ui.reader.loading import Loading
 from ui.reader.pdf import switch
 from ui.reader.pdf.password import ask_password
 from ui.reader.pdf.view import PagesView
+from ui.reader.remembering import Remembering, Visit
 from ui.reader.ribbon import Ribbon
 from ui.reader.text_view import TextView
+from ui.reader.toolbar import Toolbar
 from ui.tabs.places import OpenPage, PageWish, TextPlace
 
 MOST_BEHIND = 20
-_HEADINGS = {
-    PageVerdict.CHALLENGE: ("bot", "A bot check stands in front of this page"),
-    PageVerdict.BLOCKED: ("shield-x", "The site refused"),
-    PageVerdict.PAYWALL: ("lock", "This page is behind a paywall"),
-    PageVerdict.LOGIN: ("log-in", "This page needs a login"),
-    PageVerdict.CONSENT: ("cookie", "The site asks for consent first"),
-    PageVerdict.NEEDS_JAVASCRIPT: ("braces", "This page needs a browser"),
-    PageVerdict.NOT_FOUND: ("file-x", "There is no such page"),
-    PageVerdict.EMPTY: ("file", "This page has no text"),
-    PageVerdict.UNSUPPORTED: ("file-x", "This is not a web page"),
-    PageVerdict.REFUSED: ("shield-alert", "This link leads to a private address"),
-}
-_WORTH_RETRYING = (
-    PageVerdict.TIMEOUT,
-    PageVerdict.NETWORK,
-    PageVerdict.HTTP_ERROR,
-    PageVerdict.RATE_LIMITED,
-)
 
 
 class ReaderPane(QFrame):
     closed = Signal()
     left = Signal()  # for the list beside it
     sent = Signal(str)
+    opened_in_tab = Signal(str)  # a link, by a middle click or Ctrl+click
     inspected = Signal(object)
     ask_wanted = Signal()
     turned = Signal()  # `page` may be another
@@ -64,32 +47,33 @@ class ReaderPane(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._reading = Latest(context)
         self.wanted = PageWish("")
         self.page: Page | None = None
         self._query = ""
         self._behind: deque[tuple[PageWish, Page, TextPlace]] = deque(maxlen=MOST_BEHIND)
         self.text, self.notice = TextView(context), Notice()
-        self._ribbon = Ribbon(self.toggle_everything, self._turn_page)
+        self._ribbon = Ribbon(self.toggle_everything, self.turn_page)
         self.article, self.caution = self.text.article, self._ribbon.caution
-        self._everything = Tool(
-            "unfold-vertical", "Show everything", self.toggle_everything, labelled=False
-        )
-        self._everything.setCheckable(True)
         self.pages, self._password = PagesView(context), ""
-        self._drawn = Tool(
-            "book-open-text", "Show the drawn pages", self.toggle_pages, labelled=False
-        )
-        self._drawn.setCheckable(True)
         self._finders = Finder(self.article), Finder(self.pages)
-        self._site = Line(bold=True, tone="text")
-        self._back = Tool("arrow-left", "Back", self.back, labelled=False)
-        self._markdown = Tool("file-text", "Copy as Markdown", self.copy_markdown, labelled=False)
-        self._save = SaveButton(context, self.save, "plain", labelled=False)
+        self._loading = Loading(context, self.notice)
+        self._remembering = Remembering(context, self.article)
         self._stack = QStackedWidget()
         for each in (self.notice, self.text, self.pages):
             self._stack.addWidget(each)
-        self._lay_out()
+        self._toolbar = Toolbar(context, self, self)
+        self._bars = column(*self._finders, spacing=0)
+        parts = (self._toolbar, self._bars, self._ribbon, self._stack)
+        self.setLayout(column(*parts, spacing=0, stretch=[0, 0, 0, 1]))
+        self._toolbar.closed.connect(self.closed)
+        self._toolbar.ask_wanted.connect(self.ask_wanted)
+        self._loading.fetched.connect(self._arrive)
+        self._loading.failed.connect(self._fail)
+        self._loading.cut_short.connect(self._offer_whole)
+        self._loading.read.connect(self._present)
+        self._loading.unlocked.connect(self._unlock)
+        self.text.opened_in_tab.connect(self.opened_in_tab)
+        self.article.citation_wanted.connect(self.copy_citation)
         self.text.followed.connect(self._follow)
         self.article.left.connect(self.left)
         self.pages.sheets.left.connect(self.left)
@@ -125,6 +109,7 @@ class ReaderPane(QFrame):
         self.drop()
         self.wanted, self._query = left.wanted, left.query
         self._behind.extend(left.trail)
+        self._remembering.expect(preview=False)
         if left.page:
             self._present(left.page, left.caution)
             self.article.show_place(left.place)
@@ -134,19 +119,24 @@ class ReaderPane(QFrame):
         else:
             self._load(left.wanted)
 
-    def read(self, wanted: PageWish, query: str = "") -> None:
+    def read(self, wanted: PageWish, query: str = "", *, preview: bool = False) -> None:
+        """A `preview` is not remembered, unless the user turns to it."""
         self._behind.clear()
         self._query = query
-        self._load(wanted)
+        self._load(wanted, preview=preview)
 
-    def show_saved(self, page: Page, query: str = "") -> None:
-        self._reading.cancel()
+    def show_saved(self, page: Page, query: str = "", quote: Quote | None = None) -> None:
+        """Shows a page from the library, at the quote or else where it was left."""
+        self._loading.cancel()
         self._behind.clear()
-        self.wanted, self._query = PageWish(page.url, page.title), query
-        self._present(page)
+        self.wanted, self._query = PageWish(page.url, page.title, quote), query
+        self._password = ""
+        self._remembering.expect(preview=True)
+        self._arrive(page, Visit(self._context.privacy(), time.time(), is_copy=True))
 
     def drop(self) -> None:
-        self._reading.cancel()
+        self._loading.cancel()
+        self._remembering.leave()
         self._behind.clear()
         self.wanted, self.page = PageWish(""), None
         self.text.present(None)
@@ -169,7 +159,7 @@ class ReaderPane(QFrame):
         if not self._behind:
             self.closed.emit()
             return
-        self._reading.cancel()
+        self._loading.cancel()
         self.wanted, page, place = self._behind.pop()
         if page is not self.page:
             self._present(page)
@@ -183,15 +173,19 @@ class ReaderPane(QFrame):
         if self.page and (self.page.is_article or self.page.blocks):
             self.text.copy_markdown(self.page)
 
+    def copy_citation(self) -> None:
+        if self.page and self.page.is_readable:
+            self._context.copy(bibtex(self.page), "Copied the citation, as BibTeX.")
+        else:
+            self._context.tell("Only a page that could be read can be cited.", "muted")
+
+    def find_words(self) -> None:
+        self.finder.open()
+
     def toggle_everything(self) -> None:
         """Switches between the page's own text and all of it, with no request."""
-
-        async def read_again(page: Page) -> None:
-            options = ReadOptions(not page.everything, self._password)
-            self._present(await self._context.engine.reader.read_again(page, options))
-
-        if self.page and _has_bytes(self.page):
-            self._reading.run(read_again(self.page))
+        if (page := self.page) and _has_bytes(page):
+            self._loading.read_again(page, ReadOptions(not page.everything, self._password))
 
     def toggle_pages(self) -> None:
         """Switches between a PDF's text and its drawn pages, at the same place."""
@@ -199,7 +193,7 @@ class ReaderPane(QFrame):
         if not (page and _can_be_drawn(page)):
             self._context.tell("Only a PDF has drawn pages.", "muted")
         elif not page.blocks:
-            self._drawn.setChecked(True)
+            self._toolbar.drawn.setChecked(True)
             self._context.tell("This PDF has no text, only its drawn pages.", "muted")
         elif self.shows_pages:
             self._turn_to(self.text, caution)
@@ -209,20 +203,19 @@ class ReaderPane(QFrame):
             self._turn_to(self.pages, caution)
 
     def _ask_password(self, why: str) -> None:
-        async def unlock(locked: Page, password: str) -> None:
-            options = ReadOptions(locked.everything, password)
-            page = await self._context.engine.reader.read_again(locked, options)
-            self._password = password if page.is_readable else ""
-            self._present(page)
-            if locked.is_article and page.is_article:  # the password was wanted for drawing
-                self.toggle_pages()
-
         if locked := self.page:
             had_keyboard = self._has_keyboard()
             self._turn_to(self.notice, "")
-            ask_password(self.notice, why, lambda typed: self._reading.run(unlock(locked, typed)))
+            ask_password(self.notice, why, lambda typed: self._loading.unlock(locked, typed))
             if had_keyboard:
                 self.take_keyboard()
+
+    def _unlock(self, page: Page, password: str) -> None:
+        was_for_drawing = self.page and self.page.is_article
+        self._password = password if page.is_readable else ""
+        self._present(page)
+        if was_for_drawing and page.is_article:
+            self.toggle_pages()
 
     def _clear_finders(self) -> None:
         for each in self._finders:
@@ -232,11 +225,11 @@ class ReaderPane(QFrame):
         focus = self.window().focusWidget()
         return focus is not None and self.isAncestorOf(focus)
 
-    def _browse(self) -> None:
+    def browse(self) -> None:
         if self._has_link():
             self._context.browse(self.link)
 
-    def _send(self) -> None:
+    def send(self) -> None:
         if self._has_link():
             self.sent.emit(self.link)
 
@@ -245,11 +238,12 @@ class ReaderPane(QFrame):
             self._context.tell("This is a file on your computer, so it has no link.", "muted")
         return not self.wanted.is_file
 
-    def _turn_page(self) -> None:
+    def turn_page(self) -> None:
         if self.page and self.page.next_url:
             self._follow(self.page.next_url)
 
     def take_keyboard(self) -> None:
+        self._remembering.enter()
         if self._stack.currentWidget() is self.text:
             self.article.setFocus()
         elif self.shows_pages:
@@ -265,43 +259,6 @@ class ReaderPane(QFrame):
             self.left.emit()
         else:
             super().keyPressEvent(event)
-
-    def _lay_out(self) -> None:
-        tools = (
-            self._drawn,
-            *self.text.tools,
-            Tool(
-                "external-link",
-                "Open in the browser",
-                self._browse,
-                labelled=False,
-            ),
-            self._save,
-            Tool("smartphone", "Send to a phone", self._send, labelled=False),
-            self._markdown,
-            self._everything,
-            Tool("quote", "Ask this page", self.ask_wanted.emit, labelled=False),
-            Tool("search", "Find in the page", lambda: self.finder.open(), labelled=False),
-            Tool("x", "Close the reader", self.closed.emit, labelled=False),
-        )
-        bar = row(self._back, self._site, *tools, margins=(8, 4, 8, 4), spacing=2)
-        self._bars = column(*self._finders, spacing=0)
-        whole = column(bar, self._bars, self._ribbon, self._stack, spacing=0)
-        whole.setStretch(3, 1)
-        self.setLayout(whole)
-        for text, act, key in (
-            ("Save", self.save, "Ctrl+D"),
-            ("Copy as Markdown", self.copy_markdown, "Ctrl+Shift+C"),
-            ("Send", self._send, "Ctrl+Return"),
-            ("Open", self._browse, "Alt+O"),
-            ("Show everything", self.toggle_everything, "Alt+A"),
-            ("Outline", self.text.toggle_outline, "Alt+T"),
-            ("Show the drawn pages", self.toggle_pages, "Alt+D"),
-            ("Next page", self._turn_page, "Alt+N"),
-        ):
-            action = command(self, text, act, key)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            self.addAction(action)
 
     def _follow(self, link: str) -> None:
         if (page := self.page) is None:
@@ -320,60 +277,39 @@ class ReaderPane(QFrame):
             )
             self._load(PageWish(link, typed=trusted))
 
-    def _load(self, wanted: PageWish, *, fresh: bool = False) -> None:
-        context, private = self._context, self._context.privacy()
-
-        def show_article(page: Page) -> None:
-            if page.is_readable:
-                self._present(page)
-                context.visit(wanted.url)
-
-        def show_progress(words: str) -> None:
-            if self.notice.text.text() == waiting:
-                self.notice.present("loader", name, words, [("Stop", stop)])
-            self.notice.text.say(words)
-
-        def stop() -> None:
-            self._reading.cancel()
-            again = ("Try again", lambda: self._load(wanted))
-            self.notice.present("circle-stop", name, "Stopped. Nothing of it is kept.", [again])
-
-        async def load_file() -> None:
-            show_progress("Reading the file…")
-            reply = await in_thread(reply_in, Path(wanted.url))
-            self._present(await context.engine.reader.read_saved(wanted.url, reply))
-
-        async def load() -> None:
-            page = await context.engine.reader.read(
-                wanted.url,
-                typed=wanted.typed,
-                allow_private=wanted.anyway,
-                private=private,
-                fresh=fresh,
-                report=show_article,
-                progress=show_progress,
-            )
-            if page.is_readable:
-                return
-            if copy := await _saved_copy(context, wanted.url):
-                self._present(copy, Message("This is the copy that you saved.", page.message))
-            else:
-                self._present(page)
-
+    def _load(self, wanted: PageWish, *, fresh: bool = False, preview: bool = False) -> None:
+        self._remembering.expect(preview=preview)
         self.wanted, self.page, self._password = wanted, None, ""
         self.pages.present(None)
-        name = wanted.title or site_of(wanted.url)
         self._turn_to(self.notice, "")
-        waiting = f"Fetching it from {site_of(wanted.url)}…"
-        self.notice.present("loader", name, waiting)
-        self._reading.run(
-            load_file() if wanted.is_file else load(),
-            lambda why: self.notice.present(
-                "circle-alert", "The page was not fetched", why, failed=True
-            ),
-        )
+        self._loading.start(wanted, fresh=fresh)
 
-    def _present(self, page: Page, caution: str = "") -> None:
+    def _arrive(self, page: Page, visit: Visit, caution: str = "") -> None:
+        self._present(page, caution)
+        self._remembering.arrived(page, visit, go_back=_place_of(page, self.wanted) is None)
+
+    def _fail(self, page: Page, copy: KeptCopy | None) -> None:
+        if copy and copy.saved:
+            self._show_copy(copy, page)
+        else:
+            self._present(page, copy=copy)
+
+    def _offer_whole(self, copy: KeptCopy) -> None:
+        def show() -> None:
+            if page is self.page:
+                self._show_copy(copy, page)
+
+        if page := self.page:
+            said = "The page is cut short now, and a whole copy is kept."
+            self._context.tell(said, "muted", (walls.offer_of(copy), show))
+
+    def _show_copy(self, copy: KeptCopy, instead_of: Page) -> None:
+        visit = Visit(self._context.privacy(), time.time(), is_copy=True)
+        self._arrive(copy.page, visit, Message(walls.caution_of(copy), instead_of.message))
+
+    def _present(self, page: Page, caution: str = "", copy: KeptCopy | None = None) -> None:
+        """`copy` is offered if the page cannot be shown."""
+        self._remembering.follow(page)
         self.page = page
         self.pages.present(page if _can_be_drawn(page) else None, self._password)
         if page.rule == "pdf-password":
@@ -389,18 +325,19 @@ class ReaderPane(QFrame):
             if (place := _place_of(page, self.wanted)) is not None:
                 self.article.show_quote(place)
         else:
-            icon, heading = _HEADINGS.get(page.verdict, ("cloud-off", "The page could not be read"))
-            self.notice.present(
-                icon, heading, in_window(page.message), self._remedies(page), failed=True
-            )
+            icon, heading = walls.icon_and_heading(page.verdict)
+            choices = self._remedies(page)
+            if copy:
+                choices.insert(0, (walls.offer_of(copy), lambda: self._show_copy(copy, page)))
+            self.notice.present(icon, heading, in_window(page.message), choices, failed=True)
             self.notice.offer_evidence(lambda: self.inspected.emit(page))
             self._turn_to(self.notice, "")
         announce(self, page.title if page.is_article else in_window(page.message))
 
     def _remedies(self, page: Page) -> list[Choice]:
         choices: list[Choice] = [
-            ("Open in the browser", self._browse),
-            ("Send to a phone", self._send),
+            ("Open in the browser", self.browse),
+            ("Send to a phone", self.send),
         ]
         if self.wanted.is_file:
             return []
@@ -408,7 +345,7 @@ class ReaderPane(QFrame):
             choices.append(
                 ("Read it anyway", lambda: self._load(self.wanted._replace(anyway=True)))
             )
-        elif page.verdict in _WORTH_RETRYING:
+        elif page.verdict in walls.WORTH_RETRYING:
             choices.append(("Try again", lambda: self._load(self.wanted, fresh=True)))
         if _has_bytes(page) and not page.everything and page.verdict is not PageVerdict.UNSUPPORTED:
             choices.append(("Show everything", self.toggle_everything))
@@ -421,18 +358,13 @@ class ReaderPane(QFrame):
         self._stack.setCurrentWidget(content)
         page = self.page if content is self.text else None
         self._ribbon.present(caution, has_next=bool(page and page.next_url))
-        self._everything.setEnabled(bool(page and _has_bytes(page)))
-        self._everything.setChecked(bool(page and page.everything))
-        self._drawn.setVisible(bool(self.page and _can_be_drawn(self.page)))
-        self._drawn.setChecked(content is self.pages)
+        self._toolbar.refresh(
+            shows_text=content is self.text,
+            has_bytes=bool(page and _has_bytes(page)),
+            can_be_drawn=bool(self.page and _can_be_drawn(self.page)),
+        )
         for finder in self._finders:
             finder.hide()
-        for tool in (self._markdown, *self.text.tools):
-            tool.setEnabled(content is self.text)
-        shown = (self.page and self.page.final_url) or self.wanted.url
-        self._save.follow(self.wanted.url)
-        self._site.setText(self.wanted.title if self.wanted.is_file else site_of(shown))
-        self._site.setToolTip(tip(shown))
         self.turned.emit()
         if had_keyboard:
             self.take_keyboard()
@@ -449,13 +381,6 @@ def _can_be_drawn(page: Page) -> bool:
 def _page_named(link: str) -> int:
     named = re.search(r"#page=(\d{1,6})", link)
     return int(named[1]) if named else 1
-
-
-async def _saved_copy(context: Context, url: str) -> Page | None:
-    with contextlib.suppress(StoreError):
-        if saved := await context.engine.library.by_link(url):
-            return await context.engine.library.page(saved.id)
-    return None
 
 
 def _place_of(page: Page, wanted: PageWish) -> Quote | None:

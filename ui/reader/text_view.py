@@ -32,6 +32,7 @@ FEWEST_HEADINGS = 3  # for the outline to show by itself
 
 class TextView(QFrame):
     followed = Signal(str)
+    opened_in_tab = Signal(str)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -49,6 +50,7 @@ class TextView(QFrame):
         self.tools = (self._outline_tool, self._type_tool)
         self.setLayout(row(self._side, self.article, spacing=0, stretch=[0, 1]))
         self.article.followed.connect(self.followed)
+        self.article.opened_in_tab.connect(self.opened_in_tab)
         self.article.note_wanted.connect(self._show_note)
         self.article.opened.connect(context.browse)
         self.article.copied.connect(lambda code: context.copy(code, "Copied the code."))

@@ -55,7 +55,7 @@ class ReadingBeside(QObject):
         wish = PageWish(result.url, result.title)
         if not (self.is_open and self.pane.wanted == wish):
             search = self._tabs.current.search
-            self.pane.read(wish, search.query.text if search else "")
+            self.pane.read(wish, search.query.text if search else "", preview=not take_keyboard)
         self._shown, self._source = result.identity, None
         self._page.host(self.pane)
         if take_keyboard:

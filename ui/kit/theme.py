@@ -40,6 +40,7 @@ class Colours(NamedTuple):
     warn_tint: str
     visited: str
     mark: str
+    highlight: str
 
     def of(self, tone: Tone) -> QColor:
         return QColor(getattr(self, tone))
@@ -47,11 +48,11 @@ class Colours(NamedTuple):
 
 LIGHT = Colours(
     *"#f6f7fa #ffffff #f1f3f8 #e2e5ec #bcc2cf #1b1f2a #5a6274 #3457d5".split(),
-    *"#2946b4 #2a4bc4 #e8edfd #15703f #875200 #b9261c #fdf3dc #7a3ea8 #ffe9a3".split(),
+    *"#2946b4 #2a4bc4 #e8edfd #15703f #875200 #b9261c #fdf3dc #7a3ea8 #ffe9a3 #c5f0d3".split(),
 )
 DARK = Colours(
     *"#16181e #1d2028 #262a34 #2e323e #505768 #e6e8ee #a0a7b8 #4263e0".split(),
-    *"#3655c9 #98b0ff #272f4b #66d19a #edbd63 #ff9189 #352d1a #cfa6f2 #5c4a12".split(),
+    *"#3655c9 #98b0ff #272f4b #66d19a #edbd63 #ff9189 #352d1a #cfa6f2 #5c4a12 #1c4a33".split(),
 )
 
 

@@ -1,10 +1,11 @@
 """A page's text as the user handles it: links, figures, marked words, selecting and copying."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QMimeData, QPoint, QRect, QRectF, QRegularExpression, Qt, QUrl, Signal
 from PySide6.QtGui import (
+    QAction,
     QContextMenuEvent,
     QGuiApplication,
     QKeyEvent,
@@ -16,11 +17,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QTextEdit
 
 from engine.formats import page as page_format
+from engine.model.note import PlacedNote
 from engine.model.page import Block, BlockKind, Page
+from ui.kit import keys, theme
 from ui.kit.commands import command
 from ui.kit.theme import px
 from ui.kit.widgets import tip
-from ui.reader import decorations, styles
+from ui.reader import caret, decorations, highlight_marks, styles
 from ui.reader.column import Column
 from ui.reader.decorations import Shown
 from ui.reader.direction import runs_from_right
@@ -37,6 +40,7 @@ class Article(Column):
     opened_in_tab = Signal(str)
     citation_wanted = Signal()
     copied = Signal(str)  # a piece of code
+    highlight_pressed = Signal(object)  # a PlacedNote
     markdown_wanted = Signal()
     left = Signal()
 
@@ -47,6 +51,9 @@ class Article(Column):
         self.marked = ""  # a pattern for the query's words
         self.sought = ""  # the words in the find bar, which are marked instead
         self.pictures: dict[str, Shown] = {}  # by URL
+        self.selection_actions: list[QAction] = []  # for the context menu
+        self._highlights = highlight_marks.HighlightMarks()
+        self._highlighted: highlight_marks.Areas = []  # as last painted
         self._buttons: list[tuple[QRect, str]] = []
 
     @property
@@ -56,6 +63,29 @@ class Article(Column):
     def present(self, page: Page | None, marked: str = "") -> None:
         self.marked, self.sought = marked, ""
         self.set_page(page)
+
+    def set_highlights(self, notes: Sequence[PlacedNote]) -> None:
+        self._highlights, self._highlighted = highlight_marks.HighlightMarks(notes), []
+        self.viewport().update()
+
+    def highlight_at(self, point: QPoint) -> PlacedNote | None:
+        reach = px(3)  # half of the gap between two lines
+        areas = ((a.adjusted(0, -reach, 0, reach), placed) for a, placed in self._highlighted)
+        return highlight_marks.shortest(placed for a, placed in areas if a.contains(point))
+
+    def highlight_at_cursor(self) -> PlacedNote | None:
+        """The one that holds the selection, or the caret if there is one."""
+        if ends := self.selection.ends:
+            return self._highlights.holding(*ends)
+        place = self.map.place_at(self.textCursor().position())
+        return self._highlights.holding(place, place) if caret.has_caret(self) else None
+
+    def deselect(self) -> None:
+        cursor, bar = self.textCursor(), self.verticalScrollBar()
+        scroll = bar.value()
+        cursor.setPosition(cursor.selectionEnd())
+        self.setTextCursor(cursor)
+        bar.setValue(scroll)
 
     def marks_in_view(self) -> list[QRectF]:
         sought = self.sought and f"(?i){QRegularExpression.escape(self.sought)}"
@@ -112,7 +142,12 @@ class Article(Column):
                 decorations.paint_behind(painter, area, block, from_right=way)
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
-            decorations.paint_marks(painter, self.marks_in_view())
+            self._highlighted = self._highlights.areas(runs, self.verticalScrollBar().value())
+            highlight_marks.paint(painter, self._highlighted)
+            marks = self.marks_in_view()
+            if not self.sought:  # the two colours would mix
+                marks = [e for e in marks if not self.highlight_at(e.center().toPoint())]
+            decorations.paint_marks(painter, marks, theme.colours().mark)
             for run in runs:
                 if run.is_image and run.offset == PICTURE:
                     self._paint_figure(painter, run)
@@ -128,7 +163,7 @@ class Article(Column):
             self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Left and not event.modifiers():
+        if event.key() == Qt.Key.Key_Left and not (event.modifiers() or caret.has_caret(self)):
             self.left.emit()
         elif event.key() == Qt.Key.Key_C and not event.modifiers() and self._buttons:
             self.copied.emit(self._buttons[0][1])
@@ -138,7 +173,10 @@ class Article(Column):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         point, shapes = event.position().toPoint(), Qt.CursorShape
-        acts = self._code_at(point) is not None or self.anchorAt(point)
+        placed = None if event.buttons() else self.highlight_at(point)
+        acts = self._code_at(point) is not None or self.anchorAt(point) or placed
+        if not self.anchorAt(point):
+            self.setToolTip(tip(placed.note.note) if placed else "")
         self.viewport().setCursor(shapes.PointingHandCursor if acts else shapes.IBeamCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -151,6 +189,9 @@ class Article(Column):
             self.opened_in_tab.emit(link)
         else:
             super().mouseReleaseEvent(event)
+            is_click = event.button() is buttons.LeftButton and not self.textCursor().hasSelection()
+            if is_click and not self.anchorAt(point) and (placed := self.highlight_at(point)):
+                self.highlight_pressed.emit(placed)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -166,8 +207,16 @@ class Article(Column):
             )
         if self.textCursor().hasSelection():
             menu.addAction(command(menu, "&Copy", self.copy))
+            menu.addActions(self.selection_actions)
+        if placed := self.highlight_at(event.pos()):
+            edit = command(
+                menu, "&Edit this highlight", lambda: self.highlight_pressed.emit(placed)
+            )
+            menu.addAction(edit)
         if self._is_whole_page:
             menu.addAction(command(menu, "Copy as &Markdown", self.markdown_wanted.emit))
+            cite = f"Copy c&itation\t{keys.named('Alt+C')}"
+            menu.addAction(command(menu, cite, self.citation_wanted.emit))
         menu.addAction(command(menu, "Select &all", self.selectAll))
         menu.popup(event.globalPos())
 

@@ -45,22 +45,24 @@ def paint_copy_button(painter: QPainter, code: QRect) -> QRect:
 
 def matches_in(paragraph: QTextBlock, pattern: QRegularExpression) -> Iterator[QRectF]:
     """Where the pattern's matches are in the document."""
-    matches, layout = pattern.globalMatch(paragraph.text()), paragraph.layout()
-    if not matches.hasNext():
-        return
-    corner = paragraph.document().documentLayout().blockBoundingRect(paragraph).topLeft()
+    matches = pattern.globalMatch(paragraph.text())
     while matches.hasNext():
         match = matches.next()
-        start, end = match.capturedStart(), match.capturedEnd()
-        while start < end and (line := layout.lineForTextPosition(start)).isValid():
-            stop = min(end, line.textStart() + line.textLength())
-            # The glyphs' own bounds hold in text of either direction.
-            for glyphs in line.glyphRuns(start, stop - start):
-                yield glyphs.boundingRect().translated(corner)
-            start = max(stop, start + 1)
+        yield from areas_of(paragraph, match.capturedStart(), match.capturedEnd())
 
 
-def paint_marks(painter: QPainter, areas: list[QRectF]) -> None:
+def areas_of(paragraph: QTextBlock, start: int, end: int) -> Iterator[QRectF]:
+    """Where a part of a paragraph is in the document."""
+    corner = paragraph.document().documentLayout().blockBoundingRect(paragraph).topLeft()
+    while start < end and (line := paragraph.layout().lineForTextPosition(start)).isValid():
+        stop = min(end, line.textStart() + line.textLength())
+        # The glyphs' own bounds hold in text of either direction.
+        for glyphs in line.glyphRuns(start, stop - start):
+            yield glyphs.boundingRect().translated(corner)
+        start = max(stop, start + 1)
+
+
+def paint_marks(painter: QPainter, areas: list[QRectF], colour: str) -> None:
     """Paints over the text, in a way that changes only its background."""
     modes, is_dark = QPainter.CompositionMode, theme.colours() is theme.DARK
     painter.save()
@@ -68,7 +70,7 @@ def paint_marks(painter: QPainter, areas: list[QRectF]) -> None:
         modes.CompositionMode_Lighten if is_dark else modes.CompositionMode_Darken
     )
     for area in areas:
-        painter.fillRect(area.toRect(), QColor(theme.colours().mark))
+        painter.fillRect(area.toAlignedRect(), QColor(colour))
     painter.restore()
 
 

@@ -204,7 +204,7 @@ class ReaderPane(QFrame):
 
     def _ask_password(self, why: str) -> None:
         if locked := self.page:
-            had_keyboard = self._has_keyboard()
+            had_keyboard = self.has_keyboard()
             self._turn_to(self.notice, "")
             ask_password(self.notice, why, lambda typed: self._loading.unlock(locked, typed))
             if had_keyboard:
@@ -221,7 +221,7 @@ class ReaderPane(QFrame):
         for each in self._finders:
             each.words.setText("")
 
-    def _has_keyboard(self) -> bool:
+    def has_keyboard(self) -> bool:
         focus = self.window().focusWidget()
         return focus is not None and self.isAncestorOf(focus)
 

@@ -35,6 +35,14 @@ class Selection(NamedTuple):
         found = (Quote.at(self.blocks, n, max(r[0][0], 0), r[-1][1]) for n, r in whole)
         return [each for each in found if each.text]
 
+    @property
+    def ends(self) -> tuple[tuple[int, int], tuple[int, int]] | None:
+        """The block and the offset at which it begins, and at which it ends."""
+        quotes = self.quotes()
+        if not quotes:
+            return None
+        return (quotes[0].block, quotes[0].start), (quotes[-1].block, quotes[-1].end)
+
     def excerpt(self) -> tuple[Block, ...]:
         return tuple(
             self.blocks[number] if ranges is None else _cut_block(self.blocks[number], ranges)

@@ -16,13 +16,14 @@ from ui.context import Context
 from ui.kit.keys import named
 from ui.kit.theme import px
 from ui.kit.tool import Tool
-from ui.kit.widgets import box, row
+from ui.kit.widgets import box, column, row
 from ui.reader.anchors import footnote
 from ui.reader.article import Article
 from ui.reader.code_colours import CodeColours
 from ui.reader.figures import Figures
 from ui.reader.footnote import Footnote
 from ui.reader.formulas import Formulas
+from ui.reader.highlights import Highlights
 from ui.reader.outline import WIDTH, Outline
 from ui.reader.type_menu import TypeMenu, remembered
 from ui.tabs.places import PageWish, TextPlace
@@ -47,8 +48,10 @@ class TextView(QFrame):
         self._outline_tool.setCheckable(True)
         self._type_tool = Tool("a-large-small", "Text size and width", labelled=False)
         self._type_tool.clicked.connect(lambda: self.type_menu.open_below(self._type_tool))
-        self.tools = (self._outline_tool, self._type_tool)
-        self.setLayout(row(self._side, self.article, spacing=0, stretch=[0, 1]))
+        self.highlights = Highlights(context, self.article, self.with_pictures)
+        self.tools = (self.highlights.tool, self._outline_tool, self._type_tool)
+        text = row(self._side, self.article, spacing=0, stretch=[0, 1])
+        self.setLayout(column(text, self.highlights, spacing=0, stretch=[1]))
         self.article.followed.connect(self.followed)
         self.article.opened_in_tab.connect(self.opened_in_tab)
         self.article.note_wanted.connect(self._show_note)
@@ -80,6 +83,7 @@ class TextView(QFrame):
         self.outline.present(page)
         self._apply_typography()
         self.article.present(page, marked)
+        self.highlights.follow()
 
     def with_pictures(self, page: Page) -> Page:
         """The page with the pictures that have been loaded."""
@@ -116,11 +120,11 @@ class TextView(QFrame):
             self._context.tell("There are no headings to show.", "muted")
 
     def dismiss(self) -> bool:
-        """For Esc: leaves the outline, or unmarks the query's words. False if it did neither."""
+        """For Esc: leaves the outline or a note, or unmarks the query's words. False if none."""
         if self.outline.hasFocus():
             self._leave_outline()
             return True
-        return self.article.unmark()
+        return self.highlights.dismiss() or self.article.unmark()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share()

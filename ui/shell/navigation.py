@@ -58,7 +58,9 @@ class Navigation(QObject):
     def find_words(self) -> None:
         """Starts a find in the open page, raw reply or saved pages, or else in history."""
         reader, on_saved = self._reader(), self._pages.shown is PageId.SAVED
-        if reader and (not on_saved or reader.article.hasFocus()):
+        if self._pages.shown is PageId.NOTES and not (reader and reader.has_keyboard()):
+            self._space.notes.enter()
+        elif reader and (not on_saved or reader.article.hasFocus()):
             reader.finder.open()
         elif on_saved:
             self._space.saved.enter()
@@ -91,6 +93,8 @@ class Navigation(QObject):
         space = self._space
         if self._pages.shown is PageId.SAVED:
             return space.saved.reader if space.saved.reader.isVisible() else None
+        if self._pages.shown is PageId.NOTES:
+            return space.notes.reader if space.notes.reader.isVisible() else None
         is_shown = self._pages.shown is PageId.SEARCH and space.reading.is_open
         return space.reading.pane if is_shown else None
 

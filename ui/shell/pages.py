@@ -20,6 +20,7 @@ class PageId(Enum):
     SEARCH = auto()
     HISTORY = auto()
     SAVED = auto()
+    NOTES = auto()
     PHONES = auto()
     INSPECT = auto()
 
@@ -35,6 +36,7 @@ NAMES = {
     PageId.SEARCH: PageNames("Search", "search", "s&earch", ("Ctrl+1",)),
     PageId.HISTORY: PageNames("History", "history", "&history", ("Ctrl+H", "Ctrl+2")),
     PageId.SAVED: PageNames("Saved", "bookmark", "&saved pages", ("Ctrl+J", "Ctrl+3")),
+    PageId.NOTES: PageNames("Notes", "highlighter", "&notes", ("Ctrl+Shift+H",)),
     PageId.PHONES: PageNames("Phones", "smartphone", "&phones", ("Ctrl+P", "Ctrl+4")),
     PageId.INSPECT: PageNames(
         "Inspect", "scan-search", "the &inspector", ("Ctrl+Shift+I", "Ctrl+5")

@@ -40,6 +40,7 @@ from ui.tabs.tabs import Tabs
 if TYPE_CHECKING:  # a page's code is loaded when it is first shown
     from ui.history.page import HistoryPage
     from ui.phones.page import PhonesPage
+    from ui.shell.notes_page import NotesSplit
     from ui.shell.saved_page import SavedSplit
 
 
@@ -105,6 +106,16 @@ class Workspace(QObject):
         from ui.phones.page import PhonesPage
 
         return PhonesPage(self.context, self.phones)
+
+    @cached_property
+    def notes(self) -> "NotesSplit":
+        from ui.shell.notes_page import NotesSplit
+
+        page = NotesSplit(self.context, self.frame)
+        page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
+        page.reader.sent.connect(self.phones.sending.send_link)
+        page.reader.inspected.connect(self.inspector.inspect)
+        return page
 
     @cached_property
     def saved(self) -> "SavedSplit":
@@ -215,6 +226,7 @@ class Workspace(QObject):
             PageId.SEARCH: RailPage(lambda: self.search_page, self.enter_search),
             PageId.HISTORY: RailPage(lambda: self.history, find_in_history),
             PageId.SAVED: RailPage(lambda: self.saved, lambda: self.saved.enter()),
+            PageId.NOTES: RailPage(lambda: self.notes, lambda: self.notes.enter()),
             PageId.PHONES: RailPage(lambda: self.phones_page, lambda: self.phones_page.enter()),
             PageId.INSPECT: RailPage(inspector, self.inspector.enter),
         }

@@ -1,0 +1,138 @@
+"""Edits a highlight's note, which is stored as it is typed, and deletes a highlight with Undo."""
+
+import asyncio
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+
+from engine.base.text import clean
+from engine.model.note import Note
+from engine.store.notes import DeletedNote
+from ui.context import Context
+from ui.kit import theme
+from ui.kit.keys import named
+from ui.kit.tool import Tool
+from ui.kit.widgets import ENTER, Line, column, row
+
+STORE_MS = 500  # while a note is typed, it is stored this often
+
+
+class NoteEditor(QFrame):
+    done = Signal()  # the keyboard can go back
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("notes")
+        self._context, self._notes = context, context.engine.notes
+        self.note: Note | None = None
+        self._unstored: dict[int, str] = {}  # by id: what was typed, until it is in the library
+        self._deleted: list[DeletedNote] = []
+        self._writing = asyncio.Lock()  # keeps edits in their order
+        self._quote, self.box = Line(scale=theme.SMALL), QPlainTextEdit()
+        self.box.setAccessibleName("Note")
+        self.box.setPlaceholderText(
+            f"A note. It is kept as you type, and {named('Esc')} closes it."
+        )
+        self.box.setTabChangesFocus(True)
+        self.box.installEventFilter(self)
+        self.box.textChanged.connect(self._typed)
+        self._storing = QTimer(self, singleShot=True, interval=STORE_MS)
+        self._storing.timeout.connect(self._store)
+        tools = (
+            Tool("trash-2", "Delete highlight", self._delete_open, scale=theme.SMALL),
+            Tool("check", "Done", self.finish, scale=theme.SMALL),
+        )
+        head = row(self._quote, *tools, spacing=4, stretch=[1])
+        self.setLayout(column(head, self.box, margins=(12, 6, 12, 10), spacing=4))
+        context.closing.connect(self._store)
+        self.hide()
+
+    def edit(self, note: Note) -> None:
+        self.put_away()
+        self._quote.setText(f"“{clean(note.quote[:300])}”")
+        self.box.setPlainText(self._unstored.get(note.id, note.note))
+        self.box.moveCursor(QTextCursor.MoveOperation.End)
+        self.box.setFixedHeight(self.box.fontMetrics().lineSpacing() * 5 + 16)
+        self.note = note
+        self.show()
+        self.box.setFocus()
+
+    def finish(self) -> None:
+        self.done.emit()
+        self.put_away()
+
+    def put_away(self) -> None:
+        self._store()
+        self.note = None
+        self.box.clear()
+        self.hide()
+
+    def delete(self, note: Note) -> None:
+        async def delete() -> None:
+            async with self._writing:  # so that Undo brings back what was typed just now
+                gone = await self._notes.delete(note.id)
+            self._unstored.pop(note.id, None)
+            self._deleted.append(gone)
+            self._context.saved_changed.emit()
+            said = gone.traces or "The highlight is deleted. Its page stays saved."
+            self._context.tell(said, "warn" if gone.traces else "text", ("Undo", self.undo))
+
+        if self.note and self.note.id == note.id:
+            self.finish()
+        self._context.run(delete())
+
+    def undo(self) -> None:
+        """Brings back the highlight that was deleted last."""
+
+        async def restore() -> None:
+            async with self._writing:
+                if self._deleted:
+                    await self._notes.undo(self._deleted[-1])
+                    self._deleted.pop()  # only now, so that a failed write loses nothing
+                    self._context.saved_changed.emit()
+                    self._context.tell("The highlight is back.")
+
+        self._context.run(restore())
+
+    def undo_by_key_in(self, widget: QWidget) -> None:
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes its keys before the window's shortcuts can."""
+        if not isinstance(event, QKeyEvent) or event.type() is QEvent.Type.KeyRelease:
+            return False
+        if watched is self.box:
+            with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            ends = event.key() == Qt.Key.Key_Escape or (with_control and event.key() in ENTER)
+            act = self.finish if ends else None
+        else:
+            undoes = self._deleted and event.matches(QKeySequence.StandardKey.Undo)
+            act = self.undo if undoes else None
+        if act:
+            event.accept()
+            if event.type() is QEvent.Type.KeyPress:
+                act()
+        return act is not None
+
+    def _delete_open(self) -> None:
+        if self.note:
+            self.delete(self.note)
+
+    def _typed(self) -> None:
+        if self.note:
+            self._unstored[self.note.id] = self.box.toPlainText()
+            if not self._storing.isActive():
+                self._storing.start()
+
+    def _store(self) -> None:
+        async def store(note: int, text: str) -> None:
+            async with self._writing:
+                await self._notes.change(note, text)
+            if self._unstored.get(note) == text:
+                del self._unstored[note]
+            self._context.saved_changed.emit()
+
+        self._storing.stop()
+        if self.note and self.note.id in self._unstored:
+            self._context.run(store(self.note.id, self._unstored[self.note.id]))

@@ -1,0 +1,1 @@
+"""Every highlight and note, in one list."""

@@ -1,0 +1,45 @@
+"""Selects the reader's text by keyboard: a sentence at a time, or with a caret."""
+
+from PySide6.QtCore import QPoint, Qt, QTextBoundaryFinder
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+BY_KEYS = Qt.TextInteractionFlag.TextSelectableByKeyboard
+
+
+def has_caret(text: QTextEdit) -> bool:
+    return bool(text.textInteractionFlags() & BY_KEYS)
+
+
+def toggle_caret(text: QTextEdit) -> None:
+    text.setTextInteractionFlags(text.textInteractionFlags() ^ BY_KEYS)
+    if has_caret(text):
+        text.setTextCursor(_cursor_in_view(text))
+
+
+def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
+    """Selects the next sentence, or adds it. `first` is where the text begins, after its title."""
+    cursor = _cursor_in_view(text)
+    anchor = cursor.selectionStart() if extend and cursor.hasSelection() else None
+    at = max(cursor.selectionEnd(), first)
+    paragraph = text.document().findBlock(at)
+    while paragraph.isValid():
+        finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, paragraph.text())
+        start, base = 0, paragraph.position()
+        while (end := finder.toNextBoundary()) > 0:
+            cursor.setPosition(base + start)
+            cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)
+            if base + end > at and cursor.selectedText().strip():
+                if anchor is not None:
+                    cursor.setPosition(anchor)
+                    cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)
+                text.setTextCursor(cursor)
+                return
+            start = end
+        paragraph = paragraph.next()
+
+
+def _cursor_in_view(text: QTextEdit) -> QTextCursor:
+    """The text's own cursor, or one at the top of the view if that has scrolled away."""
+    is_seen = 0 <= text.cursorRect().center().y() <= text.viewport().height()
+    return text.textCursor() if is_seen else text.cursorForPosition(QPoint(0, 8))

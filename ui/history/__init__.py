@@ -1,1 +1,1 @@
-"""Past searches."""
+"""Past searches, and the pages that were read."""

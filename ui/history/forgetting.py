@@ -1,26 +1,96 @@
-"""Deleting past searches: one, all of them, or those that have expired."""
+"""Forgetting a search, a page or a site, with Undo; clearing all history; and expiry."""
+
+import asyncio
+from collections import deque
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.base.links import host_of, site_of
+from engine.base.text import clean, counted, shorten
+from engine.model.saved import Recalled
+from engine.store.forgetting import Forgotten
 from ui.context import Context
 from ui.kit.commands import command
 from ui.kit.dialogs import Caution
 
+MOST_UNDONE = 50
+CLEARING = (
+    "Delete every past search, with its results, replies and cache, and the text of every page "
+    "that you have read? Saved pages and highlights stay. There is no undo."
+)
+
 
 class Forgetting(QObject):
     forgotten = Signal(object)  # a search's id, or None for all
+    pages_changed = Signal()  # pages have been forgotten, or have come back
 
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(context)
         self._context = context
         self._window = window
+        self._gone: deque[tuple[Forgotten, str]] = deque(maxlen=MOST_UNDONE)  # with Undo's news
+        self._writing = asyncio.Lock()  # keeps deleting and undoing in their order
         self.clear = command(self, "C&lear history…", self._ask_to_clear, "Ctrl+Shift+Del")
         context.settings_changed.connect(self._expire)
         self._expire()
 
-    def forget(self, search: int | None) -> None:
-        self._context.run(self._forget(search))
+    def forget_search(self, search: int) -> None:
+        async def forget() -> None:
+            self.forgotten.emit(search)  # first, so that a running search cannot save itself again
+            async with self._writing:
+                gone = await self._context.engine.history.forget_search(search)
+                self._offer_undo(gone, "The search is deleted.", "The search is back.")
+
+        self._context.run(forget())
+
+    def forget_page(self, page: Recalled) -> None:
+        async def forget() -> None:
+            async with self._writing:
+                gone = await self._context.engine.library.forget_page(page.url)
+                name = f"“{shorten(clean(page.title), 40)}”"
+                stays = " It stays in Saved." if gone.saved else ""
+                self._offer_undo(gone, f"Forgot {name}.{stays}", f"{name} is back.")
+
+        self._context.run(forget())
+
+    def forget_site(self, page: Recalled) -> None:
+        async def forget() -> None:
+            async with self._writing:
+                gone = await self._context.engine.library.forget_site(host_of(page.url))
+                pages = f"{counted(len(gone.pages), 'page')} of {site_of(page.url)}"
+                stays = f" Saved still has {gone.saved}." if gone.saved else ""
+                self._offer_undo(gone, f"Forgot {pages}.{stays}", f"Brought back {pages}.")
+
+        self._context.run(forget())
+
+    def undo(self) -> bool:
+        """Brings back what was forgotten last. Returns whether there was anything."""
+
+        async def restore() -> None:
+            async with self._writing:
+                if self._gone:
+                    gone, news = self._gone[-1]
+                    is_back = await self._context.engine.library.undo(gone)
+                    self._gone.pop()  # only now, so that a failed write loses nothing
+                    self._tell_lists(gone)
+                    cleared = "History has been cleared since, so it cannot come back."
+                    self._context.tell(news if is_back else cleared, "text" if is_back else "warn")
+
+        self._context.run(restore())
+        return bool(self._gone) or self._writing.locked()
+
+    def _offer_undo(self, gone: Forgotten, news: str, news_of_undo: str) -> None:
+        self._gone.append((gone, news_of_undo))
+        self._tell_lists(gone)
+        self._context.tell(
+            gone.traces or news, "warn" if gone.traces else "text", ("Undo", self.undo)
+        )
+
+    def _tell_lists(self, gone: Forgotten) -> None:
+        if gone.pages:
+            self.pages_changed.emit()
+        self._context.history_changed.emit()
 
     def _expire(self) -> None:
         async def expire() -> None:
@@ -30,13 +100,15 @@ class Forgetting(QObject):
         self._context.run(expire(), failed=lambda _: None)  # the pane reports damaged settings
 
     def _ask_to_clear(self) -> None:
-        text = "Delete every past search, with its results, replies and cache? There is no undo."
-        Caution(self._window, text, "Clear history", lambda: self.forget(None))
+        Caution(self._window, CLEARING, "Clear history", lambda: self._context.run(self._clear()))
 
-    async def _forget(self, search: int | None) -> None:
-        self.forgotten.emit(search)  # first, so that a running search cannot save itself afterwards
-        try:
-            await self._context.engine.history.forget(search)
-        finally:
-            self._context.history_changed.emit()
-        self._context.tell("The search is deleted." if search else "History is cleared.")
+    async def _clear(self) -> None:
+        self.forgotten.emit(None)  # first, so that a running search cannot save itself afterwards
+        async with self._writing:
+            self._gone.clear()
+            try:
+                await self._context.engine.history.forget()
+            finally:
+                self.pages_changed.emit()
+                self._context.history_changed.emit()
+        self._context.tell("History is cleared, with the pages that you read.")

@@ -1,26 +1,27 @@
-"""Past searches: found by their words, reopened offline, or deleted."""
+"""The History page: searches and pages, found by their words, reopened offline, or forgotten."""
 
 from datetime import datetime
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShowEvent
-from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu
 
-from engine.base.text import clean, counted, dotted
-from engine.model.outcome import Status
-from engine.search.bangs import PLAN_NAMES
-from engine.search.past import LISTED
-from engine.sources.catalog import Catalog
+from engine.base.links import site_of
+from engine.config.settings import Settings
+from engine.model.saved import Recalled
 from engine.store.history import PastSearch
 from ui.context import Context, Latest
+from ui.history.forgetting import Forgetting
+from ui.history.listing import Kinds, list_history
+from ui.history.rows import MENU, Entry, HistoryDelegate, HistoryModel
 from ui.kit import theme
 from ui.kit.commands import command
-from ui.kit.drawing import natural_width, row_background, write
-from ui.kit.lists import Index, ListModel, ListView
+from ui.kit.lists import ListView
 from ui.kit.notice import Notice
 from ui.kit.theme import px
 from ui.kit.tool import Tool
-from ui.kit.widgets import ENTER, Label, centred, column, field, page_title
+from ui.kit.widgets import ENTER, Choice, Label, centred, column, field, page_title, row
 
 
 def when(past: PastSearch) -> str:
@@ -28,98 +29,58 @@ def when(past: PastSearch) -> str:
     return f"{time:%H:%M}" if time.date() == datetime.now().date() else f"{time:%Y-%m-%d}"
 
 
-def day_of(past: PastSearch) -> str:
-    day = datetime.fromtimestamp(past.time).date()
-    named = {0: "Today", 1: "Yesterday"}.get((datetime.now().date() - day).days)
-    return named or f"{day:%A}, {day.day} {day:%B %Y}"
+def _key(entry: Entry) -> tuple[type, int]:
+    return type(entry), entry.id
 
 
-class HistoryModel(ListModel[PastSearch]):
-    def __init__(self, catalog: Catalog) -> None:
-        super().__init__()
-        self._catalog = catalog
-
-    def summary(self, past: PastSearch) -> str:
-        words = {Status.EMPTY: "nothing matched", Status.UNAVAILABLE: "search unavailable"}
-        names = [PLAN_NAMES.get(each) or self._catalog.lookup(each).name for each in past.backends]
-        asked = ", ".join(names[:2]) + (f" and {len(names) - 2} more" if names[2:] else "")
-        return dotted(
-            past.type != "web" and past.type.title(),
-            asked,
-            words.get(past.status, counted(past.results, "result")),
-        )
-
-    def heading(self, row: int) -> str:
-        """Returns the day's name for the first row of a day."""
-        day = day_of(self.items[row])
-        return "" if row and day == day_of(self.items[row - 1]) else day
-
-    def describe(self, item: PastSearch) -> str:
-        return f"{item.query}\n{dotted(day_of(item), self.summary(item))}"
-
-
-class PastDelegate(QStyledItemDelegate):
-    def __init__(self, model: HistoryModel) -> None:
-        super().__init__()
-        self._model = model
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, px(34) * (2 if self._model.heading(index.row()) else 1))
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        past = self._model.items[index.row()]
-        colours, small = theme.colours(), theme.font(theme.SMALL)
-        painter.save()
-        line = QStyleOptionViewItem(option)
-        if day := self._model.heading(index.row()):
-            day_area = option.rect.adjusted(px(10), px(13), 0, 0)
-            write(painter, day_area, day, theme.font(theme.SMALL, bold=True), colours.of("text"))
-            line.rect = option.rect.adjusted(0, px(34), 0, 0)
-        row_background(painter, line)
-        area = line.rect.adjusted(px(10), px(9), -px(10), 0)
-        write(
-            painter, area, f"{datetime.fromtimestamp(past.time):%H:%M}", small, colours.of("muted")
-        )
-        summary = self._model.summary(past)
-        width = min(round(natural_width(summary, small)) + 2, area.width() // 2)
-        tone = colours.of("bad" if past.status is Status.UNAVAILABLE else "muted")
-        write(painter, area.adjusted(area.width() - width, 0, 0, 0), summary, small, tone)
-        query_area = area.adjusted(px(52), -px(2), -width - px(16), 0)
-        write(painter, query_area, clean(past.query), theme.font(), colours.of("text"))
-        painter.restore()
+class HistoryView(ListView[Entry]):
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click at the end of a row opens its menu, and not the row."""
+        point = event.position().toPoint()
+        is_on_button = point.x() >= self.viewport().width() - px(MENU)
+        if is_on_button and event.button() is Qt.MouseButton.LeftButton and self.chosen:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addActions(self.actions())
+            menu.popup(event.globalPosition().toPoint())
+        else:
+            super().mouseReleaseEvent(event)
 
 
 class HistoryPage(QFrame):
     reopened = Signal(int, str)  # the search's id, and when it was made
-    forgotten = Signal(int)
-    clear_wanted = Signal()
+    page_wanted = Signal(object, str)  # a Recalled, and the words that found it
     search_wanted = Signal()
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, forgetting: Forgetting) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._forgetting = context, forgetting
         self._finding = Latest(context)
         self.model = HistoryModel(context.engine.catalog)
-        self.view = ListView("History", self.model, PastDelegate(self.model))
-        self.view.clicked.connect(self._reopen)
-        self.words = field("Find in history", "Find in history")
-        self.words.textChanged.connect(self._refresh)
+        self.view = HistoryView("History", self.model, HistoryDelegate(self.model))
+        self.words = field("Find in history", "Find a search, or a page by any word in it")
         self.hint = Label(tone="muted", scale=theme.SMALL)
         self.notice = Notice()
-        self.delete = command(
-            self, "&Delete this search", self._delete, "Del", QKeySequence.StandardKey.Delete
-        )
-        self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.view.addActions([command(self, "&Reopen\tEnter", self._reopen), self.delete])
-        title = page_title("History", Tool("trash-2", "Clear history…", self.clear_wanted.emit))
-        parts = column(
-            title, self.words, self.view, self.notice, self.hint, margins=(20, 12, 20, 6)
-        )
+        self._kinds = Kinds.ALL
+        self._tools = {each: Tool("", each.value, partial(self._list, each)) for each in Kinds}
+        self._add_actions()
+        title = page_title("History", Tool("trash-2", "Clear history…", forgetting.clear.trigger))
+        finding = row(self.words, *self._tools.values(), spacing=4)
+        parts = column(title, finding, self.view, self.notice, self.hint, margins=(20, 12, 20, 6))
         self.setLayout(centred(parts, 860))
         self.notice.hide()
+        self._list(Kinds.ALL)
+        self.view.clicked.connect(self._reopen)
+        self.view.selectionModel().selectionChanged.connect(self._name_actions)
+        self.words.textChanged.connect(self._refresh)
         context.private_tab_closed.connect(lambda: self.words.setText(""))
-        context.history_changed.connect(self._refresh)
-        context.settings_changed.connect(self._refresh)
+        for changed in (context.history_changed, context.saved_changed, context.settings_changed):
+            changed.connect(self._refresh)
+
+    def return_to(self, page: Recalled) -> None:
+        """Gives the keyboard to the row of a page that has been closed."""
+        self.view.setFocus()
+        self._choose(page)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -138,43 +99,86 @@ class HistoryPage(QFrame):
         else:
             super().keyPressEvent(event)
 
+    def _add_actions(self) -> None:
+        self._forget_one = command(self, "", self._forget, "Del", QKeySequence.StandardKey.Delete)
+        self._forget_all = command(self, "", self._forget_site, "Shift+Del")
+        for action in (self._forget_one, self._forget_all):
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        reopen = command(self, "&Reopen\tEnter", self._reopen)
+        self.view.addActions([reopen, self._forget_one, self._forget_all])
+        self._name_actions()
+
+    def _name_actions(self) -> None:
+        page = self.view.chosen if isinstance(self.view.chosen, Recalled) else None
+        site = site_of(page.url).replace("&", "&&") if page else "its site"
+        self._forget_one.setText("&Forget this page" if page else "&Delete this search")
+        self._forget_all.setText(f"Forget &every page of {site}")
+        self._forget_all.setVisible(page is not None)
+
+    def _list(self, kinds: Kinds) -> None:
+        self._kinds = kinds
+        for each, tool in self._tools.items():
+            tool.setCheckable(True)
+            tool.setChecked(each is kinds)
+        self._refresh()
+
+    def _show_all(self) -> None:
+        self.words.clear()
+        self._list(Kinds.ALL)
+
     def _refresh(self) -> None:
         if self.isVisible():
             self._finding.run(self._find(), self.hint.complain)
 
     async def _find(self) -> None:
-        engine, words = self._context.engine, self.words.text()
-        found = await engine.history.find(words, LISTED + 1)
-        hint = f"Only the latest {LISTED} are listed. Type to find others."
-        more = hint if len(found) > LISTED else ""
-        del found[LISTED:]
-        kept = (await engine.config.settings()).history_days
-        chosen, ids = self.view.chosen, [each.id for each in found]
-        newest = [each.id for each in self.model.items[:1]]
+        engine, words = self._context.engine, self.words.text().strip()
+        found, left_out = await list_history(engine, words, self._kinds)
+        settings = await engine.config.settings()
+        chosen, first = self.view.chosen, list(map(_key, self.model.items[:1]))
+        had_keyboard = self.view.hasFocus()
+        self.model.words = words
         self.model.fill(found)
-        if not self.view.hasFocus():
+        if not had_keyboard:
             self.view.selectionModel().clear()
-        elif chosen and chosen.id in ids:  # so that Delete cannot hit another row
-            self.view.choose(ids.index(chosen.id))
-        if ids[:1] != newest:
+        elif chosen:  # so that Delete cannot hit another row
+            self._choose(chosen)
+        self._name_actions()
+        if list(map(_key, found[:1])) != first:
             self.view.scrollToTop()
-        self.view.scheduleDelayedItemsLayout()  # a row that begins a day is taller
-        self.hint.say(more, "muted")
+        self.view.scheduleDelayedItemsLayout()  # rows differ in height
+        self.hint.say(left_out, "muted")
         self.view.setVisible(bool(found))
         self.notice.setVisible(not found)
-        if words and not found:
-            self.notice.present(
-                "search-x", "No past search matches", "", [("Show all", self.words.clear)]
-            )
-        elif not found:
-            why = (
-                "They reopen with no connection."
-                if kept
-                else "History is switched off in Settings."
-            )
-            choices = [("Search", self.search_wanted.emit)]
-            self.notice.present("history", "Your searches will be listed here", why, choices)
+        if not found:
+            self._explain_emptiness(words, settings)
+            if had_keyboard:
+                self.setFocus()  # a text box would keep Ctrl+Z for itself
         self._context.tell_of_damage()
+
+    def _choose(self, entry: Entry) -> None:
+        keys = list(map(_key, self.model.items))
+        if _key(entry) in keys:
+            self.view.choose(keys.index(_key(entry)))
+
+    def _explain_emptiness(self, words: str, settings: Settings) -> None:
+        def setting(key: str) -> Choice:
+            return "Settings", lambda: self._context.settings_wanted.emit(key)
+
+        noun = {Kinds.ALL: "search or page", Kinds.SEARCHES: "search", Kinds.PAGES: "page"}
+        search: Choice = ("Search", self.search_wanted.emit)
+        if words:
+            title = f"No past {noun[self._kinds]} matches"
+            self.notice.present("search-x", title, "", [("Show all", self._show_all)])
+            return
+        if not settings.history_days:
+            why, choices = "History is switched off in Settings.", [search, setting("history-days")]
+        elif not settings.remember_pages and self._kinds is not Kinds.SEARCHES:
+            why = "Remembering pages is switched off in Settings."
+            choices = [search, setting("remember-pages")]
+        else:
+            why, choices = "They reopen with no connection.", [search]
+        listed = "searches and pages" if self._kinds is Kinds.ALL else self._kinds.value.lower()
+        self.notice.present("history", f"Your {listed} will be listed here", why, choices)
 
     async def _find_and_reopen(self) -> None:
         await self._find()
@@ -182,9 +186,17 @@ class HistoryPage(QFrame):
         self._reopen()
 
     def _reopen(self) -> None:
-        if past := self.view.chosen:
-            self.reopened.emit(past.id, when(past))
+        if isinstance(entry := self.view.chosen, Recalled):
+            self.page_wanted.emit(entry, self.model.words)
+        elif entry:
+            self.reopened.emit(entry.id, when(entry))
 
-    def _delete(self) -> None:
-        if past := self.view.chosen:
-            self.forgotten.emit(past.id)
+    def _forget(self) -> None:
+        if isinstance(entry := self.view.chosen, Recalled):
+            self._forgetting.forget_page(entry)
+        elif entry:
+            self._forgetting.forget_search(entry.id)
+
+    def _forget_site(self) -> None:
+        if isinstance(entry := self.view.chosen, Recalled):
+            self._forgetting.forget_site(entry)

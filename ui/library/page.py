@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.base.text import shorten
-from engine.model.page import Page
+from engine.base.text import counted, shorten
 from engine.model.saved import SavedPage
+from engine.store.forgetting import Forgotten
+from ui.common.page_rows import row_height
 from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.commands import command
@@ -24,6 +25,7 @@ from ui.library.rows import SavedDelegate, SavedModel
 
 SHOWN = 300
 MOST_UNDONE = 50
+EXCERPTS_AT_ONCE = 30  # rows, from the first one in view
 
 
 class SavedList(QFrame):
@@ -34,9 +36,10 @@ class SavedList(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._library = context, context.engine.library
-        self._finding = Latest(context)
+        self._finding, self._excerpting = Latest(context), Latest(context)
         self._labelled: SavedPage | None = None
-        self._deleted: deque[tuple[SavedPage, Page | None]] = deque(maxlen=MOST_UNDONE)
+        self._deleted: deque[tuple[SavedPage, Forgotten]] = deque(maxlen=MOST_UNDONE)
+        self._excerpted: set[int] = set()  # the pages whose excerpt is up to date
         self._writing = asyncio.Lock()  # keeps edits in their order
         self.model = SavedModel()
         self.view = ListView("Saved pages", self.model, SavedDelegate(self.model))
@@ -68,9 +71,8 @@ class SavedList(QFrame):
         async def restore() -> None:
             async with self._writing:
                 if self._deleted:
-                    saved, page = self._deleted[-1]
-                    is_saved_anew = await self._library.readable_copy(saved.url) is not None
-                    saved = await self._library.add(saved, None if is_saved_anew else page)
+                    saved, gone = self._deleted[-1]
+                    await self._library.undo(gone)
                     self._deleted.pop()  # only now, so that a failed write loses nothing
                     self._context.saved_changed.emit()
                     self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
@@ -99,6 +101,7 @@ class SavedList(QFrame):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.view.addAction(action)
         self.words.textChanged.connect(self._refresh)
+        self.view.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.view.doubleClicked.connect(self._read)
         self.view.selectionModel().selectionChanged.connect(self._chosen)
         for each in (self.tags, self.note):
@@ -119,7 +122,13 @@ class SavedList(QFrame):
         words = self.words.text()
         found = await self._library.find(words, SHOWN + 1)
         chosen, ids = self.view.chosen, [each.id for each in found[:SHOWN]]
+        self._excerpting.cancel()
+        if words != self.model.words:
+            self.model.words, self.model.excerpts = words, {}
+            self.view.scrollToTop()
         self.model.fill(found[:SHOWN])
+        self._excerpted.clear()
+        self._scrolled()
         if chosen and chosen.id in ids:
             self.view.choose(ids.index(chosen.id))
         else:
@@ -141,6 +150,19 @@ class SavedList(QFrame):
             self.notice.present("bookmark", "Keep pages to read offline", advice, choices)
         if had_keyboard and not found:
             self.setFocus()
+
+    def _scrolled(self) -> None:
+        self._excerpting.run(self._load_excerpts(), self.hint.complain)
+
+    async def _load_excerpts(self) -> None:
+        """An excerpt takes unpacking a page, so only the rows in view get one."""
+        first = self.view.verticalScrollBar().value() // row_height(2)
+        for saved in self.model.items[first : first + EXCERPTS_AT_ONCE]:
+            if saved.offline and saved.id not in self._excerpted:
+                found = await self._library.excerpts([saved], self.model.words)
+                self.model.excerpts |= {page: each.excerpt for page, each in found.items()}
+                self._excerpted.add(saved.id)
+                self.view.viewport().update()
 
     def _chosen(self) -> None:
         self._store_labels()
@@ -179,13 +201,12 @@ class SavedList(QFrame):
     def _delete(self) -> None:
         async def delete(saved: SavedPage) -> None:
             async with self._writing:  # so that Undo brings back what was typed just now
-                saved = await self._library.by_link(saved.url) or saved
-                page = await self._library.readable_copy(saved.url)
-                traces = (await self._library.delete(saved.id)).traces
-            self._deleted.append((saved, page))
+                gone = await self._library.delete(saved.id)
+            self._deleted.append((saved, gone))
             self._context.saved_changed.emit()
-            said = traces or "The page is deleted."
-            self._context.tell(said, "warn" if traces else "text", ("Undo", self.undo))
+            notes = f", with {counted(len(gone.notes), 'highlight')}" if gone.notes else ""
+            said = gone.traces or f"The page is deleted{notes}."
+            self._context.tell(said, "warn" if gone.traces else "text", ("Undo", self.undo))
 
         self._store_labels()
         self.view.setFocus()  # a text box would keep Ctrl+Z for itself

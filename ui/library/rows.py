@@ -1,17 +1,16 @@
 """The rows of the Saved page."""
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.links import site_of
 from engine.base.text import clean, dotted
 from engine.model.saved import SavedPage
-from ui.common.wording import tile_name
-from ui.kit import theme
-from ui.kit.drawing import letter_tile, row_background, write
+from ui.common.page_rows import PageLines, day_words, paint_page, row_height
+from ui.common.wording import query_pattern
+from ui.kit.drawing import row_background
 from ui.kit.lists import Index, ListModel
-from ui.kit.theme import px
 
 
 def summary(saved: SavedPage) -> str:
@@ -19,9 +18,24 @@ def summary(saved: SavedPage) -> str:
     return dotted(site_of(saved.url), tags, "" if saved.offline else "link only", clean(saved.note))
 
 
+def saved_on(saved: SavedPage) -> str:
+    return day_words(saved.time) if saved.time else ""
+
+
 class SavedModel(ListModel[SavedPage]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = ""
+        self.excerpts: dict[int, str] = {}  # by id, for the rows that have come into view
+
+    def excerpt(self, saved: SavedPage) -> str:
+        """A page that has no text shows its link."""
+        return self.excerpts.get(saved.id, "") if saved.offline else saved.url
+
     def describe(self, item: SavedPage) -> str:
-        return f"{item.title}\n{summary(item)}"
+        return (
+            f"{item.title}\n{dotted(summary(item), saved_on(item))}\n{self.excerpt(item)}".strip()
+        )
 
 
 class SavedDelegate(QStyledItemDelegate):
@@ -30,16 +44,13 @@ class SavedDelegate(QStyledItemDelegate):
         self._model = model
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, px(50))
+        return QSize(0, row_height(2))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        saved, colours, rect = self._model.items[index.row()], theme.colours(), option.rect
+        saved = self._model.items[index.row()]
+        below = (summary(saved), self._model.excerpt(saved))
+        lines = PageLines(saved.url, saved.title, saved_on(saved), below)
         painter.save()
         row_background(painter, option)
-        tile = QRect(rect.left() + px(10), rect.top() + px(12), px(26), px(26))
-        letter_tile(painter, tile, tile_name(saved.url))
-        area = rect.adjusted(px(46), px(7), -px(10), 0)
-        write(painter, area, saved.title, theme.font(1.06), colours.of("text"))
-        second_line = area.translated(0, px(20))
-        write(painter, second_line, summary(saved), theme.font(theme.SMALL), colours.of("muted"))
+        paint_page(painter, option.rect, lines, query_pattern(self._model.words))
         painter.restore()

@@ -47,7 +47,8 @@ class ResultsPane(QFrame):
         self._notes.setObjectName("notes")
         self._above, self._below = (column(margins=(0, 0, 12, 4), spacing=4) for _ in range(2))
         self._head, self._foot = box(self._above), box(self._below)
-        self._cards = (self._remarks, self.banner, self.answer)
+        self._cards: list[QWidget] = [self._remarks, self.banner, self.answer]
+        self._matches: QWidget | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.view)
@@ -62,6 +63,33 @@ class ResultsPane(QFrame):
     def has_rows(self) -> bool:
         """Whether the list is shown. It is while rows are awaited too, so that no pane jumps."""
         return self._stack.currentWidget() is self.view
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a row is selected or under the pointer, so that nothing may push it away."""
+        matches = self._matches
+        is_on_match = (
+            matches and matches.isVisible() and (matches.hasFocus() or matches.underMouse())
+        )
+        return bool(self.view.held or is_on_match)
+
+    @property
+    def has_matches_above(self) -> bool:
+        return self._matches is not None and self._matches.parent() is self._head
+
+    def hold_matches(self, matches: QWidget) -> None:
+        """Takes the list of the library's matches as one of the cards."""
+        self._matches = matches
+        self._cards.append(matches)
+        self._above.addWidget(matches)
+        matches.hide()
+
+    def show_matches(self, *, wanted: bool, hold: bool = True) -> None:
+        """Matches that come while a row is being read go below the list, if `hold` is set."""
+        if self._matches and (wanted or not self._matches.isHidden()):
+            held = hold and bool(self.view.held)
+            self._place(self._matches, wanted, held=held)
+            self._share_room(held=held)
 
     def clear(self) -> None:
         self.view.rows.fill([])
@@ -108,14 +136,15 @@ class ResultsPane(QFrame):
         if outcome.answer:
             self.answer.present(outcome.answer, outcome.names.get(outcome.answer.source, ""))
         wanted = (self.summary.text() or outcome.correction, outcome.reference_only, outcome.answer)
-        for card, is_wanted in zip(self._cards, wanted, strict=True):
-            self._place(card, bool(is_wanted), held=bool(held))
+        is_held = hold and self.is_held
+        for card, is_wanted in zip(self._cards, wanted, strict=False):
+            self._place(card, bool(is_wanted), held=is_held)
         # The line of verdicts has the failures of a first page. The rest is said in full.
         said = plain.notes if outcome.pages > 1 else plain.caveats
         notes = said(outcome, filters=False) if outcome.done else []
         self.notes.setText("\n".join(map(in_window, notes)))
         self._notes.updateGeometry()
-        self._share_room(held=bool(held))
+        self._share_room(held=is_held)
         if self.view.rows.items or outcome.has_service_answer:
             self._turn_to(self.view)
             if not (had_rows or outcome.done):
@@ -156,7 +185,7 @@ class ResultsPane(QFrame):
         """Shows or hides a card. One that comes while a row is being read goes below the list."""
         if wanted and card.isHidden():
             home = self._below if held else self._above
-            home.insertWidget(-1 if card is self.answer else 0, card)
+            home.insertWidget(-1 if card in (self.answer, self._matches) else 0, card)
         card.setVisible(wanted)
 
     def _share_room(self, *, held: bool) -> None:
@@ -168,7 +197,10 @@ class ResultsPane(QFrame):
         self._head.setMinimumHeight(0)
         self._head.setMaximumHeight(UNLIMITED)
         self._head.setVisible(self._has_card(self._head))
-        room = self.height() - (px(76) if self._head.isVisibleTo(self) else 0) - px(6)
+        head = px(76) if self._head.isVisibleTo(self) else 0
+        if self._matches and self.has_matches_above and not self._matches.isHidden():
+            head = max(head, self._matches.sizeHint().height())
+        room = self.height() - head - px(6)
         lines = 2 if room >= ROWS_IN_VIEW * self.view.lines.usual_height(2) else 1
         if lines != self.view.lines.snippet_lines:
             self.view.lines.snippet_lines = lines

@@ -178,9 +178,7 @@ class SettingsDialog(Dialog):
         for secret in typed:
             with self._showing_errors_at(secret):
                 secret.secret.tidy(secret.editor.text())
-        days = self.fields["history-days"]
-        if not sure and (kept := days.setting.parse(days.value)) < self._before.history_days:
-            doomed = f"Searches older than {counted(kept, 'day')}" if kept else "All past searches"
+        if not sure and (doomed := self._doomed()):
             text = f"{doomed} will be deleted. There is no undo."
             Caution(self, text, "Delete and save", lambda: self._start_saving(sure=True))
             return
@@ -195,6 +193,18 @@ class SettingsDialog(Dialog):
         if any(notes):
             self._context.tell(" ".join(filter(None, notes)), "warn")
         self.accept()
+
+    def _doomed(self) -> str:
+        """Names the history that saving would delete."""
+        before, days = self._before, self.fields["history-days"]
+        kept, had_pages = days.setting.parse(days.value), before.remember_pages
+        loses_pages = had_pages and before.history_days and not self.fields["remember-pages"].value
+        if kept >= before.history_days:
+            return "The pages that you have read, and not saved," if loses_pages else ""
+        searches = f"Searches older than {counted(kept, 'day')}" if kept else "All past searches"
+        if loses_pages or (had_pages and not kept):
+            return f"{searches}, and all pages that you have read and not saved,"
+        return f"{searches}, and the pages that you last read then," if had_pages else searches
 
     @contextmanager
     def _showing_errors_at(self, editor: QWidget) -> Iterator[None]:

@@ -7,8 +7,10 @@ from engine.config.setting import Setting
 from engine.config.snapshot import Config
 from engine.net.proxies import proxies_in
 from ui.context import Context
-from ui.settings.fields import Field, KeyField, Lines, Switch, Text
+from ui.settings.fields import Field, KeyField, Lines, Pick, Switch, Text
 from ui.settings.services import AutoOrder, BackendSwitches, Terms
+
+_PICTURES = {"own-site": "From the same site", "all": "All", "none": "None"}
 
 
 def field_for(setting: Setting, value: Any, context: Context, config: Config) -> Field:
@@ -21,6 +23,9 @@ def field_for(setting: Setting, value: Any, context: Context, config: Config) ->
             return BackendSwitches(setting, value, catalog, config)
         case "accepted-terms":
             return Terms(setting, value, catalog)
+        case "pictures":
+            about = "The others load on a click. A picture's site sees your address."
+            return Pick(setting, value, _PICTURES, about)
         case "shortcut":
             return KeyField(setting, value, note)
     if isinstance(value, bool):

@@ -1,4 +1,4 @@
-"""The editors of plain settings: a switch, a text, a key, and a list with one entry a line."""
+"""The editors of plain settings: a switch, a choice, a text, a key, and a list of lines."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from engine.config.setting import Setting
 from ui.kit import theme
 from ui.kit.dialogs import pick_file
+from ui.kit.picker import Picker
 from ui.kit.widgets import ENTER, Label, Part, button, column, field, row
 
 
@@ -51,6 +52,23 @@ class Switch(Field):
     @property
     def value(self) -> bool:
         return self.editor.isChecked()
+
+
+class Pick(Field):
+    """One of a few values, each shown in words."""
+
+    def __init__(
+        self, setting: Setting, value: str, choices: Mapping[str, str], about: str
+    ) -> None:
+        super().__init__(setting._replace(about=about))
+        self.editor = Picker(setting.label, "")
+        self.editor.offer(choices, value)
+        self._lay_out(self._title(), row(self.editor, None))
+        self.setFocusProxy(self.editor)
+
+    @property
+    def value(self) -> str:
+        return self.editor.value
 
 
 class Text(Field):

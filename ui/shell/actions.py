@@ -50,6 +50,8 @@ def _file(space: Workspace) -> list[Item]:
         space.inspector.paste,
         space.inspector.export,
         None,
+        *space.backup.actions,
+        None,
         settings,
         command(space, "Close &window", window.close, "Ctrl+W", Key.Close),
         leave,
@@ -68,12 +70,17 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
         return command(space, f"{words}\t{shown}", act)
 
     def undo() -> None:
-        undoer = space.saved.list if space.pages.shown is PageId.SAVED else space.on_result.rules
-        if not undoer.undo():
+        if space.pages.shown is PageId.HISTORY:
+            undone = space.forgetting.undo()
+        elif space.pages.shown is PageId.SAVED:
+            undone = space.saved.list.undo()
+        else:
+            undone = space.on_result.rules.undo()
+        if not undone:
             space.context.tell("There is nothing to undo.", "muted")
 
     return [
-        command(space, "&Undo a site rule or a deleted page", undo, Key.Undo),
+        command(space, "&Undo a site rule or a deletion", undo, Key.Undo),
         None,
         on_text("Cu&t", "cut", Key.Cut),
         on_text("Cop&y text", "copy", Key.Copy),

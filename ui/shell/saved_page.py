@@ -51,7 +51,9 @@ class SavedSplit(QFrame):
             self._context.complain(str(error))
             page = None
         if page:
-            self.reader.show_saved(page, self.list.words.text())
+            words = self.list.model.words
+            found = await self._context.engine.library.excerpts([saved], words) if words else {}
+            self.reader.show_saved(page, words, found[saved.id].quote if found else None)
         elif pressed:
             self.reader.read(PageWish(saved.url, saved.title))
         self._share(reading=pressed or (bool(page) and is_wide(self._window)))

@@ -14,6 +14,7 @@ from engine.search.message import first_line
 from ui.kit.widgets import announce
 from ui.shell.navigation import Navigation
 from ui.shell.pages import PageId
+from ui.shell.recalling import Recalling
 from ui.shell.side_buttons import SideButtons
 from ui.shell.workspace import Workspace
 from ui.tabs.tab import Tab
@@ -23,6 +24,7 @@ class Wiring(QObject):
     def __init__(self, space: Workspace, navigation: Navigation) -> None:
         super().__init__(space)
         self._space, self._navigation = space, navigation
+        self._recalling = Recalling(space, navigation)
         self._connect_bar()
         self._connect_results()
         self._connect_quotes()
@@ -43,7 +45,7 @@ class Wiring(QObject):
         space.phones.screenshots.triggered.connect(lambda: space.pages.turn_to(PageId.PHONES))
         query.searched.connect(space.search)
         query.sent.connect(lambda: sending.send_typed(query.text()))
-        query.left.connect(self._navigation.enter_results)
+        query.left.connect(self._recalling.go_down_from_query)
         # With no selection, the Send button sends the query.
         query.textEdited.connect(space.pane.view.put_selection_aside)
         space.pickers.picked.connect(self._search_again)
@@ -61,7 +63,7 @@ class Wiring(QObject):
         space.presenter.search_wanted.connect(space.search_for)
         space.presenter.browser_wanted.connect(space.search_in_browser)
         space.pane.inspected.connect(space.inspector.inspect)
-        space.pane.view.left.connect(query.setFocus)
+        space.pane.view.left.connect(self._recalling.go_up_from_results)
         space.pane.view.left.connect(space.pane.view.clearSelection)
         space.pane.view.typed.connect(query.continue_with)
         space.on_result.explained.connect(space.inspector.explain)

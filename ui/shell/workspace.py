@@ -14,6 +14,7 @@ from ui.history.forgetting import Forgetting
 from ui.inspector.page import Inspector
 from ui.kit.tool import Tool
 from ui.kit.widgets import tip
+from ui.library.backup import BackupActions
 from ui.phones.bar import DeviceBar
 from ui.phones.desk import Desk
 from ui.results.actions import ResultActions
@@ -46,6 +47,7 @@ if TYPE_CHECKING:  # a page's code is loaded when it is first shown
 
 class Workspace(QObject):
     back_wanted = Signal()
+    kept_page_wanted = Signal(object, str)  # a Recalled, and the words that found it
 
     def __init__(self, window: Window, engine: Engine) -> None:
         super().__init__(window)
@@ -60,9 +62,10 @@ class Workspace(QObject):
         self.completion = Completion(context, window.bar.query, self.pickers)
         self.connecting = Connecting(context, window.bar.query, self.pickers)
         self.forgetting = Forgetting(context, window)
+        self.backup = BackupActions(context, window)
         self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)
-        self.answers = AnswerPanel(context, self.tabs, lambda: bool(self.pane.view.held))
+        self.answers = AnswerPanel(context, self.tabs, lambda: self.pane.is_held)
         self._quotes = Tool("quote", "Quotes", self.find_quotes, scale=0.95)
         self._quotes.setToolTip(tip("Read the first five pages, and quote what answers the query"))
         self.search_page = SearchPage(
@@ -94,10 +97,9 @@ class Workspace(QObject):
     def history(self) -> "HistoryPage":
         from ui.history.page import HistoryPage
 
-        page = HistoryPage(self.context)
+        page = HistoryPage(self.context, self.forgetting)
         page.reopened.connect(lambda search, made_at: self.tab.reopen(search, made_at))
-        page.forgotten.connect(self.forgetting.forget)
-        page.clear_wanted.connect(self.forgetting.clear.trigger)
+        page.page_wanted.connect(self.kept_page_wanted)
         page.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
         return page
 

@@ -1,0 +1,51 @@
+"""How a page of the library is drawn in a list: in History, in Saved and above the results."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+
+from engine.base.text import clean
+from ui.common.wording import tile_name
+from ui.kit import theme
+from ui.kit.drawing import letter_tile, natural_width, write
+from ui.kit.theme import px
+
+
+class PageLines(NamedTuple):
+    url: str
+    title: str
+    aside: str  # at the right of the title
+    below: tuple[str, ...] = ()
+
+
+def day_words(time: float, before_date: str = "") -> str:
+    """Words a time as today, yesterday, 3 May or 3 May 2024. A date gets `before_date`."""
+    try:
+        day, today = datetime.fromtimestamp(time).date(), datetime.now().date()
+    except (OSError, OverflowError, ValueError):  # an imported bookmark may have any time
+        return ""
+    year = "" if day.year == today.year else f" {day.year}"
+    named = {0: "today", 1: "yesterday"}.get((today - day).days)
+    return named or f"{before_date}{day.day} {day:%b}{year}"
+
+
+def row_height(lines_below: int) -> int:
+    return px(32 + 18 * lines_below)
+
+
+def paint_page(painter: QPainter, rect: QRect, page: PageLines, bold: str) -> None:
+    """Draws a tile and the lines. `bold` is the pattern of the words to stress."""
+    colours, small = theme.colours(), theme.font(theme.SMALL)
+    tile = QRect(rect.left() + px(10), rect.top() + px(6), px(20), px(20))
+    letter_tile(painter, tile, tile_name(page.url))
+    area = rect.adjusted(px(38), px(7), -px(10), 0)
+    width = min(round(natural_width(page.aside, small)) + 2, area.width() // 2)
+    aside = area.adjusted(area.width() - width, px(2), 0, 0)
+    write(painter, aside, page.aside, small, colours.of("muted"))
+    title = area.adjusted(0, 0, -width - px(12), 0)
+    write(painter, title, clean(page.title), theme.font(), colours.of("text"), bold=bold)
+    for number, line in enumerate(page.below):
+        place = area.translated(0, px(20 + 18 * number))
+        write(painter, place, line, small, colours.of("muted"), bold=bold)

@@ -1,0 +1,1 @@
+"""Recall: the pages that were read or saved, offered above the results of a search."""

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from engine.phone.fleet import Fleet
     from engine.pictures.loader import Pictures
     from engine.reader.reader import Reader
+    from engine.store.open_tabs import OpenTabs
     from engine.workbench.replaying import Replayer
     from engine.worker.parent import Worker
 
@@ -140,6 +141,12 @@ class Engine:
             self.config,
             self.history.expire_pages,
         )
+
+    @cached_property
+    def open_tabs(self) -> "OpenTabs":
+        from engine.store.open_tabs import OpenTabs
+
+        return OpenTabs(self.folders.tabs, self.database)
 
     @cached_property
     def notes(self) -> "Notes":

@@ -31,6 +31,11 @@ def with_scheme(text: str) -> str:
     return f"{default_scheme(found['host'].strip('[]').lower(), port)}://{text}"
 
 
+def is_address(text: str) -> bool:
+    """Whether it is one word that begins with http:// or https://, be it a sound link or not."""
+    return bool(re.fullmatch(r"(?i)https?://\S+", text.strip()))
+
+
 def typed_link(text: str) -> str:
     """The link, or "" for words to search for. `node.js` and `setup.py` are words."""
     text = text.strip()
@@ -40,7 +45,7 @@ def typed_link(text: str) -> str:
         return ""
     host = found["host"].lower()
     name, _, ending = host.rpartition(".")
-    is_address = (
+    is_site = (
         host == "localhost"
         or _IP.fullmatch(host)
         or (name and (ending in _SITE_ENDINGS or host.startswith("www.")))
@@ -53,4 +58,4 @@ def typed_link(text: str) -> str:
         )
         or (not name and host[0].isalpha() and len(found["port"] or "") > 4)
     )
-    return with_scheme(text) if is_address else ""
+    return with_scheme(text) if is_site else ""

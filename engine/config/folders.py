@@ -23,5 +23,6 @@ class Folders:
         self.sources = self.config / "sources"
         self.lists = self.config / "lists"
         self.database = self.data / "seekpane.db"
+        self.tabs = self.data / "tabs.json"
         self.model = self.data / "model"
         self.log = self.data / "seekpane.log"

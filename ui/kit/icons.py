@@ -6,13 +6,21 @@ import zipfile
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
-from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
+from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 
 
 def draw_icon(painter: QPainter, rect: QRect, name: str, colour: QColor) -> None:
     """Draws an icon that fills the square `rect`."""
     density = painter.device().devicePixelRatioF()
     painter.drawImage(rect, _rendered(name, colour.name(), round(rect.width() * density)))
+
+
+def icon(name: str, colour: str) -> QIcon:
+    """An icon for a widget that Qt paints."""
+    made = QIcon()
+    for pixels in (16, 24, 32, 48):
+        made.addPixmap(QPixmap.fromImage(_rendered(name, colour, pixels)))
+    return made
 
 
 @functools.lru_cache(maxsize=256)

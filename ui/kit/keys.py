@@ -12,6 +12,9 @@ _ON_A_MAC = {
     "Ctrl+H": "",  # macOS uses it to hide the program
     "Alt+Left": "Ctrl+[",  # Option with an arrow moves by a word
     "Alt+Right": "Ctrl+]",
+    "Ctrl+Tab": "Meta+Tab",  # Cmd+Tab switches programs, and Meta is the Control key
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+    "F11": "Ctrl+Shift+F",  # macOS uses F11 to show the desktop
     "Del": "Backspace",  # most Mac keyboards lack Del
     "Ctrl+Shift+Del": "Ctrl+Shift+Backspace",
 }

@@ -15,6 +15,7 @@ from ui.kit.dialogs import Question
 from ui.kit.keys import named
 from ui.results.site_rules import SiteRuling
 from ui.results.view import ResultsView
+from ui.tabs.places import PageWish
 
 MOST_OPENED = 10  # more than this at once are asked about first
 Act = Callable[[list[Result]], object]
@@ -35,6 +36,7 @@ class ResultActions(QObject):
         self.rules = SiteRuling(context)
         self._all: list[QAction] = []
         self.read = self._add_for_one("Read &here\tSpace", "", self.read_wanted.emit)
+        self.in_tab = self._add("Read in a new &tab", "Shift+Return", self._open_tabs)
         self.open = self._add("&Open in the browser\tEnter", "", self._open)
         self.save = self._add("Sa&ve to read offline", "Ctrl+D", self._save)
         self.copy = self._add("&Copy link", QKeySequence.StandardKey.Copy, self._copy)
@@ -64,6 +66,7 @@ class ResultActions(QObject):
             "Read": self.read,
         }
         view.asked.connect(lambda verb: verbs[verb].trigger())
+        view.tab_wanted.connect(lambda result: self._open_tabs([result]))
         rows = view.rows
         for signal in (
             view.selectionModel().selectionChanged,
@@ -114,6 +117,10 @@ class ResultActions(QObject):
             )
         else:
             open_each()
+
+    def _open_tabs(self, results: list[Result]) -> None:
+        for each in results:
+            self._context.tab_wanted.emit(PageWish(each.url, each.title))
 
     def _save(self, results: list[Result]) -> None:
         async def save_each() -> None:

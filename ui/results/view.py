@@ -23,6 +23,7 @@ _DOWNWARDS = (Qt.Key.Key_Down, Qt.Key.Key_PageDown, Qt.Key.Key_End)
 
 class ResultsView(ListView[Result | More]):
     asked = Signal(str)  # one of the delegate's verbs, for the chosen rows
+    tab_wanted = Signal(object)  # with a result, to be read in a tab behind
     more_wanted = Signal()
     end_reached = Signal()
     left = Signal()  # upwards, for the query box
@@ -172,9 +173,11 @@ class ResultsView(ListView[Result | More]):
         point = event.position().toPoint()
         plain = event.button() is Qt.MouseButton.LeftButton and not event.modifiers()
         self._pressed = self._verb_at(point) if plain else None
-        if event.button() is Qt.MouseButton.MiddleButton and self.indexAt(point).isValid():
-            self._pressed = "Open"
-        if self._pressed:  # a verb is for its own row, whatever else is selected
+        if event.button() is Qt.MouseButton.MiddleButton:
+            # The selection stays, because moving it would close the page that is being read.
+            if isinstance(item := self._item_at(point), Result):
+                self.tab_wanted.emit(item)
+        elif self._pressed:  # a verb is for its own row, whatever else is selected
             self.choose(self.indexAt(point).row())
         else:
             super().mousePressEvent(event)
@@ -183,7 +186,7 @@ class ResultsView(ListView[Result | More]):
         verb, self._pressed = self._pressed, None
         if verb:
             self._act(verb)
-        else:
+        elif event.button() is not Qt.MouseButton.MiddleButton:
             super().mouseReleaseEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -14,6 +14,7 @@ from ui.shell import help
 from ui.shell.menus import Item
 from ui.shell.navigation import Navigation
 from ui.shell.pages import NAMES, PageId
+from ui.shell.tab_actions import TabActions
 from ui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -43,6 +44,8 @@ def _file(space: Workspace) -> list[Item]:
         space.reading.read_file(path)
 
     return [
+        *TabActions(space).items,
+        None,
         *result_menus(space.context, space.tabs, window),
         None,
         command(space, "Rea&d a PDF…", lambda: pick_file(window, "Read a PDF", read)),
@@ -53,7 +56,7 @@ def _file(space: Workspace) -> list[Item]:
         *space.backup.actions,
         None,
         settings,
-        command(space, "Close &window", window.close, "Ctrl+W", Key.Close),
+        command(space, "Close &window", window.close, "Ctrl+Shift+W"),
         leave,
     ]
 
@@ -134,6 +137,7 @@ def _result(space: Workspace, navigation: Navigation) -> list[Item]:
         by_number.addAction(command(space, f"Result &{number}", open_it, f"Alt+{number}"))
     return [
         result.read,
+        result.in_tab,
         result.save,
         command(space, "Answer with quotes from the &pages", navigation.ask, "Ctrl+E"),
         result.open,
@@ -197,6 +201,7 @@ def _view(space: Workspace, navigation: Navigation) -> list[Item]:
             for page_id, page in NAMES.items()
         ),
         command(space, "Inspector &beside the results", navigation.toggle_inspector, "F12"),
+        command(space, "Reader in the &whole window", navigation.toggle_whole_window, "F11"),
         rail,
         None,
         command(space, "&Zoom in", lambda: window.zoom_by(1), "Ctrl++", "Ctrl+=", Key.ZoomIn),

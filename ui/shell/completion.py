@@ -1,6 +1,6 @@
 """What is offered below the query box: a sum, a link, bangs, past searches and suggestions.
 
-An offer counts only once the user has moved to it, so Enter searches exactly what the box shows.
+An offer counts only once the user has moved to it, so Enter takes exactly what the box shows.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
 from engine.base.text import clean
-from engine.base.typed_links import typed_link
+from engine.base.typed_links import is_address, typed_link
 from engine.calculator.calculation import Calculation
 from engine.calculator.queries import calculated
 from engine.search.bangs import bangs_starting
@@ -29,10 +29,11 @@ MOST = 8
 
 def _link_offers(link: str, typed: str) -> list[Offer]:
     to_phone = f"{named('Ctrl+Enter')} sends it to a phone"
+    is_read = is_address(typed)
     return [
         Offer("globe", f"Open {link}", to_phone, named("Alt+Enter")),
-        Offer("book-open", "Read it here"),
-        Offer("search", "Search for it", keys="Enter", value=typed),
+        Offer("book-open", "Read it here", keys="Enter" if is_read else ""),
+        Offer("search", "Search for it", keys="" if is_read else "Enter", value=typed),
     ]
 
 
@@ -46,6 +47,7 @@ def _result_offer(found: Calculation) -> Offer:
 
 class Completion(QFrame):
     read_wanted = Signal(str)
+    search_wanted = Signal()  # for the text in the box, even if it is an address
 
     def __init__(self, context: Context, box: QueryBox, pickers: Pickers) -> None:
         super().__init__(box.window())
@@ -111,7 +113,9 @@ class Completion(QFrame):
             use(typed_link(self._typed))
             return
         self._box.setText(offer.value)
-        if offer.icon != "zap" or len(offer.value.split()) > 1:  # a bang alone waits for words
+        if offer.icon == "search" and is_address(offer.value):
+            self.search_wanted.emit()
+        elif offer.icon != "zap" or len(offer.value.split()) > 1:  # a bang alone waits for words
             self._box.searched.emit()
 
     def _look(self, text: str) -> None:
@@ -141,7 +145,8 @@ class Completion(QFrame):
             offers.append(_result_offer(found))
         past = await engine.history.complete(text)
         self._show(offers := offers + [Offer("history", each, value=each) for each in past])
-        if not (self._context.tab.private or link or found):  # an address or a sum may be private
+        # An address or a sum may be private.
+        if not (self._context.tab.private or link or found or is_address(text)):
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
                 offers += [Offer("search", each, value=each) for each in titles if each not in past]

@@ -14,6 +14,7 @@ class Footer(QFrame):
     def __init__(self, devices: QWidget) -> None:
         super().__init__()
         self.setObjectName("footer")
+        self._only_news = False
         self._choice: Choice | None = None
         self.label = Label(scale=theme.SMALL)
         self.label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -35,6 +36,8 @@ class Footer(QFrame):
         words = self.label.fontMetrics().horizontalAdvance(self.label.text())
         self.news.setMaximumWidth(words + self.action.sizeHint().width() + px(48))
         self.news.show()
+        if self._only_news:
+            self.show()
         self._timer.start(20_000 if choice else 3000 + 50 * len(text[:300]))
         if tone in ("bad", "warn"):
             self._timer.stop()
@@ -42,6 +45,13 @@ class Footer(QFrame):
 
     def clear(self) -> None:
         self.news.hide()
+        if self._only_news:
+            self.hide()
+
+    def show_only_news(self, on: bool) -> None:
+        """While on, the footer takes room only when it has news."""
+        self._only_news = on
+        self.setHidden(on and self.news.isHidden())
 
     def _act(self) -> None:
         self.clear()

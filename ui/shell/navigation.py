@@ -1,4 +1,4 @@
-"""Back, Esc, Find, Ctrl+E and F12: the keys whose effect depends on what is on the screen."""
+"""Back, Esc, Find, Ctrl+E, F11 and F12: the keys whose effect depends on what is on the screen."""
 
 from PySide6.QtCore import QObject
 
@@ -31,7 +31,8 @@ class Navigation(QObject):
             return
         elif reader:
             question = reader.findChild(PageQuestion)
-            if not (reader.text.dismiss() or (question and question.dismiss())):
+            is_done = reader.text.dismiss() or (question and question.dismiss())
+            if not (is_done or space.whole_window.leave()):
                 reader.closed.emit()
         elif space.tab.busy or space.tab.quoting.busy:
             space.tab.cancel()
@@ -73,6 +74,15 @@ class Navigation(QObject):
         else:
             self._pages.turn_to(PageId.SEARCH)
             self._search_page.host(self._space.inspector)
+
+    def toggle_whole_window(self) -> None:
+        if self._space.whole_window.leave():
+            return
+        if reader := self._reader():
+            reader.take_keyboard()
+            self._space.whole_window.give_to(reader)
+        else:
+            self._space.context.tell("No page is open. Space reads the selected result.", "muted")
 
     def show_inspector(self) -> None:
         if not self._space.inspector.isVisible():

@@ -12,6 +12,7 @@ from engine.model.regions import REGIONS
 from engine.search.bangs import PLAN_NAMES
 from engine.search.candidates import is_on
 from engine.sources.backend import Backend
+from engine.store.open_tabs import Choices
 from ui.context import Context, Latest
 from ui.kit.commands import OneOf, command, separator
 from ui.kit.picker import Picker
@@ -63,6 +64,20 @@ class Pickers(QObject):
     def plan(self) -> str:
         # Until the user's own sources have been read, the remembered one may not be listed.
         return self.backend.value if self._config.now else self._wanted or "auto"
+
+    @property
+    def choices(self) -> Choices:
+        filters = (self.type, self.time, self.region, self.safe)
+        return Choices(self._wanted or "auto", *(each.value for each in filters))
+
+    def show_choices(self, choices: Choices) -> None:
+        if choices != self.choices:
+            self._wanted, *filters = choices
+            menus = (self.type, self.time, self.region, self.safe)
+            for menu, value in zip(menus, filters, strict=True):
+                menu.choose(value)
+            self._show()
+            self.backend.choose(self._wanted)
 
     def query(self, text: str) -> Query:
         time, region, safe = self.time.value, self.region.value, self.safe.value

@@ -5,15 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.base.links import site_of
 from engine.base.text import clean
 from engine.model.findings import Source
 from engine.model.result import Result
 from ui.context import Context, Latest
+from ui.kit.notice import Notice
 from ui.reader.pane import ReaderPane
 from ui.results.view import ResultsView
 from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import SearchPage
-from ui.tabs.places import PageWish
+from ui.tabs.places import OpenPage, PageWish
 from ui.tabs.tabs import Tabs
 
 PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
@@ -22,6 +24,7 @@ PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
 class ReadingBeside(QObject):
     sent = Signal(str)
     inspected = Signal(object)
+    moved = Signal()  # to another page, or in it
     quote_left = Signal(object)  # with the Source at which the reader had been opened
 
     def __init__(self, context: Context, tabs: Tabs, page: SearchPage, view: ResultsView) -> None:
@@ -30,10 +33,13 @@ class ReadingBeside(QObject):
         self._is_built = False
         self._shown = ""  # the result that the reader was opened for
         self._source: Source | None = None  # or the quote
+        self._resumed: OpenPage | None = None
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
         view.selectionModel().selectionChanged.connect(self._moved)
+        self._retitling = QTimer(self, singleShot=True, interval=0)
+        self._retitling.timeout.connect(self._retitle)
         tabs.leaving.connect(self._keep_page)
         tabs.switched.connect(self._resume_page)
 
@@ -45,7 +51,14 @@ class ReadingBeside(QObject):
         pane.left.connect(self._back_to_list)
         pane.sent.connect(self.sent)
         pane.inspected.connect(self.inspected)
+        pane.turned.connect(self._retitling.start)
+        pane.article.moved.connect(self.moved)
         return pane
+
+    @cached_property
+    def _unfetched(self) -> Notice:
+        """Stands in for a page of the last run of which no copy was kept."""
+        return Notice()
 
     @property
     def is_open(self) -> bool:
@@ -71,6 +84,9 @@ class ReadingBeside(QObject):
     def read_file(self, path: Path) -> None:
         self._open(PageWish(str(path), clean(path.name), is_file=True))
 
+    def fetch_again(self) -> None:
+        self._open(self.pane.wanted._replace(is_restored=False))
+
     def _open(self, wish: PageWish) -> None:
         self._source = None
         self.pane.read(wish)
@@ -84,16 +100,40 @@ class ReadingBeside(QObject):
             self._page.host(None)
             if focus and (focus is self.pane or self.pane.isAncestorOf(focus)):
                 self.quote_left.emit(source) if source else self._view.setFocus()
+        elif isinstance(self._page.guest, Notice):
+            self._page.host(None)
         if self._is_built:
             self.pane.drop()
 
     def _keep_page(self) -> None:
-        self._tabs.current.page = self.pane.open_page if self.is_open else None
+        page, resumed = self.pane.open_page if self.is_open else None, self._resumed
+        if isinstance(self._page.guest, Notice):
+            page = resumed
+        elif page and resumed and page.wanted == resumed.wanted and self.pane.article.loading:
+            # A long page is still being laid out, and may not have reached its place yet.
+            page = page._replace(place=max(page.place, resumed.place))
+        self._tabs.current.page = page
+
+    def _retitle(self) -> None:
+        self._keep_page()
+        self._tabs.listed.emit()
+
+    def _offer_to_fetch(self, wish: PageWish) -> None:
+        self.close()
+        why = f"No copy of this page was kept. Nothing has been asked of {site_of(wish.url)}."
+        fetch = ("Fetch it", lambda: self._open(wish._replace(is_restored=False)))
+        self._unfetched.present("file-text", wish.title or site_of(wish.url), why, [fetch])
+        self._page.host(self._unfetched)
 
     def _resume_page(self) -> None:
         self._pause.stop()
         self._shown = next((each.identity for each in self._view.selected), "")
-        if page := self._tabs.current.page:
+        self._previewing.cancel()
+        self._source = None
+        page = self._resumed = self._tabs.current.page
+        if page and page.wanted.is_restored and not page.page:
+            self._offer_to_fetch(page.wanted)
+        elif page:
             self._page.host(self.pane)
             self.pane.resume(page)
         else:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from ui.answers.panel import AnswerPanel
+from ui.kit.notice import Notice
 from ui.kit.theme import px
 from ui.kit.widgets import UNLIMITED, box, column, row
+from ui.reader.pane import ReaderPane
 from ui.results.pane import ResultsPane
 from ui.shell.pickers import Pickers
 from ui.shell.window import Window
+from ui.tabs.tabs import Tabs
 
 WIDE = 1100  # the window's width from which there is room for both
 WIDEST_LIST = 700
@@ -23,6 +26,7 @@ class SearchPage(QFrame):
     def __init__(
         self,
         window: Window,
+        tabs: Tabs,
         pickers: Pickers,
         quote_button: QWidget,
         verdicts: QWidget,
@@ -34,6 +38,7 @@ class SearchPage(QFrame):
         super().__init__()
         self._window, self._pane, self._details = window, pane, details
         self.guest: QWidget | None = None  # what is shown beside the list, in place of the quotes
+        self._tabs = tabs
         self._answers, self._tools = answers, tools
         self._beside = column(spacing=0)
         self._beside.addStretch()
@@ -83,7 +88,9 @@ class SearchPage(QFrame):
             beside.show()
         has_side = bool(self.guest) or (self.is_wide and pane.has_rows)
         self._side.setVisible(has_side)
-        pane.setVisible(self.is_wide or not self.guest)
+        # In a tab with no search, a page has the whole width.
+        is_alone = isinstance(self.guest, ReaderPane | Notice) and not self._tabs.current.search
+        pane.setVisible(not self.guest or (self.is_wide and not is_alone))
         is_list = (
             pane.has_rows and not pane.view.is_grid and self._window.width() > px(WIDEST_LIST + 160)
         )

@@ -50,7 +50,8 @@ class Window(QMainWindow):
         self.rail.setObjectName("rail")
         self.rail.setMinimumWidth(theme.px(38) + 13)
         self.tab_regions: list[QWidget] = [self.bar]
-        whole = column(self.bar, spacing=0)
+        self.above_bar = column(spacing=0)  # for the strip of tabs
+        whole = column(self.above_bar, self.bar, spacing=0)
         if label:
             ribbon = Line(label, "warn")
             ribbon.setObjectName("ribbon")

@@ -8,6 +8,7 @@ from engine.base.links import site_of
 from engine.base.messages import Message, in_window
 from engine.base.text import clean, shorten
 from engine.base.threads import in_thread
+from engine.base.typed_links import is_address
 from engine.formats.page_file import holds_pdf
 from engine.model.result import Result
 from engine.search.message import first_line
@@ -71,6 +72,7 @@ class Wiring(QObject):
         space.reading.sent.connect(sending.send_link)
         space.reading.inspected.connect(space.inspector.inspect)
         space.completion.read_wanted.connect(self._read_typed)
+        space.completion.search_wanted.connect(space.ask_services)
         space.on_result.sent.connect(sending.send_links)
         space.on_result.qr_wanted.connect(sending.show_qr)
         space.on_result.site_wanted.connect(self._search_site)
@@ -98,19 +100,28 @@ class Wiring(QObject):
         tabs.switched.connect(self._show_tab)
         for signal in (tabs.changed, tabs.reranked):
             signal.connect(self._search_changed)
+        space = self._space
+        space.context.tab_wanted.connect(tabs.open_behind)
+        tabs.switched.connect(space.whole_window.leave)
+        space.pane.has_rows_changed.connect(space.whole_window.hide_the_rest)
+        for moved in (
+            space.reading.moved,
+            space.pickers.picked,
+            space.pane.view.selectionModel().selectionChanged,
+            space.pane.view.verticalScrollBar().valueChanged,
+        ):
+            moved.connect(space.session.note_change)
 
     def _keep_typed(self) -> None:
         self._space.tab.typed = self._space.frame.bar.query.text()
+        self._space.tab.choices = self._space.pickers.choices
 
     def _show_tab(self, before: Tab) -> None:
         space, tab, bar = self._space, self._space.tab, self._space.frame.bar
         bar.private.setChecked(tab.private)
         if before.private or bar.query.text() != tab.typed:
             bar.query.setText(tab.typed)  # this also empties the box's undo list
-        if tab.search and tab.search != before.search:
-            space.pickers.show_type(tab.search.query.type)
-            if not tab.made_at:
-                space.pickers.show_filters(tab.search.query)
+        space.pickers.show_choices(tab.choices)
         if tab.search and tab.typed != tab.search.typed:
             space.pane.view.put_selection_aside()
         space.completion.stop()
@@ -159,8 +170,9 @@ class Wiring(QObject):
         space.tabs.forget(search)
 
     def _search_again(self) -> None:
-        if self._space.tab.search and self._space.frame.bar.query.text().strip():
-            self._space.search()
+        search, text = self._space.tab.search, self._space.frame.bar.query.text().strip()
+        if search and text and (text == search.typed or not is_address(text)):
+            self._space.ask_services()
 
     def _search_began(self) -> None:
         space = self._space

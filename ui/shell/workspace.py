@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
+from engine.base.typed_links import is_address
 from engine.core import Engine
 from ui.answers.panel import AnswerPanel
 from ui.context import Context
@@ -34,7 +35,9 @@ from ui.shell.pickers import Pickers
 from ui.shell.reading import ReadingBeside
 from ui.shell.search_page import SearchPage
 from ui.shell.send_button import SendButton
+from ui.shell.whole_window import WholeWindow
 from ui.shell.window import Window
+from ui.tabs.session import Session
 from ui.tabs.tab import Tab
 from ui.tabs.tabs import Tabs
 
@@ -70,6 +73,7 @@ class Workspace(QObject):
         self._quotes.setToolTip(tip("Read the first five pages, and quote what answers the query"))
         self.search_page = SearchPage(
             window,
+            self.tabs,
             self.pickers,
             self._quotes,
             self.verdicts,
@@ -80,6 +84,8 @@ class Workspace(QObject):
         )
         self.reading = ReadingBeside(context, self.tabs, self.search_page, self.pane.view)
         self._lay_out()
+        self.whole_window = WholeWindow(window, self.footer)
+        self.session = Session(context, self.tabs)
 
     @property
     def tab(self) -> Tab:
@@ -130,7 +136,15 @@ class Workspace(QObject):
         return page
 
     def search(self, *, fresh: bool = False) -> None:
-        """Search for what is in the query box."""
+        """Searches for what is in the query box, or reads it if it is an address."""
+        if is_address(text := self.frame.bar.query.text()):
+            self.tab.cancel()
+            self.pages.turn_to(PageId.SEARCH)
+            self.reading.read_typed(text.strip())
+        else:
+            self.ask_services(fresh=fresh)
+
+    def ask_services(self, *, fresh: bool = False) -> None:
         try:
             query = self.pickers.query(self.frame.bar.query.text())
         except UsageError as error:
@@ -163,6 +177,8 @@ class Workspace(QObject):
     def refresh(self) -> None:
         if self.tab.search:
             self.tab.repeat(fresh=True)
+        elif self.reading.is_open:
+            self.reading.fetch_again()
         else:
             self.search(fresh=True)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.model.outcome import Outcome
 from engine.model.page import Page
 from engine.model.quote import Quote
 
@@ -29,6 +30,7 @@ class PageWish(NamedTuple):
     typed: bool = False  # the user typed it, so it may be a private address
     anyway: bool = False
     is_file: bool = False  # the user chose a file, and `url` is its path
+    is_restored: bool = False  # from the last run, so nothing is fetched for it unasked
 
 
 class OpenPage(NamedTuple):
@@ -39,3 +41,11 @@ class OpenPage(NamedTuple):
     query: str
     trail: tuple[tuple[PageWish, Page, TextPlace], ...]  # the pages before it
     drawn_at: float = 0  # the position in a PDF's drawn pages, if they were shown
+
+
+def rank_in(outcome: Outcome, url: str) -> tuple[str, int, int] | None:
+    """A link with the id of the stored search that found it, and its rank before site rules."""
+    urls = [each.url for each in outcome.ranked or outcome.results]
+    return (
+        (url, outcome.history_id, urls.index(url)) if outcome.history_id and url in urls else None
+    )

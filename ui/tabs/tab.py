@@ -12,17 +12,20 @@ from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from engine.answers.terms import reads_as_question
 from engine.asking.backends import SearchOptions
 from engine.base.errors import SettingsError
+from engine.base.links import site_of
 from engine.config.settings import PHONE
 from engine.config.snapshot import Config
 from engine.model.findings import Findings
 from engine.model.outcome import Attempt, Outcome
+from engine.model.page import USUAL, Page
 from engine.model.query import Query, Search
 from engine.model.reading import Verdict
 from engine.search.outcome import cancelled
 from engine.search.searcher import Snapshots
 from engine.search.site_rules import with_site_rules
+from engine.store.open_tabs import Choices, StoredTab
 from ui.context import Context, Latest
-from ui.tabs.places import OpenPage, ViewPlace
+from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
 from ui.tabs.quoting import Quoting
 
 # How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
@@ -83,12 +86,22 @@ class _Running(Latest):
 
 
 class Tab(TabSignals):
+    retitled = Signal()
+
     def __init__(self, context: Context, *, private: bool) -> None:
         super().__init__(context)
         self.private: Final = private
         self.made = time.time()
         self.typed = ""  # the text of the query box
+        self.choices = Choices()
+        self.opener: Tab | None = None
+        self.covered: Tab | None = None  # the tab that this private copy stands in for
+        self.stored: StoredTab | None = (
+            None  # while it sleeps: from the last run, and not yet shown
+        )
         self.page: OpenPage | None = None
+        self.page_title = ""  # while it sleeps
+        self.found_at: tuple[str, int, int] | None = None  # see `rank_in`
         self.search: Search | None = None
         self.outcome: Outcome | None = None
         self.state = State.IDLE
@@ -104,6 +117,7 @@ class Tab(TabSignals):
         self._context = context
         self._engine = context.engine
         self._resolving, self._reviewing = Latest(context), Latest(context)
+        self._reading_behind = Latest(context, lambda _: None)  # the reader will try, and report
         self._last_start: tuple[Query, str, SearchOptions] | None = None
         self._running = _Running(context)
         self._running.tab = self
@@ -116,6 +130,26 @@ class Tab(TabSignals):
     @property
     def busy(self) -> bool:
         return self._resolving.busy or self._running.busy
+
+    @property
+    def has_search(self) -> bool:
+        return bool(self.search or (self.stored and self.typed))
+
+    @property
+    def is_empty(self) -> bool:
+        held = (self.search, self.page, self.stored, self.typed, self.behind, self.ahead)
+        return not any(held)
+
+    @property
+    def title(self) -> str:
+        if self.stored:
+            return self.typed or self.page_title
+        if self.search:
+            return self.search.query.text
+        if self.page:
+            wanted, page = self.page.wanted, self.page.page
+            return (page and page.title) or wanted.title or site_of(wanted.url) or wanted.url
+        return "New tab"
 
     @property
     def searched_privately(self) -> bool:
@@ -172,6 +206,7 @@ class Tab(TabSignals):
             self._running.run(self._follow(self._running, pages))
 
     def cancel(self) -> None:
+        self._reading_behind.cancel()
         self._resolving.cancel()
         self.quoting.stop()
         if not self._running.busy:
@@ -202,8 +237,60 @@ class Tab(TabSignals):
         if search is None or (self.outcome and self.outcome.history_id == search):
             self.clear()
 
+    def sleep(self, stored: StoredTab, query: str, page_title: str) -> None:
+        """Stands for a tab of the last run, until `wake` brings what it held."""
+        self.stored, self.choices, self.state = stored, stored.choices, State.RUNNING
+        self.typed, self.page_title = query, page_title
+        self.retitled.emit()
+
+    def wake(
+        self, behind: list[Stop], here: Stop | None, ahead: list[Stop], page: OpenPage | None
+    ) -> None:
+        stored, self.stored, self.state = self.stored, None, State.IDLE
+        self.behind.extend(behind)
+        self.ahead.extend(ahead)
+        if here:
+            self.search, self.outcome, self.state = here.outcome.search, here.outcome, here.state
+            self.made_at, self.place = here.made_at, here.place
+            if self.typed == self.search.query.text:
+                self.typed = self.search.typed
+        elif stored and stored.search:  # it has been deleted
+            self.typed = ""
+        self.page = self.page or page
+        if page and stored and stored.page and stored.page.search:
+            self.found_at = page.wanted.url, stored.page.search, stored.page.rank
+        self.retitled.emit()
+
+    def read_behind(self, wish: PageWish, found_in: Outcome | None) -> None:
+        """Fetches a page while another tab is shown."""
+
+        async def read() -> None:
+            began = time.time()
+            page = await self._engine.reader.read(
+                wish.url, typed=wish.typed, private=lambda: self.private
+            )
+            self.page = OpenPage(wish, page, TextPlace(), "", "", ())
+            self.retitled.emit()
+            if page.is_readable and not self.private:
+                self._context.run(keep(page, began), failed=lambda _: None)
+
+        async def keep(page: Page, began: float) -> None:
+            self._context.visited.emit(wish.url)
+            await self._engine.history.note_visit(wish.url)
+            await self._engine.library.remember(page, USUAL, private=lambda: False, began=began)
+            self._context.history_changed.emit()
+
+        self.page = OpenPage(wish, None, TextPlace(), "", "", ())
+        self.found_at = rank_in(found_in, wish.url) if found_in else None
+        self.retitled.emit()
+        self._reading_behind.run(read())
+
+    def stop_reading_behind(self) -> None:
+        self._reading_behind.cancel()
+
     def clear(self) -> None:
         self.typed = ""
+        self._reading_behind.cancel()
         self._close(State.IDLE)
         self.emptied.emit()
 
@@ -213,9 +300,10 @@ class Tab(TabSignals):
         self.clear()
 
     def close(self) -> None:
-        for work in (self._resolving, self._reviewing, self._running):
+        for work in (self._resolving, self._reviewing, self._running, self._reading_behind):
             work.cancel()
         self.quoting.stop()
+        self._context.settings_changed.disconnect(self.review_settings)
         self.deleteLater()
 
     def carry_on_from(self, other: "Tab") -> None:
@@ -223,6 +311,7 @@ class Tab(TabSignals):
         self._replace(other.search, other._options, other.state)
         self.outcome, self.problem, self.made_at = other.outcome, other.problem, other.made_at
         self.typed, self.place, self.page = other.typed, other.place, other.page
+        self.covered, self.choices, self.stored = other, other.choices, other.stored
         self.behind, self.ahead = other.behind.copy(), other.ahead.copy()
         self._before_paging, self._quotes_unasked = other._before_paging, other._quotes_unasked
         self.quoting.show(other.quoting.findings)
@@ -240,7 +329,11 @@ class Tab(TabSignals):
             self._resolving.run(self._resolve(*other._last_start))
 
     def review_settings(self) -> None:
-        self._reviewing.run(self._review_settings(), lambda why: self._close(State.DAMAGED, why))
+        def report_damage(why: str) -> None:
+            if self._context.tab is self:  # a tab behind keeps what it holds
+                self._close(State.DAMAGED, why)
+
+        self._reviewing.run(self._review_settings(), report_damage)
 
     async def _resolve(self, query: Query, plan: str, options: SearchOptions) -> None:
         try:
@@ -342,7 +435,7 @@ class Tab(TabSignals):
 
     def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
         self.search, self._options, self.state = search, options, state
-        self.outcome = self._before_paging = self.page = None
+        self.outcome = self._before_paging = self.page = self.stored = None
         self.place = ViewPlace()
         self.problem = self.made_at = ""
         self.quoting.show(None)

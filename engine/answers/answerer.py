@@ -17,7 +17,7 @@ from engine.model.result import PageState, Result
 from engine.net.exchange import Exchange
 from engine.reader.reader import Reader
 from engine.reader.ruling import Ruling
-from engine.worker.parent import Worker
+from engine.worker.parent import Worker, WorkerFailed
 
 PAGES_READ = 5  # of a search's results
 PAGE_SECONDS = 7.5
@@ -85,7 +85,9 @@ class Answerer:
             page = await self._read(Link(result.url), query, private)
             best = (await self._choose(query, [page])).excerpts[:1]
             passage, quote = (best[0].text, best[0].sources[0].quote) if best else (None, None)
-            return replace(result, passage=passage, quote=quote, page=PageState(page.verdict, page.message))
+            return replace(
+                result, passage=passage, quote=quote, page=PageState(page.verdict, page.message)
+            )
 
         first = await asyncio.gather(*map(with_passage, results[:PAGES_READ]))
         return (*first, *results[PAGES_READ:])
@@ -115,7 +117,13 @@ class Answerer:
         texts = [replace(each, exchanges=(), pictures={}) for each in pages if each.is_article]
         if not texts:
             return Choice(())
-        return await self._worker.run(choose, question, texts, MOST_QUOTES, self._model)
+        try:
+            return await self._worker.run(choose, question, texts, MOST_QUOTES, self._model)
+        except WorkerFailed as failure:
+            if not self._model.exists():
+                raise
+            by_words = await self._worker.run(choose, question, texts, MOST_QUOTES)
+            return by_words._replace(warning=f"The model failed, so words were used. {failure}")
 
 
 def first_links(results: Sequence[Result]) -> list[Link]:

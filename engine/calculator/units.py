@@ -7,6 +7,7 @@ import threading
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from engine.base.optional_imports import without
 from engine.calculator import numerals
 from engine.calculator.calculation import Calculation
 from engine.calculator.unit_names import Unit, units_named
@@ -93,7 +94,9 @@ def _with_unit(number: str, unit: Unit) -> str:
 
 @functools.cache
 def _registry() -> Any:
-    import pint
+    # WORKAROUND: pint imports NumPy if it can. That is slow and large, and crashes under Wine.
+    with without("numpy"):
+        import pint
 
     registry: Any = pint.UnitRegistry(non_int_type=Fraction)
     registry.define("international_acre = 43560 * foot ** 2")  # pint's is the old US survey acre

@@ -19,7 +19,8 @@ async def test_the_tools_and_their_descriptions():
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
     assert {name: list(tool.input_schema["properties"]) for name, tool in tools.items()} == {
         "search": ["query", "max_results", "backend", "time", "detail", "type", "passages"],
-        "read_page": ["url", "part"],
+        "read_page": ["url", "part", "everything"],
+        "ask": ["question", "urls"],
         "phone_search": ["device", "query", "engine"],
         "list_phones": [],
     }

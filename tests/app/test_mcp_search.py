@@ -4,7 +4,7 @@ from tests.app.test_mcp import connect
 
 
 async def test_an_unknown_argument_is_an_error_in_every_tool_and_nothing_is_sent(services):
-    known = {"query": "a", "url": f"{services.url}/page", "device": "SIM1"}
+    known = {"query": "a", "question": "a", "url": f"{services.url}/page", "device": "SIM1"}
     async with connect() as client:
         for tool in (await client.list_tools()).tools:
             needed = {name: known[name] for name in tool.input_schema.get("required", [])}

@@ -1,11 +1,15 @@
+import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.answers.answerer import Answerer
 from engine.answers.choosing import choose
 from engine.answers.model.bert import Bert
 from engine.answers.model.files import TOKENIZER
@@ -13,6 +17,7 @@ from engine.answers.model.scoring import Scorer, scorer_for
 from engine.answers.model.wordpiece import WordPiece
 from engine.base.messages import in_window
 from engine.reader.judge import judge
+from engine.worker.parent import Worker
 from tests.support.model import BERLIN, CARD_SCORES, MUSEUMS, POPULATION, damage
 from tests.support.pages import PROSE, exchange_of, html
 
@@ -113,3 +118,16 @@ def test_without_the_model_nothing_imports_numpy(tmp_path):
     )
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert said.splitlines() == ["('words', '')", "False"]
+
+
+async def test_a_model_that_ends_the_worker_leaves_the_words_to_answer(model):
+    async def run(job, *arguments):
+        if model in arguments:
+            return await worker.run(os._exit, 1)
+        return await worker.run(job, *arguments)
+
+    worker = Worker()
+    with closing(worker):
+        answerer = Answerer(None, SimpleNamespace(run=run), model)
+        findings = await answerer.answer(BERLIN, [page(POPULATION)])
+    assert findings.method == "words" and "The model failed" in findings.warning

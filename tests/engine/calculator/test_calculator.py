@@ -151,10 +151,9 @@ def test_random_text_never_raises():
 def test_every_unit_converts_to_another_of_its_kind_and_back():
     units = {unit for each in unit_names._UNITS.values() for unit in each}
     names = {
-        u: next(
-            n
-            for n, each in unit_names._UNITS.items()
-            if each == [u] or (n == u.plural.lower() and u in each)
+        u: max(
+            (n for n, each in sorted(unit_names._UNITS.items()) if u in each and "365" not in n),
+            key=len,
         )
         for u in units
     }
@@ -177,6 +176,12 @@ def test_an_ordinary_search_imports_none_of_the_libraries():
         print(*{"pint", "zoneinfo", "tzdata"} & set(sys.modules))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout == "\n"
+
+
+def test_units_are_converted_without_numpy():
+    code = """import sys; from engine.calculator.queries import calculate
+print(calculate('1 mile in m').result, 'numpy' in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", code]).split()[-1] == b"False"
 
 
 def test_times_need_no_zones_from_the_system(monkeypatch):

@@ -19,6 +19,7 @@ STORE_MS = 500  # while a note is typed, it is stored this often
 
 
 class NoteEditor(QFrame):
+    toggled = Signal()  # it has opened or closed
     done = Signal()  # the keyboard can go back
 
     def __init__(self, context: Context) -> None:
@@ -26,7 +27,9 @@ class NoteEditor(QFrame):
         self.setObjectName("notes")
         self._context, self._notes = context, context.engine.notes
         self.note: Note | None = None
-        self._unstored: dict[int, str] = {}  # by id: what was typed, until it is in the library
+        self._is_changed = False
+        # By id and time: the note that a list may still show, and what has been typed since.
+        self._edited: dict[tuple[int, float], tuple[str, str]] = {}
         self._deleted: list[DeletedNote] = []
         self._writing = asyncio.Lock()  # keeps edits in their order
         self._quote, self.box = Line(scale=theme.SMALL), QPlainTextEdit()
@@ -51,28 +54,31 @@ class NoteEditor(QFrame):
     def edit(self, note: Note) -> None:
         self.put_away()
         self._quote.setText(f"“{clean(note.quote[:300])}”")
-        self.box.setPlainText(self._unstored.get(note.id, note.note))
+        old, typed = self._edited.get((note.id, note.time), (None, ""))
+        self.box.setPlainText(typed if note.note == old else note.note)
         self.box.moveCursor(QTextCursor.MoveOperation.End)
         self.box.setFixedHeight(self.box.fontMetrics().lineSpacing() * 5 + 16)
         self.note = note
         self.show()
         self.box.setFocus()
+        self.toggled.emit()
 
     def finish(self) -> None:
-        self.done.emit()
         self.put_away()
+        self.done.emit()
 
     def put_away(self) -> None:
-        self._store()
-        self.note = None
+        self._store(is_last=True)
+        self.note, self._is_changed = None, False
         self.box.clear()
+        self.box.clearFocus()  # Qt would hand the keyboard to whatever comes next
         self.hide()
+        self.toggled.emit()
 
     def delete(self, note: Note) -> None:
         async def delete() -> None:
             async with self._writing:  # so that Undo brings back what was typed just now
                 gone = await self._notes.delete(note.id)
-            self._unstored.pop(note.id, None)
             self._deleted.append(gone)
             self._context.saved_changed.emit()
             said = gone.traces or "The highlight is deleted. Its page stays saved."
@@ -120,19 +126,20 @@ class NoteEditor(QFrame):
             self.delete(self.note)
 
     def _typed(self) -> None:
-        if self.note:
-            self._unstored[self.note.id] = self.box.toPlainText()
-            if not self._storing.isActive():
-                self._storing.start()
+        if self.note and not self._storing.isActive():
+            self._storing.start()
 
-    def _store(self) -> None:
+    def _store(self, *, is_last: bool = False) -> None:
+        """Lists hear only of the last change, since filling one may take a while."""
+
         async def store(note: int, text: str) -> None:
             async with self._writing:
                 await self._notes.change(note, text)
-            if self._unstored.get(note) == text:
-                del self._unstored[note]
-            self._context.saved_changed.emit()
+            if is_last:
+                self._context.saved_changed.emit()
 
         self._storing.stop()
-        if self.note and self.note.id in self._unstored:
-            self._context.run(store(self.note.id, self._unstored[self.note.id]))
+        note, text = self.note, self.box.toPlainText()
+        if note and (text != note.note or self._is_changed):
+            self._edited[note.id, note.time], self._is_changed = (note.note, text), True
+            self._context.run(store(note.id, text))

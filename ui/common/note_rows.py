@@ -1,7 +1,7 @@
 """A list of highlights: each one's words and note, under its page's title if that is wanted."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRect, QSize
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.links import site_of
@@ -41,6 +41,11 @@ class NoteRows(ListView[PlacedNote]):
         if chosen and chosen.note.id in ids:
             self.choose(ids.index(chosen.note.id))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():  # a row is as tall as its text
+            self.scheduleDelayedItemsLayout()
+
 
 class _Delegate(QStyledItemDelegate):
     def __init__(self, view: NoteRows, by_page: bool) -> None:
@@ -63,7 +68,6 @@ class _Delegate(QStyledItemDelegate):
             font = theme.font(scale)
             if not number:
                 bar = QRect(area.left() - px(12), area.top(), px(4), lines * step(font))
-                painter.setPen(Qt.PenStyle.NoPen)
                 is_placed = self._view.notes.items[index.row()].parts
                 painter.fillRect(bar, QColor(colours.good if is_placed else colours.edge))
             write(painter, area, text, font, colours.of(tone), lines, self._view.marked)

@@ -1,5 +1,7 @@
 """Selects the reader's text by keyboard: a sentence at a time, or with a caret."""
 
+import re
+
 from PySide6.QtCore import QPoint, Qt, QTextBoundaryFinder
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit
@@ -24,12 +26,14 @@ def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
     at = max(cursor.selectionEnd(), first)
     paragraph = text.document().findBlock(at)
     while paragraph.isValid():
-        finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, paragraph.text())
+        # A footnote's number belongs to the sentence before it.
+        words = re.sub(r"\[\d+\]", lambda found: " " * len(found[0]), paragraph.text())
+        finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, words)
         start, base = 0, paragraph.position()
         while (end := finder.toNextBoundary()) > 0:
             cursor.setPosition(base + start)
             cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)
-            if base + end > at and cursor.selectedText().strip():
+            if base + end > at and cursor.selectedText().replace("\ufffc", "").strip():
                 if anchor is not None:
                     cursor.setPosition(anchor)
                     cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)

@@ -138,6 +138,20 @@ class Column(QTextBrowser):
         self._arrive = arrive
         self._set_more()
 
+    def clear_quote(self) -> None:
+        self._quote = Quote("")
+        self.setExtraSelections([])
+
+    def bring_into_view(self, block: int, offset: int) -> None:
+        """Scrolls only if that place is out of sight."""
+        if self._has_set(block):
+            top, height = (
+                self._top_of(self.map.position_of(block, offset)),
+                self.viewport().height(),
+            )
+            if not 0 <= top - self.verticalScrollBar().value() <= height - px(50):
+                self._scroll_to(top - height // 3)
+
     def show_place(self, place: TextPlace) -> None:
         self.show_quote(self._quote, place)
 

@@ -10,7 +10,7 @@ from engine.model.note import PlacedNote
 from engine.model.quote import Quote
 from ui.kit import theme
 from ui.reader import decorations
-from ui.reader.text_map import Run
+from ui.reader.text_map import PICTURE, Run
 
 Areas = list[tuple[QRectF, PlacedNote]]
 
@@ -60,6 +60,11 @@ def paint(painter: QPainter, areas: Areas) -> None:
 
 
 def _areas(run: Run, part: Quote) -> Iterator[QRectF]:
-    if part.start < run.offset + len(run.text) and run.offset < part.end:
+    if run.offset != PICTURE and part.start < run.offset + len(run.text) and run.offset < part.end:
         start, end = (run.position_of(e) - run.paragraph.position() for e in (part.start, part.end))
         yield from decorations.areas_of(run.paragraph, start, end)
+        if run.is_image and (line := run.paragraph.layout().lineForTextPosition(start)).isValid():
+            # A drawn formula has no glyphs.
+            corner = run.paragraph.document().documentLayout().blockBoundingRect(run.paragraph)
+            left, right = sorted(line.cursorToX(each)[0] for each in (start, end))  # type: ignore[index]
+            yield QRectF(left, line.y(), right - left, line.height()).translated(corner.topLeft())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
@@ -52,6 +52,7 @@ class Highlights(QFrame):
         self.editor.done.connect(
             lambda: (self.rows if self.rows.isVisible() else article).setFocus()
         )
+        self.editor.toggled.connect(self._share)
         context.saved_changed.connect(self._find)
         self.follow()
 
@@ -112,6 +113,7 @@ class Highlights(QFrame):
             self.rows.setFocus()
         else:
             self._article.setFocus()
+            self._article.clear_quote()
             self.rows.hide()
         self._list.setChecked(not self.rows.isHidden())
 
@@ -174,14 +176,20 @@ class Highlights(QFrame):
             self._finding.cancel()
 
     def _show(self, notes: list[PlacedNote]) -> None:
+        if len(notes) < len(self.rows.notes.items):  # its words must not stay tinted
+            self._article.clear_quote()
         self._article.set_highlights(notes)
         if self.rows.hasFocus() and not notes:
-            self._article.setFocus()
+            self.toggle_list()
         self.rows.fill(notes)
         earlier = sum(each.is_from_earlier_version for each in notes)
         lost = f"{earlier:,} from an earlier version of the page" if earlier else ""
         self._count.say(dotted(counted(len(notes), "highlight"), lost), "warn" if lost else "muted")
-        self._strip.setVisible(bool(notes))
+        self._share()
+
+    def _share(self) -> None:
+        """The list gives way to a note, so that a small window still shows the text."""
+        self._strip.setVisible(bool(self.rows.notes.items) and not self.editor.note)
         self._fit_list()
 
     def _fit_list(self) -> None:
@@ -194,7 +202,12 @@ class Highlights(QFrame):
             self._article.show_quote(chosen.parts[0])
 
     def _edit(self, placed: PlacedNote) -> None:
+        def keep_in_view() -> None:
+            for part in placed.parts[:1] if self.editor.note else ():
+                self._article.bring_into_view(part.block, part.start)
+
         self.editor.edit(placed.note)
+        QTimer.singleShot(30, self, keep_in_view)  # once the editor has taken its room
 
     def _edit_chosen(self) -> None:
         if self.rows.chosen:

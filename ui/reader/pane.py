@@ -296,7 +296,7 @@ class ReaderPane(QFrame):
 
     def _offer_whole(self, copy: KeptCopy) -> None:
         def show() -> None:
-            if page is self.page:
+            if page and page is self.page:
                 self._show_copy(copy, page)
 
         if page := self.page:

@@ -1,0 +1,208 @@
+"""Highlights and notes, in the window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.support import pdfs, samples
+from tests.support.pages import PROSE, page_reply
+from tests.support.services import Reply
+
+FIRST = (
+    "The harbour reopened on Monday, after a winter of repairs to the sea wall, and the first "
+    "boats were out before dawn."
+)
+MORE = (
+    "<pre>def tide():\n    return 'high'</pre>"
+    "<table><tr><th>Port</th><th>Depth</th></tr><tr><td>😀 Newlyn</td><td>seven fathoms</td></tr>"
+    "<tr><td>Looe</td><td>two</td></tr></table>"
+)
+
+
+@pytest.fixture
+def reader(user, services, searxng):
+    services.serve("searxng", samples.readable)
+    services.serve("page", page_reply(f"<article>{PROSE}{MORE}</article>"))
+    user.engine.settings_file.change({"read-private-addresses": True})
+    user.search("zebra")
+    reader = user.space.reading.pane
+    user.press("Down", "Space")
+    user.wait(lambda: reader.page and not reader.article.loading)
+    return reader
+
+
+def notes(user):
+    return [(e.note.quote, e.note.note) for e in user.result_of(user.engine.notes.find())]
+
+
+def select(reader, first, last=None):
+    document = reader.article.document()
+    cursor = document.find(first)
+    cursor.setPosition(cursor.selectionStart())
+    cursor.setPosition(document.find(last or first).position(), QTextCursor.MoveMode.KeepAnchor)
+    reader.article.setTextCursor(cursor)
+
+
+def point_of(reader, words):
+    cursor = reader.article.document().find(words)
+    cursor.setPosition(cursor.selectionStart() + 1)
+    return reader.article.cursorRect(cursor).center()
+
+
+def is_marked(reader, words):
+    reader.article.viewport().repaint()
+    return reader.article.highlight_at(point_of(reader, words)) is not None
+
+
+def highlight(user, reader, first, last=None):
+    select(reader, first, last)
+    user.press("H")
+    user.wait(lambda: is_marked(reader, first))
+
+
+def test_a_sentence_is_highlighted_noted_deleted_and_brought_back_by_keys_alone(user, reader):
+    user.press("S", "N")
+    assert "Saved to read offline" in user.told("Highlighted")
+    user.type("One")
+    user.press("Return")
+    user.type("two")
+    user.wait(lambda: notes(user) == [(FIRST, "One\ntwo")])  # with the editor still open
+    user.press("Esc")
+    assert QApplication.focusWidget() is reader.article
+    user.press("L", "Del")
+    user.told("deleted")
+    user.wait(lambda: not is_marked(reader, "winter"))
+    assert notes(user) == []
+    user.press("Ctrl+Z")
+    user.wait(lambda: is_marked(reader, "winter"))
+    assert notes(user) == [(FIRST, "One\ntwo")]
+
+
+def test_the_caret_selects_words(user, reader):
+    user.press("S", "F7", "Left", "Ctrl+Shift+Right", "Ctrl+Shift+Right", "H")
+    assert user.wait(lambda: notes(user)) == [("The harbour", "")]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "outside"),
+    [
+        ("better lit", "Engineers", "granite"),
+        ("return", "high", "tide()"),
+        ("Newlyn", "Newlyn", "seven"),
+        ("stronger", "tide()", "return"),
+    ],
+)
+def test_just_the_selection_is_marked_in_any_block(user, reader, first, last, outside):
+    highlight(user, reader, first, last)
+    assert is_marked(reader, last) and not is_marked(reader, outside)
+
+
+def test_a_pdf_is_highlighted_and_its_quotation_names_the_page(user, reader, services):
+    services.serve("page", samples.page)
+    user.space.reading.read_typed(f"{user.urls[0]}/{next(iter(pdfs.SAMPLES))}.pdf")
+    user.wait(lambda: reader.page and reader.page.page_count and not reader.article.loading)
+    user.press("S", "Q")
+    user.told("quotation")
+    assert "#page=1" in user.clipboard
+    user.press("H")
+    [(quote, _)] = user.wait(lambda: notes(user))
+    user.wait(lambda: is_marked(reader, quote[:30]))
+
+
+def test_a_click_edits_the_note_which_is_kept_when_the_reader_closes(user, reader):
+    highlight(user, reader, "granite blocks")
+    QTest.mouseClick(
+        reader.article.viewport(), Qt.MouseButton.LeftButton, pos=point_of(reader, "granite")
+    )
+    user.type("Which quarry?")
+    reader.closed.emit()
+    user.wait(lambda: notes(user) == [("granite blocks", "Which quarry?")])
+
+
+def test_a_note_that_is_opened_again_at_once_has_what_was_typed(user, reader):
+    highlight(user, reader, "granite blocks")
+    editor, stale = reader.text.highlights.editor, reader.text.highlights.rows.notes.items[0].note
+    editor.edit(stale)
+    user.type("One")
+    user.press("Esc")
+    user.wait(lambda: notes(user) == [("granite blocks", "One")])
+    editor.edit(stale)
+    assert editor.box.toPlainText() == "One"
+
+
+def test_a_highlight_that_the_page_has_lost_is_listed_as_from_an_earlier_version(
+    user, reader, services
+):
+    highlight(user, reader, "granite blocks")
+    highlight(user, reader, "new quay")
+    services.serve("page", page_reply(f"<p>New words.</p>{PROSE.replace('granite', 'stone')}"))
+    reader._load(reader.wanted, fresh=True)
+    user.wait(lambda: "2 highlights · 1 from an earlier version" in user.reads(reader))
+    assert is_marked(reader, "quay") and not is_marked(reader, "blocks")
+    user.press("L")
+    assert "“granite blocks”\nFrom an earlier version" in user.reads(reader)
+
+
+def test_a_private_tab_says_that_the_highlight_is_kept(user, reader):
+    user.press("Ctrl+Shift+P")
+    reader.take_keyboard()
+    user.wait(lambda: not reader.article.loading)
+    user.press("S", "H")
+    assert "kept although private" in user.told("Highlighted")
+
+
+def test_quotation_and_citation_are_in_the_menu_and_on_keys(user, reader):
+    user.press("Q")
+    user.told("Select some text")
+    select(reader, "granite blocks")
+    user.press("Q")
+    user.told("as a quotation")
+    assert user.clipboard.startswith("> granite blocks\n") and "#:~:text=granite" in user.clipboard
+    user.press("Alt+C")
+    assert user.clipboard.startswith("@misc{") and "Harbour reopens" in user.clipboard
+    at = point_of(reader, "granite")
+    reader.article.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
+    menu = QApplication.activePopupWidget()
+    items = {each.text().replace("&", "").partition("\t")[0] for each in menu.actions()}
+    menu.close()
+    assert {"Highlight", "Copy as a quotation", "Copy citation"} <= items
+
+
+def test_notes_are_found_opened_with_no_request_and_exported(user, reader, services, tmp_path):
+    highlight(user, reader, "granite blocks")
+    highlight(user, reader, "new quay")
+    services.serve("page", Reply(breaks="reset"))
+    asked = len(services.asked("page"))
+    user.press("Ctrl+Shift+H")
+    page = user.space.notes
+    user.wait(lambda: "2 highlights in 1 page" in user.reads(page))
+    user.type("GRANITE")
+    user.wait(lambda: "1 highlight in" in user.reads(page))
+    user.press("Down", "N")
+    user.type("Cornish")
+    user.press("Ctrl+Return", "Return")
+    user.wait(lambda: page.reader.article.hasFocus() and is_marked(page.reader, "granite"))
+    assert page.reader.article.extraSelections()[0].cursor.selectedText() == "granite blocks"
+    assert len(services.asked("page")) == asked
+    user.wait(lambda: ("granite blocks", "Cornish") in notes(user))
+    page.list.export(tmp_path / "vault")
+    user.told("Wrote 1 file")
+    assert "Cornish" in next((tmp_path / "vault").iterdir()).read_text("utf-8")
+
+
+def test_notes_are_narrowed_to_a_tag(user, reader):
+    highlight(user, reader, "granite blocks")
+    user.press("Left", "Down", "Space")
+    user.wait(lambda: reader.page and reader.page.url == user.urls[1])
+    user.wait(lambda: not reader.article.loading)
+    highlight(user, reader, "new quay")
+    saved = user.result_of(user.engine.library.by_link(user.urls[0]))
+    user.result_of(user.engine.library.label(saved.id, ["stone"], None))
+    user.press("Ctrl+Shift+H")
+    listed = user.space.notes.list
+    user.wait(lambda: len(listed.view.notes.items) == 2)
+    listed.tag.setFocus()
+    user.press("Down")
+    user.wait(lambda: [e.note.quote for e in listed.view.notes.items] == ["granite blocks"])

@@ -4,13 +4,14 @@ import argparse
 from datetime import datetime
 
 from app.cli.search import show
-from app.cli.terminal import NOTHING_MATCHED, iso_time, listed_id, warn
+from app.cli.terminal import NOTHING_MATCHED, listed_id, warn
 from engine.base.errors import TracesRemain, UsageError
 from engine.base.links import is_web_link
 from engine.base.text import clean, counted
 from engine.base.typed_links import with_scheme
 from engine.core import Engine
 from engine.formats import FORMATS, structured
+from engine.formats.times import iso_time
 from engine.search.past import LISTED
 from engine.store.forgetting import Forgotten
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from app.cli.terminal import iso_time, listed_id, warn
+from app.cli.terminal import listed_id, warn
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.links import is_web_link
 from engine.base.messages import Message
@@ -14,6 +14,7 @@ from engine.base.text import clean, dotted
 from engine.base.typed_links import with_scheme
 from engine.core import Engine
 from engine.formats import structured
+from engine.formats.recalled import note_data
 from engine.model.note import PlacedNote
 from engine.notes.markdown import EARLIER
 from engine.notes.notebook import Added, NotOnPage
@@ -51,7 +52,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     elif not (found := await engine.notes.find(" ".join(arguments.words))):
         warn("No note matches." if arguments.words else "Nothing is highlighted yet.")
     if arguments.format == "json":
-        print(structured.document(notes=list(map(_data, found))), end="")
+        print(structured.document(notes=[note_data(each.note) for each in found]), end="")
         if earlier := [str(each.note.id) for each in found if each.is_from_earlier_version]:
             warn(f"These notes are {EARLIER}: {', '.join(earlier)}.")
     else:
@@ -72,19 +73,6 @@ async def _add(engine: Engine, url: str, quote: str | None, note: str) -> Added:
     if not (page.is_article or saved):
         raise SeekpaneError(Message("Nothing was highlighted.", page.message))
     return await engine.notes.add_words(page if page.is_article else saved or page, quote, note)
-
-
-def _data(placed: PlacedNote) -> dict[str, object]:
-    note = placed.note
-    return {
-        "id": note.id,
-        "url": note.url,
-        "title": note.title,
-        "quote": note.quote,
-        "note": note.note,
-        "link": note.link,
-        "time": iso_time(note.time),
-    }
 
 
 def _print(found: Sequence[PlacedNote]) -> None:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.cli.terminal import UNAVAILABLE, iso_time, listed_id, warn
+from app.cli.terminal import UNAVAILABLE, listed_id, warn
 from engine.base.errors import SeekpaneError, TracesRemain, UsageError
 from engine.base.links import is_web_link
 from engine.base.text import clean, dotted
@@ -12,6 +12,7 @@ from engine.base.typed_links import with_scheme
 from engine.core import Engine
 from engine.formats import page as page_format
 from engine.formats import structured
+from engine.formats.times import iso_time
 from engine.library import Library
 from engine.model.saved import SavedPage
 

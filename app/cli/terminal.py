@@ -1,9 +1,8 @@
-"""What commands share: exit codes, standard error, ids and times."""
+"""What commands share: exit codes, standard error and ids."""
 
 import argparse
 import shutil
 import sys
-from datetime import UTC, datetime
 
 from engine.base.text import clean
 
@@ -27,7 +26,3 @@ def listed_id(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 2**63):
         raise argparse.ArgumentTypeError("give a number from the first column of the list")
     return int(text)
-
-
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat(timespec="seconds")

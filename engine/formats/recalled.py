@@ -1,10 +1,10 @@
 """Recalled pages and notes as text and as JSON, for the command line and for agents."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from engine.base.text import clean, dotted
+from engine.formats.times import iso_time, local_time
 from engine.model.note import Note
 from engine.model.saved import Recalled
 
@@ -13,7 +13,7 @@ def page_data(page: Recalled) -> dict[str, Any]:
     return {
         "url": page.url,
         "title": page.title,
-        "time": _local(page.time).isoformat(timespec="seconds"),
+        "time": iso_time(page.time),
         "saved": page.saved,
         "excerpt": page.excerpt,
     }
@@ -27,7 +27,7 @@ def note_data(note: Note) -> dict[str, Any]:
         "quote": note.quote,
         "note": note.note,
         "link": note.link,
-        "time": _local(note.time).isoformat(timespec="seconds"),
+        "time": iso_time(note.time),
     }
 
 
@@ -46,11 +46,7 @@ def only_the_best(count: int) -> str:
 
 
 def _entry(number: int, page: Recalled) -> str:
-    day = f"{_local(page.time):%Y-%m-%d}"
+    day = f"{local_time(page.time):%Y-%m-%d}"
     marks = (f"read {day}", "saved" if page.saved else "") if page.read else (f"saved {day}",)
     lines = (f"{number}. {page.title}", dotted(page.url, *marks), page.excerpt)
     return "\n   ".join(filter(None, map(clean, lines)))
-
-
-def _local(time: float) -> datetime:
-    return datetime.fromtimestamp(time, UTC).astimezone()

@@ -107,7 +107,7 @@ def merge(db: sqlite3.Connection, page: int, note: Note) -> int:
     is_free = note.id and not db.execute("SELECT 1 FROM notes WHERE id = ?", (note.id,)).fetchone()
     values = (quote, at.rival, at.twins, at.twin, before, after, at.page, note.note, note.time)
     added = db.execute(
-        "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (note.id if is_free else None, page, *values),
     ).lastrowid
     assert added
@@ -125,7 +125,7 @@ def _link(url: str) -> dict[str, str]:
 
 
 def _note(row: Sequence[Any]) -> Note:
-    url, title, tags, note, _, quote, rival, twins, twin, before, after, page, text, at, *_ = row
+    url, title, tags, note, _, quote, rival, twins, twin, before, after, page, text, at = row
     pages.check_texts(url, title, tags, quote, before, after, text)
     anchor = Anchor(before, after, page, rival, twins, twin)
     return Note(url, title, quote, text, at, anchor, tuple(filter(None, tags.split("\n"))), note)

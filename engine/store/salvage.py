@@ -28,7 +28,7 @@ from engine.store.search_migration import COMPLETE_SEARCHES, add_functions
 _LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "-"}
 _SHAPES = {
     "pages": "-tttt[t-][n-]{8}.|-tttt[t-][n-].",  # the second is a row of `saved` in version 3
-    "notes": "-ntnnnttntnn",
+    "notes": "-ntnnnttntn",
     "searches": "-tntn..?",
     "replies": "-b",
     "sends": "-nttttntn",
@@ -163,7 +163,6 @@ def _adopt_notes(db: sqlite3.Connection) -> None:
         db.execute(
             "INSERT INTO pages VALUES (?, ?, ?, ?, '', '', ?, ?, 0, NULL, 0, 0, 0, 0, NULL)", values
         )
-        db.execute("UPDATE notes SET earlier = 1 WHERE page = ?", (page,))
 
 
 def _page_values(values: list[Any], page: bytes | None) -> list[Any]:

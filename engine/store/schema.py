@@ -93,7 +93,7 @@ STEPS = (
         page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
         quote TEXT NOT NULL, rival INTEGER NOT NULL, twins INTEGER NOT NULL, twin INTEGER NOT NULL,
         text_before TEXT NOT NULL, text_after TEXT NOT NULL, pdf_page INTEGER NOT NULL,
-        note TEXT NOT NULL, time REAL NOT NULL, earlier INTEGER NOT NULL
+        note TEXT NOT NULL, time REAL NOT NULL
     );
     CREATE INDEX notes_by_page ON notes (page)
     """,

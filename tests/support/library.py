@@ -17,7 +17,7 @@ def titles(found):
 async def add_note(engine, page, quote="a quote"):
     sql = (
         "INSERT INTO notes (page, quote, rival, twins, twin, text_before, text_after, pdf_page, "
-        "note, time, earlier) VALUES (?, ?, -1, 1, 0, '', '', 0, 'mine', 1.5, 0)"
+        "note, time) VALUES (?, ?, -1, 1, 0, '', '', 0, 'mine', 1.5)"
     )
     await engine.database.write(lambda db: db.execute(sql, (page, quote)))
 

@@ -54,7 +54,7 @@ def test_a_match_shows_while_the_web_is_asked_and_opens_with_no_request(user, ma
     user.press("Down", "Return")
     assert is_at_the_match(user, user.space.reading.pane)
     assert user.told("copy that was kept today")
-    user.press("Esc")
+    user.press("Esc", "Esc")  # the first takes the marks off the words
     assert matches.hasFocus()
 
 
@@ -109,7 +109,7 @@ def test_history_finds_a_page_by_a_word_from_its_middle_and_opens_there(user, ma
     assert SENTENCE in user.reads() and "Today · tea.example" in user.reads()
     user.press("Return")
     assert is_at_the_match(user, user.space.reading.pane)
-    user.press("Esc")
+    user.press("Esc", "Esc")  # the first takes the marks off the words
     assert user.space.history.view.hasFocus() and not services.seen
 
 

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRect, QRegularExpression
+from PySide6.QtGui import QFont, QPainter
 
 from engine.base.text import clean
 from ui.common.wording import tile_name
@@ -48,4 +48,15 @@ def paint_page(painter: QPainter, rect: QRect, page: PageLines, bold: str) -> No
     write(painter, title, clean(page.title), theme.font(), colours.of("text"), bold=bold)
     for number, line in enumerate(page.below):
         place = area.translated(0, px(20 + 18 * number))
-        write(painter, place, line, small, colours.of("muted"), bold=bold)
+        shown = _from_near_match(line, small, area.width(), bold)
+        write(painter, place, shown, small, colours.of("muted"), bold=bold)
+
+
+def _from_near_match(line: str, font: QFont, width: int, pattern: str) -> str:
+    """Drops the first words of a line that would be cut off before its match."""
+    found = QRegularExpression(pattern).match(line).captured() if pattern else ""
+    end = line.find(found) + len(found)
+    if not found or natural_width(line[:end], font, pattern) <= width - px(24):
+        return line
+    start = max(0, line.find(found) - 16)
+    return f"…{line[max(start, line.find(' ', start, line.find(found)) + 1) :]}"

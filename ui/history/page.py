@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
@@ -42,7 +42,7 @@ class HistoryView(ListView[Entry]):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addActions(self.actions())
-            menu.popup(event.globalPosition().toPoint())
+            menu.popup(event.globalPosition().toPoint() - QPoint(menu.sizeHint().width(), 0))
         else:
             super().mouseReleaseEvent(event)
 

@@ -23,7 +23,7 @@ class BackupActions(QObject):
         self._context, self._window = context, window
         self._working = Latest(context)
         self.actions = (
-            command(self, "&Back up…", self._pick_target),
+            command(self, "Bac&k up…", self._pick_target),
             command(self, "&Restore…", lambda: pick_file(window, "Restore a backup", self.restore)),
         )
 

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from PySide6.QtCore import QObject
 
+from engine.base.text import clean, shorten
 from engine.model.page import Page
 from engine.model.saved import Recalled
 from ui.common.page_rows import day_words
 from ui.context import Latest
-from ui.kit.widgets import announce
+from ui.kit.widgets import announce, row
 from ui.reader.pane import ReaderPane
 from ui.recall.finder import MatchFinder
 from ui.recall.first_notice import FirstNotice
@@ -31,7 +32,7 @@ class Recalling(QObject):
         self.matches = matches = Matches()
         query = space.frame.bar.query
         space.pane.hold_matches(matches)
-        space.pane.top.addWidget(FirstNotice(space.context, space.tabs))
+        space.pane.top.addLayout(row(FirstNotice(space.context, space.tabs), margins=(0, 0, 8, 0)))
         self._finder.found.connect(self._present)
         space.tabs.began.connect(self._follow_tab)
         space.tabs.switched.connect(self._follow_tab)
@@ -85,12 +86,12 @@ class Recalling(QObject):
         return reader
 
     def _open_match(self, page: Recalled, query: str) -> None:
-        row = self.matches.currentIndex().row()
+        at = self.matches.currentIndex().row()
 
         def go_back() -> None:
             if self.matches.isVisible():
                 self._space.pane.view.clearSelection()
-                self.matches.enter(row)
+                self.matches.enter(at)
 
         self._opening.run(self._open(page, query, go_back))
 
@@ -117,7 +118,8 @@ class Recalling(QObject):
         self._reader.show_saved(copy.page, query, page.quote)
         self._reader.take_keyboard()
         self._page, self._go_back = self._reader.page, go_back
-        kept = f"This is the copy that was kept {day_words(copy.time, 'on ')}".strip()
+        name = shorten(clean(page.title), 30)  # the news may outlast the page on the screen
+        kept = f"“{name}”: the copy that was kept {day_words(copy.time, 'on ')}".strip()
         context.tell(f"{kept}.", "muted", ("Fetch the page", fetch))
 
     def _show_reader(self) -> None:

@@ -50,13 +50,14 @@ class SavedSplit(QFrame):
         except DamagedRecord as error:
             self._context.complain(str(error))
             page = None
+        words = self.list.model.words
+        found = await self._context.engine.library.excerpts([saved], words) if words else {}
+        # The reader is shown first, because it scrolls to the match at the width that it has.
+        self._share(reading=pressed or (bool(page) and is_wide(self._window)))
         if page:
-            words = self.list.model.words
-            found = await self._context.engine.library.excerpts([saved], words) if words else {}
             self.reader.show_saved(page, words, found[saved.id].quote if found else None)
         elif pressed:
             self.reader.read(PageWish(saved.url, saved.title))
-        self._share(reading=pressed or (bool(page) and is_wide(self._window)))
         if pressed:
             self.reader.take_keyboard()
 

@@ -102,7 +102,7 @@ def test_a_column_of_a_table_is_copied_without_its_neighbours(user, open_at):
 def test_a_narrower_window_keeps_the_place(user, open_at):
     article = open_at("#Waves").article
     before = article.viewport().width()
-    user.window.resize(1150, 600)  # the list takes half
+    user.window.resize(640, 600)
     user.wait(lambda: article.viewport().width() < before)
     assert top_block(article) == "Waves at sea"
 

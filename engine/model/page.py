@@ -160,6 +160,7 @@ class Page:
     # The bytes of the pictures that have been loaded, by their URLs. Saving the page keeps them.
     pictures: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
     citation: Citation = field(default_factory=Citation)
+    pictures_wait: bool = False  # for a click, as nothing may be fetched unasked; never stored
 
     @property
     def is_article(self) -> bool:

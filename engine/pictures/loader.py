@@ -47,6 +47,8 @@ class Pictures:
         """One that needs no request always does."""
         if picture.url in page.pictures or is_data_link(picture.url):
             return True
+        if page.pictures_wait:
+            return False
         settings = (await self._loader.load()).settings
         return await in_thread(_is_wanted, page, picture.url, settings)
 

@@ -13,6 +13,7 @@ from ui.context import Context, Latest
 from ui.kit.notice import Notice
 from ui.reader.pane import ReaderPane
 from ui.results.view import ResultsView
+from ui.shell.links_in_tabs import open_links_in_tabs
 from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import SearchPage
 from ui.tabs.places import OpenPage, PageWish
@@ -47,6 +48,7 @@ class ReadingBeside(QObject):
     def pane(self) -> ReaderPane:
         pane, self._is_built = ReaderPane(self._context), True
         add_question_bar(self._context, pane)
+        open_links_in_tabs(self._context, pane)
         pane.closed.connect(self.close)
         pane.left.connect(self._back_to_list)
         pane.sent.connect(self.sent)
@@ -109,9 +111,8 @@ class ReadingBeside(QObject):
         page, resumed = self.pane.open_page if self.is_open else None, self._resumed
         if isinstance(self._page.guest, Notice):
             page = resumed
-        elif page and resumed and page.wanted == resumed.wanted and self.pane.article.loading:
-            # A long page is still being laid out, and may not have reached its place yet.
-            page = page._replace(place=max(page.place, resumed.place))
+        elif page and resumed and page.wanted == resumed.wanted and self.pane.article.is_arriving:
+            page = page._replace(place=resumed.place)  # the layout has not got that far yet
         self._tabs.current.page = page
 
     def _retitle(self) -> None:

@@ -28,6 +28,7 @@ from ui.shell.browser import open_in_browser
 from ui.shell.completion import Completion
 from ui.shell.connecting import Connecting
 from ui.shell.footer import Footer
+from ui.shell.links_in_tabs import open_links_in_tabs
 from ui.shell.menus import listed_actions
 from ui.shell.pages import PageId, Pages, RailPage
 from ui.shell.palette import Palette
@@ -121,6 +122,7 @@ class Workspace(QObject):
 
         page = NotesSplit(self.context, self.frame)
         page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
+        open_links_in_tabs(self.context, page.reader)
         page.reader.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
         return page
@@ -131,6 +133,7 @@ class Workspace(QObject):
 
         page = SavedSplit(self.context, self.frame)
         page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
+        open_links_in_tabs(self.context, page.reader)
         page.reader.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
         return page

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date, datetime
 
 from engine.asking.backends import SearchOptions
@@ -65,12 +66,13 @@ async def _load_one(engine: Engine, stored: StoredPage | None) -> OpenPage | Non
     place = TextPlace(stored.block, stored.offset, stored.above)
     with contextlib.suppress(StoreError):  # a damaged copy can be fetched again
         if copy := await engine.library.kept_copy(named.url):
-            caution = f"The copy that was kept, from {_when(copy.time)}."
+            day = date.fromtimestamp(copy.time)
+            caution = f"This is the copy that was kept on {day.day} {day:%b %Y}."
             if copy.page.partial:
                 caution += f" {copy.page.message}"
             if place.block >= len(copy.page.blocks):
                 place = TextPlace()
-            return OpenPage(wish, copy.page, place, caution, "", ())
+            return OpenPage(wish, replace(copy.page, pictures_wait=True), place, caution, "", ())
     return OpenPage(wish, None, place, "", "", ())
 
 

@@ -117,7 +117,7 @@ class Tab(TabSignals):
         self._context = context
         self._engine = context.engine
         self._resolving, self._reviewing = Latest(context), Latest(context)
-        self._reading_behind = Latest(context, lambda _: None)  # the reader will try, and report
+        self._reading_behind = Latest(context, lambda _: None)
         self._last_start: tuple[Query, str, SearchOptions] | None = None
         self._running = _Running(context)
         self._running.tab = self
@@ -269,9 +269,11 @@ class Tab(TabSignals):
             page = await self._engine.reader.read(
                 wish.url, typed=wish.typed, private=lambda: self.private
             )
+            if not page.is_readable:  # the reader will ask again, and offer what can be done
+                return
             self.page = OpenPage(wish, page, TextPlace(), "", "", ())
             self.retitled.emit()
-            if page.is_readable and not self.private:
+            if not self.private:
                 self._context.run(keep(page, began), failed=lambda _: None)
 
         async def keep(page: Page, began: float) -> None:

@@ -122,7 +122,7 @@ class Tabs(TabSignals):
                 self.current.move_to_empty()
 
     def forget(self, search: int | None) -> None:
-        """Drops a search that was deleted, or with None everything, and the tabs that it empties."""
+        """Drops a deleted search, or with None everything, and the tabs that this empties."""
         covered = [each.covered for each in self.all if each.covered]
         for tab in (*self.all, *covered, *(each for _, each in self.closed)):
             was_empty = tab.is_empty

@@ -1,11 +1,13 @@
 """Recall in the window: matches above the results, pages in History, forgetting, and backups."""
 
 import time
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from engine.model.page import Block, BlockKind, Picture
 from engine.model.saved import Recalled
 from tests.support.articles import article, prose
 from tests.support.library import add_note, quotes, read, stored
@@ -111,6 +113,27 @@ def test_history_finds_a_page_by_a_word_from_its_middle_and_opens_there(user, ma
     assert is_at_the_match(user, user.space.reading.pane)
     user.press("Esc", "Esc")  # the first takes the marks off the words
     assert user.space.history.view.hasFocus() and not services.seen
+
+
+def test_a_kept_copy_does_not_fetch_its_pictures(user, services):
+    user.engine.settings_file.change({"read-private-addresses": True})
+    page = tea(f"{services.url}/page/tea")
+    figure = Block(BlockKind.FIGURE, picture=Picture(f"{services.url}/picture/pot.png", "A pot"))
+    user.result_of(read(user.engine, replace(page, blocks=(figure, *page.blocks))))
+    open_history(user, "Brewing")
+    user.press("Return")
+    shown = user.wait(lambda: user.space.reading.pane.article.pictures)
+    assert [each.icon for each in shown.values()] == ["image-down"] and not services.seen
+
+
+def test_a_tab_comes_back_with_its_matches_above_its_selected_row(user, matches):
+    user.search("steep oolong")
+    user.wait(matches.isVisible)
+    user.select(1)
+    user.press("Ctrl+T")
+    assert not matches.isVisible()
+    user.press("Ctrl+Tab")
+    assert matches.isVisible() and user.pane.has_matches_above and user.pane.view.selected
 
 
 def test_a_forgotten_page_leaves_every_list_and_the_disk_until_undo(user, matches, home):

@@ -1,6 +1,7 @@
 """Joins recall to the results, and opens the kept copy of a page from there or from History."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from PySide6.QtCore import QObject
@@ -115,7 +116,7 @@ class Recalling(QObject):
             context.tell("No text of this page is kept.", "muted", ("Fetch it", fetch))
             return
         self._show_reader()
-        self._reader.show_saved(copy.page, query, page.quote)
+        self._reader.show_saved(replace(copy.page, pictures_wait=True), query, page.quote)
         self._reader.take_keyboard()
         self._page, self._go_back = self._reader.page, go_back
         name = shorten(clean(page.title), 30)  # the news may outlast the page on the screen

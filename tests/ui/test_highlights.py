@@ -206,3 +206,18 @@ def test_notes_are_narrowed_to_a_tag(user, reader):
     listed.tag.setFocus()
     user.press("Down")
     user.wait(lambda: [e.note.quote for e in listed.view.notes.items] == ["granite blocks"])
+
+
+def test_deleting_in_notes_moves_on_and_a_narrow_window_keeps_the_list(user, reader):
+    highlight(user, reader, "new quay")
+    highlight(user, reader, "granite blocks")
+    user.press("Ctrl+Shift+H")
+    page = user.space.notes
+    user.wait(lambda: len(page.list.view.notes.items) == 2)
+    user.press("Down", "Del")
+    user.wait(lambda: len(page.list.view.notes.items) == 1 and page.reader.isVisible())
+    assert page.list.view.chosen.note.quote == "granite blocks"
+    user.window.resize(800, 600)
+    user.wait(lambda: not page.reader.isVisible())
+    user.press("Ctrl+Z")
+    user.wait(lambda: len(page.list.view.notes.items) == 2)

@@ -32,7 +32,8 @@ class NoteRows(ListView[PlacedNote]):
         self.marked = ""  # a pattern for the words to stress
 
     def fill(self, notes: list[PlacedNote]) -> None:
-        """The chosen highlight stays chosen, wherever it now is."""
+        """The chosen highlight stays chosen. If it has gone under the keyboard, the next is."""
+        row = self.currentIndex().row()
         chosen, ids = self.chosen, [each.note.id for each in notes]
         if chosen and chosen.note.id not in ids:
             self.clearSelection()
@@ -40,6 +41,8 @@ class NoteRows(ListView[PlacedNote]):
         self.doItemsLayout()
         if chosen and chosen.note.id in ids:
             self.choose(ids.index(chosen.note.id))
+        elif chosen and notes and self.hasFocus():
+            self.choose(row)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

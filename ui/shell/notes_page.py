@@ -27,7 +27,7 @@ class NotesSplit(QFrame):
         context.private_tab_closed.connect(self._empty_reader)
         self.reader.closed.connect(lambda: self._back_to_list(reading=False))
         self.reader.left.connect(lambda: self._back_to_list(reading=is_wide(window)))
-        window.resized.connect(lambda: self._share(reading=not self.reader.isHidden()))
+        window.resized.connect(self._fit)
         self._share(reading=False)
 
     def enter(self) -> None:
@@ -62,6 +62,11 @@ class NotesSplit(QFrame):
     def _back_to_list(self, *, reading: bool) -> None:
         self._share(reading=reading)
         self.list.view.setFocus()
+
+    def _fit(self) -> None:
+        """A window that becomes narrow keeps the side that has the keyboard."""
+        has_room = is_wide(self._window) or self.list.isHidden() or self.reader.has_keyboard()
+        self._share(reading=has_room and not self.reader.isHidden())
 
     def _share(self, *, reading: bool) -> None:
         self.reader.setVisible(reading)

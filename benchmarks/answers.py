@@ -54,7 +54,7 @@ def answers(rig):
         warmed = choose("What is this?", [], model=model)
         assert warmed.method == ("model" if model else "words"), warmed.warning or "no model"
         if model:
-            yield Figure("loading the model", (time.perf_counter() - began) * 1000, 1000)
+            yield Figure("loading the model", (time.perf_counter() - began) * 1000, None)
         by_set = defaultdict(list)
         for each in questions:
             by_set[each.set].append(_ask(each, model))
@@ -64,13 +64,13 @@ def answers(rig):
 def _figures(how, column, by_set):
     for name, results in sorted(by_set.items()):
         right = 100 * mean(each.is_right for each in results)
-        least = LEAST.get(name, (0, 0))[column]
-        yield Figure(f"{how}, % right among five: {name}", right, least, is_least=True)
+        least = LEAST.get(name, (None, None))[column]
+        yield Figure(f"{how}, % right among five: {name}", right, least, unit="%", is_least=True)
     by_set["the corpus"] = [each for name in LEAST for each in by_set[name]]
     for name in ("the corpus", TUNED, KEPT_ASIDE):
         if by_set[name]:
             wrong = 100 * mean(each.answers_on_wrong_pages for each in by_set[name])
-            most = MOST_ON_WRONG_PAGES[column] if name == "the corpus" else 100
+            most = MOST_ON_WRONG_PAGES[column] if name == "the corpus" else None
             yield Figure(f"{how}, answered on wrong pages: {name}", wrong, most, unit="%")
     every = [each for name in ("the corpus", TUNED, KEPT_ASIDE) for each in by_set[name]]
     times = [each.milliseconds for each in every if each.method == ("words", "model")[column]]

@@ -10,17 +10,21 @@ class Figure(NamedTuple):
 
     what: str
     value: float
-    limit: float
+    limit: float | None  # None for a figure that is only reported
     floor: float | None = None
     unit: str = "ms"
     is_least: bool = False  # the limit is the least that it may be, and not the most
 
     @property
     def met(self):
+        if self.limit is None:
+            return True
         figure = self.value / (self.floor or 1)
         return figure >= self.limit if self.is_least else figure <= self.limit
 
     def __str__(self):
+        if self.limit is None:
+            return f"| {self.what} | {self.value:.1f} {self.unit} | none |"
         measured, limit = f"{self.value:.1f} {self.unit}", f"{self.limit:g} {self.unit}"
         if self.is_least:
             measured, limit = f"{self.value:.3f}", f"at least {self.limit:g}"

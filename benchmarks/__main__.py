@@ -3,7 +3,18 @@
 import compileall
 import sys
 
-from benchmarks import accuracy, answers, launch, launcher, library, network, parts, reader, window
+from benchmarks import (
+    accuracy,
+    answers,
+    launch,
+    launcher,
+    library,
+    network,
+    parts,
+    reader,
+    tabs,
+    window,
+)
 from benchmarks.rig import Rig
 from tests.support.services import ROOT
 
@@ -19,6 +30,7 @@ BENCHMARKS = {
         answers.answers,
         accuracy.pdfs,
         library.recall,
+        tabs.tabs,
         *(reader.extraction, reader.passages, reader.painted, reader.saved),
     )
 }

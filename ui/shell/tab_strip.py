@@ -17,7 +17,7 @@ from ui.kit.widgets import row, tip
 from ui.tabs.tab import Tab
 from ui.tabs.tabs import Tabs
 
-NARROWEST, WIDEST = 120, 220
+NARROWEST, WIDEST = 130, 240
 _RIGHT = QTabBar.ButtonPosition.RightSide
 
 
@@ -35,7 +35,8 @@ class _Bar(QTabBar):
         self._pressed = -1
 
     def tabSizeHint(self, index: int) -> QSize:
-        return QSize(px(WIDEST), px(32))
+        wanted = super().tabSizeHint(index).width()
+        return QSize(max(px(NARROWEST), min(wanted, px(WIDEST))), px(32))
 
     def minimumTabSizeHint(self, index: int) -> QSize:
         return QSize(px(NARROWEST), px(32))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UsageError
+from engine.base.links import is_web_link
 from engine.base.typed_links import is_address
 from engine.core import Engine
 from ui.answers.panel import AnswerPanel
@@ -140,12 +141,14 @@ class Workspace(QObject):
 
     def search(self, *, fresh: bool = False) -> None:
         """Searches for what is in the query box, or reads it if it is an address."""
-        if is_address(text := self.frame.bar.query.text()):
+        if not is_address(text := self.frame.bar.query.text().strip()):
+            self.ask_services(fresh=fresh)
+        elif is_web_link(text):
             self.tab.cancel()
             self.pages.turn_to(PageId.SEARCH)
-            self.reading.read_typed(text.strip())
+            self.reading.read_typed(text)
         else:
-            self.ask_services(fresh=fresh)
+            self.context.complain("That address is not valid, so nothing was sent. Check its host.")
 
     def ask_services(self, *, fresh: bool = False) -> None:
         try:

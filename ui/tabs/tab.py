@@ -95,6 +95,7 @@ class Tab(TabSignals):
         self.typed = ""  # the text of the query box
         self.choices = Choices()
         self.opener: Tab | None = None
+        self.was_opened_behind = False
         self.covered: Tab | None = None  # the tab that this private copy stands in for
         self.stored: StoredTab | None = (
             None  # while it sleeps: from the last run, and not yet shown
@@ -283,6 +284,7 @@ class Tab(TabSignals):
             self._context.history_changed.emit()
 
         self.page = OpenPage(wish, None, TextPlace(), "", "", ())
+        self.was_opened_behind = True
         self.found_at = rank_in(found_in, wish.url) if found_in else None
         self.retitled.emit()
         self._reading_behind.run(read())

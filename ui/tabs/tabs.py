@@ -56,6 +56,8 @@ class Tabs(TabSignals):
     def switch_to(self, tab: Tab) -> None:
         if tab is not self.current:
             self.leaving.emit()
+            if not self.current.was_opened_behind:  # it has become a tab in its own right
+                self.current.opener = None
             self._make_current(tab)
 
     def step(self, steps: int) -> None:

@@ -221,3 +221,16 @@ def test_deleting_in_notes_moves_on_and_a_narrow_window_keeps_the_list(user, rea
     user.wait(lambda: not page.reader.isVisible())
     user.press("Ctrl+Z")
     user.wait(lambda: len(page.list.view.notes.items) == 2)
+
+
+def test_the_first_sentence_selected_begins_in_view(user, reader):
+    article = reader.article
+    user.space.frame.resize(800, 400)
+    user.wait(lambda: article.verticalScrollBar().maximum() > 100)
+    second_line = article.document().find("dawn")
+    article.verticalScrollBar().setValue(
+        article.verticalScrollBar().value() + article.cursorRect(second_line).top()
+    )
+    user.press("S", "H")
+    [(quote, _)] = user.wait(lambda: notes(user))
+    assert quote != FIRST

@@ -24,6 +24,7 @@ def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
     cursor = _cursor_in_view(text)
     anchor = cursor.selectionStart() if extend and cursor.hasSelection() else None
     at = max(cursor.selectionEnd(), first)
+    top = _top_of_view(text).position()  # a sentence that began above it cannot be seen whole
     paragraph = text.document().findBlock(at)
     while paragraph.isValid():
         # A footnote's number belongs to the sentence before it.
@@ -33,7 +34,8 @@ def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
         while (end := finder.toNextBoundary()) > 0:
             cursor.setPosition(base + start)
             cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)
-            if base + end > at and cursor.selectedText().replace("\ufffc", "").strip():
+            is_next = base + end > at and base + start >= top
+            if is_next and cursor.selectedText().replace("\ufffc", "").strip():
                 if anchor is not None:
                     cursor.setPosition(anchor)
                     cursor.setPosition(base + end, QTextCursor.MoveMode.KeepAnchor)
@@ -46,4 +48,8 @@ def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
 def _cursor_in_view(text: QTextEdit) -> QTextCursor:
     """The text's own cursor, or one at the top of the view if that has scrolled away."""
     is_seen = 0 <= text.cursorRect().center().y() <= text.viewport().height()
-    return text.textCursor() if is_seen else text.cursorForPosition(QPoint(0, 8))
+    return text.textCursor() if is_seen else _top_of_view(text)
+
+
+def _top_of_view(text: QTextEdit) -> QTextCursor:
+    return text.cursorForPosition(QPoint(0, 8))

@@ -71,7 +71,8 @@ def test_exports_hold_the_results_and_wait_for_the_end(user, services, tmp_path)
     services.serve("ddg-html", HANG)
     user.start("unfinished")
     user.wait(lambda: len(services.asked("ddg-html")) == 2)
-    user.wait(lambda: not user.window.menus["File"].actions()[0].isEnabled())
+    first_submenu = next(each for each in user.window.menus["File"].actions() if each.menu())
+    user.wait(lambda: not first_submenu.isEnabled())
 
 
 def test_check_my_set_up_reports_each_backend(user, services):

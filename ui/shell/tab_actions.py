@@ -20,6 +20,7 @@ class TabActions(QObject):
         strip.close_wanted.connect(self._close)
         space.frame.above_bar.addWidget(strip)
         space.session.resumed.connect(space.frame.focus_query)
+        space.session.woke.connect(self._enter_woken)
         self.items: list[Item] = [
             command(self, "New &tab", self._open_new, "Ctrl+T"),
             command(self, "New pri&vate tab", lambda: self._open_new(private=True), "Ctrl+Shift+N"),
@@ -74,6 +75,11 @@ class TabActions(QObject):
             self._enter()
         else:
             self._space.context.tell("There is no closed tab to reopen.", "muted")
+
+    def _enter_woken(self) -> None:
+        space = self._space
+        if space.pages.shown is PageId.SEARCH and not space.frame.bar.query.isModified():
+            self._enter()
 
     def _enter(self) -> None:
         space = self._space

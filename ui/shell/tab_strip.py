@@ -105,7 +105,7 @@ class TabStrip(QFrame):
     def _name(self, at: int, tab: Tab) -> None:
         title = shorten(clean(tab.title), 120)
         title = f"Private: {title}" if tab.private else title
-        glyph = "venetian-mask" if tab.private else "search" if tab.has_search else "file-text"
+        glyph = "venetian-mask" if tab.private else "file-text" if tab.is_only_a_page else "search"
         colour = theme.colours().visited if tab.private else theme.colours().muted
         if self._faces.get(tab) != (title, glyph, colour):
             self._faces[tab] = title, glyph, colour

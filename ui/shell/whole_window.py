@@ -1,6 +1,6 @@
 """Gives the whole window to one widget, the reader, by hiding all that stands beside it."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ui.shell.footer import Footer
@@ -22,6 +22,7 @@ class WholeWindow(QObject):
         owner.installEventFilter(self)
         self._footer.show_only_news(True)
         self.hide_the_rest()
+        _lay_out_again(owner)
 
     def leave(self) -> bool:
         """Shows the rest again. Returns whether it was hidden."""
@@ -33,6 +34,7 @@ class WholeWindow(QObject):
             self._hidden.pop().show()
         self._footer.show_only_news(False)
         self._window.resized.emit()  # each page decides anew what fits
+        _lay_out_again(owner)
         return True
 
     def hide_the_rest(self) -> None:
@@ -53,3 +55,10 @@ class WholeWindow(QObject):
         """Leaves when a key, such as Ctrl+L, takes the keyboard to something that is hidden."""
         if focus and any(each is focus or each.isAncestorOf(focus) for each in self._hidden):
             self.leave()
+
+
+def _lay_out_again(widget: QWidget) -> None:
+    # WORKAROUND: the reader shows its outline while it is being resized. Qt then nests one pass of
+    # layout in another, and the outer pass ends by giving some parts a width that is out of date.
+    if layout := widget.layout():
+        QTimer.singleShot(0, widget, layout.invalidate)

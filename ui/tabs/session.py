@@ -22,6 +22,7 @@ SECOND_LOOK_MS = 1500  # the library gets a page a while after the reader shows 
 
 class Session(QObject):
     resumed = Signal()  # the tab that was current in the last run is current again
+    woke = Signal()  # the current tab was asleep, and now shows what it held
 
     def __init__(self, context: Context, tabs: Tabs) -> None:
         super().__init__(context)
@@ -112,6 +113,7 @@ class Session(QObject):
                 self._page_ids[page.wanted.url] = stored.page.id
             if tab is self._tabs.current:
                 self._tabs.switched.emit(tab)
+                self.woke.emit()
 
     def _start_saving(self) -> None:
         if self._saving.busy:

@@ -23,7 +23,7 @@ def stored_tab(tab: Tab, page_ids: Mapping[str, int]) -> StoredTab | None:
     """None if history holds nothing of what the tab shows."""
     if tab.stored:
         return tab.stored
-    search = tab.outcome and _stored_search(tab.outcome, tab.place)
+    search = _stored_search(tab.outcome, tab.place) if tab.outcome else None
     behind, ahead = _stored_stops(tab.behind), _stored_stops(tab.ahead)
     if tab.search and not search and behind:  # it has not ended, so the last one stands for it
         search, behind = behind[-1], behind[:-1]

@@ -133,8 +133,8 @@ class Tab(TabSignals):
         return self._resolving.busy or self._running.busy
 
     @property
-    def has_search(self) -> bool:
-        return bool(self.search or (self.stored and self.typed))
+    def is_only_a_page(self) -> bool:
+        return not self.typed if self.stored else bool(self.page and not self.search)
 
     @property
     def is_empty(self) -> bool:

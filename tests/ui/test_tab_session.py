@@ -169,3 +169,16 @@ def test_a_damaged_file_is_reported_and_replaced(user, launch, content):
     assert "did not come back" in user.told()
     user.search("one")
     assert titles(restart(launch, user)) == ["one"]
+
+
+@pytest.mark.parametrize("key", ["Ctrl+T", "Ctrl+Shift+N"])
+def test_a_page_opened_behind_is_kept_and_comes_back_unless_it_is_private(first, launch, key):
+    first.press(key)
+    first.search("one")
+    first.select(0)
+    first.press("Shift+Return")
+    page = first.wait(lambda: first.space.tabs.all[2].page.page)
+    settle(first)
+    user, is_private = restart(launch, first), key != "Ctrl+T"
+    assert titles(user) == (["New tab"] if is_private else ["one", page.title])
+    assert bool(user.result_of(user.engine.library.pages_read())) != is_private

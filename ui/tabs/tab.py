@@ -17,7 +17,7 @@ from engine.config.settings import PHONE
 from engine.config.snapshot import Config
 from engine.model.findings import Findings
 from engine.model.outcome import Attempt, Outcome
-from engine.model.page import USUAL, Page
+from engine.model.page import Page
 from engine.model.query import Query, Search
 from engine.model.reading import Verdict
 from engine.search.outcome import cancelled
@@ -27,6 +27,7 @@ from engine.store.open_tabs import Choices, StoredTab
 from ui.context import Context, Latest
 from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
 from ui.tabs.quoting import Quoting
+from ui.tabs.reading_behind import read_behind
 
 # How long a new search runs before the wait is drawn. Drawing at once would hold up its requests,
 # and would make a cached search flicker.
@@ -265,29 +266,14 @@ class Tab(TabSignals):
     def read_behind(self, wish: PageWish, found_in: Outcome | None) -> None:
         """Fetches a page while another tab is shown."""
 
-        async def read() -> None:
-            began = time.time()
-            page = await self._engine.reader.read(
-                wish.url, typed=wish.typed, private=lambda: self.private
-            )
-            if not page.is_readable:  # the reader will ask again, and offer what can be done
-                return
+        def hold(page: Page | None) -> None:
             self.page = OpenPage(wish, page, TextPlace(), "", "", ())
             self.retitled.emit()
-            if not self.private:
-                self._context.run(keep(page, began), failed=lambda _: None)
 
-        async def keep(page: Page, began: float) -> None:
-            self._context.visited.emit(wish.url)
-            await self._engine.history.note_visit(wish.url)
-            await self._engine.library.remember(page, USUAL, private=lambda: False, began=began)
-            self._context.history_changed.emit()
-
-        self.page = OpenPage(wish, None, TextPlace(), "", "", ())
         self.was_opened_behind = True
         self.found_at = rank_in(found_in, wish.url) if found_in else None
-        self.retitled.emit()
-        self._reading_behind.run(read())
+        hold(None)
+        self._reading_behind.run(read_behind(self._context, wish, hold, private=self.private))
 
     def stop_reading_behind(self) -> None:
         self._reading_behind.cancel()

@@ -16,6 +16,7 @@ from engine.store import schema, visits
 from engine.store.salvage import salvage
 from engine.store.sends import Send, SendsStore
 from tests.support.articles import article, prose
+from tests.support.library import add_note
 
 PAGE = 4096
 LINKS = [
@@ -136,7 +137,8 @@ async def filled(engine, search):
     for text in ("one", "two", "대한민국"):
         await search(text)
     await engine.library.add_links(LINKS[:80])
-    await engine.library.save(article(prose(1, 100)))
+    saved, *_ = await engine.library.save(article(prose(1, 100)))
+    await add_note(engine, saved.id)
     sends = SendsStore(engine.database)
     await sends.add(
         Send("p", "Pixel", "https://a.example/", "A", False, "ok", time.time()), lambda: True
@@ -161,9 +163,12 @@ async def test_whichever_page_is_damaged_the_count_is_true(filled, engine, home,
         damage = noise.choice([bytes(PAGE), noise.randbytes(PAGE)])
         (tmp_path / "copy").write_bytes(data[:start] + damage + data[start + PAGE :])
         report, rows = salvaged(tmp_path / "copy")
-        for table in ("saved", "searches", "sends"):
-            assert report.lost[table].rows == len(filled[table]) - len(rows[table])
-            assert report.emptied[table] == len(rows[table] - filled[table])
+        # A lost page's notes get a row to belong to, which is not the page.
+        rows["pages"] = {row for row in rows["pages"] if "lost.invalid" not in row[2]}
+        for table in ("pages", "notes", "searches", "sends"):
+            kind = "saved" if table == "pages" else table
+            assert report.lost[kind].rows == len(filled[table]) - len(rows[table])
+            assert report.emptied[kind] == len(rows[table] - filled[table])
 
 
 async def test_scattered_damage_is_never_a_crash(filled, engine, home, tmp_path):

@@ -41,6 +41,7 @@ _ASKS = re.compile(
     r"(?i)\W*(how|what|when|where|which|who|why|is|are|can|does|do|should|wie|was|warum|wann|wer"
     r"|comment|pourquoi|quel\w*|cómo|qué|cuál|por qué|como|как|что|почему)\b"
 )
+_DEFAULT_VALUE = re.compile(r"(?i)\bdefault (?:value|setting)s?\b")  # a manual says "the default"
 _STEMMER = Stemmer.Stemmer("english")
 # What people ask, and what a manual says for the same thing.
 _SAME = (
@@ -80,9 +81,12 @@ class Question(NamedTuple):
     form: re.Pattern[str] | None  # finds what its answer looks like, such as a count or a date
 
     def names(self, term: str) -> bool:
-        """Whether it names what a manual's term defines, such as `subprocess.run(args)`."""
-        name = re.findall(r"\w+", term.partition("(")[0].lower())[-1:]
-        return bool(name) and name[0] in re.findall(r"\w+", self.text.lower())
+        return defined_name(term) in re.findall(r"\w+", self.text.lower())
+
+
+def defined_name(term: str) -> str:
+    """What a manual's term defines: "run" for `subprocess.run(args)`."""
+    return "".join(re.findall(r"\w+", term.partition("(")[0].lower())[-1:])
 
 
 def reads_as_question(typed: str) -> bool:
@@ -94,7 +98,7 @@ def reads_as_question(typed: str) -> bool:
 
 def read_question(typed: str) -> Question:
     text = " ".join(_OPERATOR.sub("", typed[:500]).split())
-    words = _words(text)
+    words = _words(_DEFAULT_VALUE.sub("default", text))
     foreign = sum(each in _OTHER_STOP_WORDS or not each.isascii() for each in words)
     english = foreign <= sum(each in _ENGLISH_ONLY for each in words)
     unwanted = _ENGLISH_STOP_WORDS if english else _OTHER_STOP_WORDS

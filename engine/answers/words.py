@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine.answers.passages import LONGEST_QUOTE, Passage, Section, passages_of, sections
-from engine.answers.terms import Finder, Question
+from engine.answers.terms import Finder, Question, defined_name
 from engine.model.page import BlockKind, Page
 
 LIKELIEST_BLOCKS = 40  # only these are cut into passages
@@ -62,6 +62,12 @@ class _Ranker:
         every = [hit for number in range(len(pages)) for hit in self._blocks_of(number)]
         self.hits = [each for each in every if each.terms or each.around]
         self._rarity = _rarities(question.terms, every)
+        terms = {(e.page, e.section.term) for e in self.hits if e.section.term is not None}
+        self._named = {at for at in terms if question.names(pages[at[0]].blocks[at[1]].text)}
+        # Only a name such as max_connections cannot be an ordinary word of the question.
+        self._defining = {
+            page for page, term in self._named if "_" in defined_name(pages[page].blocks[term].text)
+        }
         self._whole = sum(self._rarity.values()) or 1
         in_page: list[Counter[str]] = [Counter() for _ in pages]
         for hit in self.hits:
@@ -127,8 +133,10 @@ class _Ranker:
             factor *= 0.9
         if question.form and question.form.search(text):
             factor *= 1.3
-        if hit.section.term is not None and question.names(blocks[hit.section.term].text):
+        if (hit.page, hit.section.term) in self._named:
             factor *= 1.2
+        elif hit.section.term is not None and hit.page in self._defining:
+            factor *= 0.7  # it defines something else, and only mentions what was asked for
         return factor
 
     def _blocks_of(self, page: int) -> Iterator[_Hit]:

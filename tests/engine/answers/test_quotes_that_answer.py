@@ -116,3 +116,13 @@ def test_a_long_row_does_not_win_by_holding_every_word():
     table = f"<table><tr><th>Function<th>Use{row}</table>"
     body = f"{table}{PROSE}<p>Add CONCURRENTLY to create an index while others go on writing.</p>"
     assert "CONCURRENTLY" in choose("create an index", [page(body)]).excerpts[0].text
+
+
+def test_the_default_of_a_neighbouring_option_is_not_given():
+    options = (
+        "<dl><dt>max_boats (integer)</dt><dd><p>Sets how many may moor at once. It is 100 by "
+        "default.</p></dd><dt>reserved_berths (integer)</dt><dd><p>The default value is three "
+        "boats. The value must be less than max_boats.</p></dd></dl>"
+    )
+    best = choose("what is the default value of max_boats", [page(PROSE + options)]).excerpts[0]
+    assert "100" in best.text

@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from engine.base.errors import StoreError, TracesRemain
@@ -22,6 +22,11 @@ Deletion = Callable[[sqlite3.Connection], object]
 def purge_index(db: sqlite3.Connection, index: str) -> None:
     """Merges the index's segments. Until then, FTS only marks a word as deleted."""
     db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+
+
+def signs_of(rows: Iterable[Iterable[object]]) -> list[bytes]:
+    """The start of each text in deleted rows."""
+    return [each.encode()[:60] for row in rows for each in row if each and isinstance(each, str)]
 
 
 async def erase_traces(

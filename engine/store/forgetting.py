@@ -9,7 +9,7 @@ from engine.base.errors import TracesRemain
 from engine.base.links import identity
 from engine.store import facts, page_index, pages, visits
 from engine.store.database import Database
-from engine.store.erasing import Deletion, erase_traces
+from engine.store.erasing import Deletion, erase_traces, signs_of
 from engine.store.pages import PageRow
 
 
@@ -30,8 +30,8 @@ class Forgotten(NamedTuple):
 
     @property
     def signs(self) -> list[bytes]:
-        texts = (e.encode()[:60] for row in self.notes for e in row if e and isinstance(e, str))
-        return [*texts, *(each for row in self.pages for each in row.signs)]
+        others = (*self.notes, *(values for _, values in self.inserts))
+        return [*signs_of(others), *(each for row in self.pages for each in row.signs)]
 
 
 async def forget_read(database: Database, covers: Callable[[str], bool], host: str) -> Forgotten:

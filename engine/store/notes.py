@@ -14,7 +14,7 @@ from engine.model.note import Anchor, Note
 from engine.model.page import Page
 from engine.store import pages
 from engine.store.database import Database
-from engine.store.erasing import erase_traces
+from engine.store.erasing import erase_traces, signs_of
 from engine.store.page_packing import unpack_page
 
 _SELECT = "SELECT url, title, tags, notes.* FROM notes JOIN pages ON pages.id = notes.page"
@@ -59,8 +59,11 @@ class NoteStore:
 
         gone = await self._database.write(remove)
         again = "DELETE FROM notes WHERE id = ? AND time = ?"
+        signs = signs_of([(gone.quote, gone.note)])
         try:
-            await erase_traces(self._database, lambda db: db.execute(again, (note, gone.time)))
+            await erase_traces(
+                self._database, lambda db: db.execute(again, (note, gone.time)), signs=signs
+            )
         except TracesRemain as error:
             return DeletedNote(gone, str(error))
         return DeletedNote(gone)

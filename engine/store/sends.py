@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.base.errors import StoreError
 from engine.store import facts
 from engine.store.database import Database
-from engine.store.erasing import erase_traces
+from engine.store.erasing import erase_traces, signs_of
 
 _COLUMNS = "phone, name, url, label, for_app, outcome, time, pinned, id"
 
@@ -54,8 +54,12 @@ class SendsStore:
 
     async def delete(self, send: int) -> None:
         sql = "DELETE FROM sends WHERE id = ?"
-        await self._write(sql, send)
-        await erase_traces(self._database, lambda db: db.execute(sql, (send,)))
+        gone = await self._database.write(
+            lambda db: db.execute(f"{sql} RETURNING url, label", (send,)).fetchall()
+        )
+        await erase_traces(
+            self._database, lambda db: db.execute(sql, (send,)), signs=signs_of(gone)
+        )
 
     async def mappings(self, phone: str) -> set[int]:
         sql = "SELECT port FROM mappings WHERE phone = ?"

@@ -9,6 +9,7 @@ from engine.model.page import USUAL, ReadOptions
 from engine.model.saved import Position, SavedPage
 from engine.store import erasing, page_index, reading
 from engine.store.clock import DAY
+from engine.store.sends import Send, SendsStore
 from tests.support.articles import article, prose
 from tests.support.library import add_note, quotes, read, stored, titles
 
@@ -147,6 +148,33 @@ async def test_no_stray_copy_stays_in_a_file_too_large_to_rewrite_each_time(
     for site in sites:
         await engine.library.forget_site(site)
         assert site.encode() not in stored(home)
+
+
+@pytest.mark.parametrize("kind", ["search", "note", "send"])
+async def test_a_large_file_is_rewritten_for_a_stray_copy_of_anything_deleted(
+    engine, search, home, monkeypatch, kind
+):
+    monkeypatch.setattr(erasing, "LARGEST_REWRITTEN", 0)
+    if kind == "search":
+        deleting = engine.history.forget_search((await search("5xqzstray")).history_id)
+    elif kind == "note":
+        await read(engine, SECRET)
+        await add_note(engine, 1, "5xqzstray")
+        deleting = engine.notes.delete(1)
+    else:
+        sends = SendsStore(engine.database)
+        await sends.add(Send("a", "b", "5xqzstray", "", False, "opened", time.time()), lambda: True)
+        deleting = sends.delete(1)
+
+    def leave_stray_copy(db):
+        db.execute("PRAGMA secure_delete = OFF")
+        db.execute("INSERT INTO mappings (phone, port) VALUES ('a long 5xqzstray copy', 1)")
+        db.execute("DELETE FROM mappings WHERE port = 1")
+        db.execute("PRAGMA secure_delete = ON")
+
+    await engine.database.read(leave_stray_copy)
+    await deleting
+    assert b"5xqzstray" not in stored(home)
 
 
 async def test_a_deleted_search_comes_back_unless_history_was_cleared(engine, search):

@@ -132,7 +132,9 @@ def test_a_header_that_announces_a_bot_check_is_the_evidence():
     assert (page.verdict, page.evidence) == ("challenge", "x-amzn-waf-action: challenge")
 
 
-@pytest.mark.parametrize(("kind", "name"), [("application/zip", "an archive"), ("video/mp4", "a video")])
+@pytest.mark.parametrize(
+    ("kind", "name"), [("application/zip", "an archive"), ("video/mp4", "a video")]
+)
 def test_a_file_that_is_no_page_is_named(kind, name):
     assert read("", headers={"Content-Type": kind}).message.startswith(f"This is {name},")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.base.messages import Message
 from engine.model.query import Query, Search
-from engine.model.reading import INCOMPLETE, PARTLY_READ, Reading, Verdict
+from engine.model.reading import BY_STRUCTURE, INCOMPLETE, PARTLY_READ, Reading, Verdict
 from engine.model.result import Answer, Result
 from engine.net.exchange import Exchange
 
@@ -54,7 +54,8 @@ class Attempt:
         """The verdict, as it is shown."""
         if not self.reading.cut_off:
             return self.verdict.words
-        rule = self.reading.rule
+        if (rule := self.reading.rule) == BY_STRUCTURE:
+            return "page changed"
         return rule.replace("-", " ") if rule in (PARTLY_READ, INCOMPLETE) else "cut off"
 
     @property

@@ -10,6 +10,7 @@ from engine.net.exchange import Pairs, Request
 
 # The rules of a reading that has only some of what it should.
 PARTLY_READ = "partly-read"  # we could not make out the rest
+BY_STRUCTURE = "by-structure"  # the page was redesigned, and its rows are a guess
 INCOMPLETE = "incomplete"  # the service says so
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from engine.model.outcome import Attempt, Phase
-from engine.model.reading import PARTLY_READ, Verdict
+from engine.model.reading import BY_STRUCTURE, PARTLY_READ, Verdict
 from engine.sources.backend import Backend, Kind
 
 ENOUGH = 3  # with fewer results from the web, Auto tops up from the reference backends
@@ -133,4 +133,4 @@ def _is_due(backend: Backend, web: Sequence[Backend], run: Run) -> bool:
         return True
     if not (attempt := run.attempt(original)):
         return False
-    return attempt.verdict is Verdict.UNREADABLE or attempt.reading.rule == PARTLY_READ
+    return attempt.verdict is Verdict.UNREADABLE or attempt.reading.rule in (PARTLY_READ, BY_STRUCTURE)

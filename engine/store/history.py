@@ -89,13 +89,14 @@ class History:
         return await self._database.read(load)
 
     async def last_answered_by(self, backend: str) -> int | None:
-        """The latest search that still has its raw replies, and in which `backend` had results."""
+        """The latest search that still has its raw replies, and whole results from `backend`."""
 
         def look(db: sqlite3.Connection) -> int | None:
             kept = "SELECT id, outcome FROM replies JOIN searches ON id = search ORDER BY id DESC"
             for search, packed in db.execute(kept).fetchall():
                 attempts = unpack_outcome(packed).attempts
-                if any(a.backend == backend and a.verdict is Verdict.RESULTS for a in attempts):
+                whole = (a for a in attempts if a.backend == backend and not a.fell_short)
+                if any(each.verdict is Verdict.RESULTS for each in whole):
                     return int(search)
             return None
 

@@ -11,6 +11,7 @@ from app.desktop.instance import Wish
 from tests.support import documentation, encyclopedia, kdeconnect, samples
 from tests.support.ntfy import find_ntfy, running_ntfy
 from tests.support.phone import FIREFOX, AdbServer
+from tests.support.redesigns import redesigned
 from tests.support.services import (
     BACKENDS,
     FIXTURES,
@@ -24,9 +25,8 @@ from tests.support.services import (
 )
 
 LABEL = (
-    "LAB: made-up replies, simulated phones. Put a verdict in the query to see it: "
-    "challenge, empty, blocked, timeout, slow… Also try News, Images, !wiki, oscillator, pdf, "
-    "read, !manuals."
+    "LAB: made-up replies and phones. Search for challenge, empty, blocked, timeout, slow, "
+    "redesign (then undo), oscillator, pdf, read, !wiki or !manuals."
 )
 SETTINGS = 'accepted-terms = ["bing-news"]\nread-private-addresses = true\n'
 PHONES = (
@@ -42,6 +42,25 @@ PHONES = (
     {"model": "Galaxy_S23", "serial": "R5CW31TQ9XA", "authorised": False},
 )
 TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
+
+
+class Redesign:
+    """DuckDuckGo on the day of a new design. "redesign 2" brings another one."""
+
+    def __init__(self):
+        self.seed = 0
+
+    def reply(self, seen):
+        words = seen.query.lower().split()
+        if seen.backend == "ddg-html" and {"redesign", "undo"} & set(words):
+            number = next((int(each) for each in words if each.isdecimal()), 1)
+            self.seed = 0 if "undo" in words else number
+        usual = reply(seen)
+        usual = fixture(seen.backend, usual) if isinstance(usual, str) else usual
+        if not (self.seed and usual.body):
+            return usual.but(headers={**usual.headers, "X-Layout": "2024"})
+        page = redesigned(usual.body.decode(), self.seed)
+        return usual.but(body=page.encode(), headers={**usual.headers, "X-Layout": "2027"})
 
 
 def reply(seen):
@@ -75,6 +94,9 @@ def laboratory(*, wall=True):
         services = stack.enter_context(Services())
         for backend in BACKENDS:
             services.serve(backend, reply)
+        redesign = Redesign()
+        for backend in ("ddg-html", "ddg-lite"):
+            services.serve(backend, redesign.reply)
         services.serve("wiki", samples.wiki)
         services.serve("picture", samples.picture)
         services.serve("page", samples.page)

@@ -11,11 +11,11 @@ def test_rows_from_wikipedia_stand_below_the_news_that_the_web_had_nothing(user,
     assert user.urls and "Nothing matched on the web" in user.reads(user.pane)
 
 
-def test_a_partly_read_page_is_named_first(user, services):
+def test_a_changed_page_is_named_first(user, services):
     body = fixture("ddg-html", "results").body
     services.serve("ddg-html", Reply(body.replace(b"result__snippet", b"renamed")))
     user.search()
-    assert user.chips[0] == "DuckDuckGo: partly read"
+    assert user.chips[0] == "DuckDuckGo: page changed"
 
 
 @pytest.mark.parametrize("key", ["Return", "Alt+Return", "Ctrl+Return"])

@@ -9,7 +9,7 @@ from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Exchange, Request
 from engine.sources.backend import Backend, Kind, Signs
-from engine.sources.builtin.duckduckgo import challenge
+from engine.sources.builtin.duckduckgo.reading import challenge
 from engine.sources.failures import read_status
 from engine.sources.parsing import dig, html_page, json_or_none, listed, quote_key, unknown_json
 from engine.sources.requests import build

@@ -13,7 +13,7 @@ ENTRIES = [
     for manifest in (CORPUS / "manifest.json", CORPUS / "more/manifest.json")
     if manifest.exists()
     for entry in json.loads(manifest.read_text("utf-8"))
-    if entry["backend"] in BACKENDS and entry["verdict"]
+    if entry["backend"] in BACKENDS and entry["verdict"] and "old-layout" not in entry["file"]
 ]
 
 

@@ -1,6 +1,7 @@
 """A reply that could be read only in part makes a search `degraded`, and Auto asks on."""
 
 import json
+import re
 
 import pytest
 
@@ -13,6 +14,8 @@ from tests.support.services import BACKENDS, Reply, as_json, fixture, links
 def damaged(backend, old, name="results"):
     body = fixture(backend, name).body
     assert old.encode() in body
+    if backend.startswith("ddg"):  # under a new name, they would be found by structure
+        return Reply(re.sub(rf"(?s)<(a|td) class=.{old}.*?</\1>".encode(), b"", body))
     return Reply(body.replace(old.encode(), b"renamed"))
 
 
@@ -60,7 +63,8 @@ def test_lost_links_in_a_captured_page_are_noticed(corpus, backend, count, kept)
 )
 def test_a_row_whose_link_is_not_found_is_noticed_without_the_pages_count(backend, mark):
     front, _, back = fixture(backend, "results").body.replace(b'"dc"', b'"x"').rpartition(mark)
-    assert read(backend, front + b"renamed" + back).rule == "partly-read"
+    reading = read(backend, front + b"renamed" + back)
+    assert (reading.rule, len(reading.results)) == ("by-structure", 5)
 
 
 def test_results_on_duckduckgos_own_site_are_no_loss():

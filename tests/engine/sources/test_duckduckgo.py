@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.net.exchange import Exchange, Request
-from engine.sources.builtin.duckduckgo import HTML, unwrap
+from engine.sources.builtin.duckduckgo import HTML
+from engine.sources.builtin.duckduckgo.links import unwrap
 from tests.support.services import Reply, fixture
 
 

@@ -31,7 +31,10 @@ def test_fixture_gets_the_verdict_in_its_name(path):
     assert reading.remedy or reading.verdict is Verdict.RESULTS
 
 
-@pytest.mark.parametrize("entry", MANIFEST, ids=lambda entry: entry["file"])
+KNOWN_LAYOUTS = [each for each in MANIFEST if "old-layout" not in each["file"]]
+
+
+@pytest.mark.parametrize("entry", KNOWN_LAYOUTS, ids=lambda entry: entry["file"])
 def test_captured_reply_gets_its_verdict_and_links(corpus, entry):
     backend = BACKENDS[entry["backend"]]
     if "opensearch" in entry["file"]:

@@ -1,0 +1,1 @@
+"""Finds the rows of a result page by their shape, with no class or id."""

@@ -11,15 +11,27 @@ from engine.base.files import read_file
 from engine.base.text import clean, counted, shorten
 from engine.formats import plain, structured
 from engine.model.outcome import Attempt
+from engine.sources.css import RowSelectors
 from engine.workbench.matches import Match
+from engine.workbench.scraping import ScrapedRow
 
 STANDARD_INPUT = "-"
+
+
+class Suggestion(NamedTuple):
+    selectors: RowSelectors | None
+    rows: list[ScrapedRow]  # what they find
 
 
 class Classified(NamedTuple):
     file: str
     attempt: Attempt
     matches: list[Match] | None = None  # None when no selector was given
+    suggestion: Suggestion | None = None  # None when none was asked for
+
+    @property
+    def text(self) -> str:
+        return self.attempt.exchanges[-1].text if self.attempt.exchanges else ""
 
 
 def declare_backend_and_format(parser: argparse.ArgumentParser) -> None:
@@ -49,11 +61,14 @@ def _data(found: Classified) -> dict[str, object]:
     data = {"file": found.file, **structured.reading_data(found.attempt)}
     if found.matches is not None:
         data["matches"] = [{"text": each.text, "markup": each.markup} for each in found.matches]
+    if found.suggestion:
+        selectors = found.suggestion.selectors
+        data["selectors"] = selectors._asdict() if selectors else None
     return data
 
 
 def _describe(found: Classified) -> str:
-    file, attempt, matches = found
+    file, attempt, matches, suggestion = found
     reading = attempt.reading
     lines = [
         f"{clean(file)}: {reading.verdict} ({attempt.backend}, rule {reading.rule})",
@@ -70,4 +85,18 @@ def _describe(found: Classified) -> str:
         lines.append(f"The selector has {counted(len(matches), 'match', 'matches')}.")
         texts = (shorten(clean(each.text) or clean(each.markup), 200) for each in matches)
         lines += (f"{number:>4}. {text}" for number, text in enumerate(texts, 1))
+    if suggestion and suggestion.selectors:
+        lines += _suggested(suggestion.selectors, suggestion.rows)
     return "\n".join(filter(None, lines))
+
+
+def _suggested(selectors: RowSelectors, rows: Sequence[ScrapedRow]) -> list[str]:
+    lines = [
+        "Suggested selectors:",
+        f"  list     {clean(selectors.list)}  ({counted(len(rows), 'row')})",
+    ]
+    for name in ScrapedRow._fields:
+        values = [value for each in rows if (value := getattr(each, name))]
+        finds = f"  (in {len(values)}, such as “{shorten(clean(values[0]), 60)}”)" if values else ""
+        lines.append(f"  {name:<8} {clean(getattr(selectors, name)) or 'none'}{finds}")
+    return lines

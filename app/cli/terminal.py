@@ -7,6 +7,7 @@ import sys
 from engine.base.text import clean
 
 NOTHING_MATCHED, WRONG_USAGE, UNAVAILABLE = 1, 2, 3
+NOT_AS_EXPECTED = 1
 
 
 def warn(message: str) -> None:

@@ -1,19 +1,26 @@
 """A bounded record of this run's attempts, pages and adb commands, for the inspector."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
 
 from engine.model.outcome import Attempt
 from engine.model.page import Page
 from engine.net.exchange import Fault
 
-MOST_ENTRIES = 400
+MOST_ENTRIES = 400  # of each kind, so that adb's many commands push out no reply
 MOST_BYTES = 12_000_000
 LARGEST_BODY = 8_000_000
 KEPT_OF_LARGER = 64_000
+
+
+class EntryKind(Enum):
+    SEARCHES = "Searches"
+    PAGES = "Pages"
+    PHONES = "Phones"
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,12 @@ class Entry:
     subject: Attempt | Page | AdbCommand
     origin: str  # search, test, probe, resend, replay, history, reader, push, or a file's name
     time: float = field(default_factory=time.time)
+
+    @property
+    def kind(self) -> EntryKind:
+        if isinstance(self.subject, AdbCommand):
+            return EntryKind.PHONES
+        return EntryKind.PAGES if isinstance(self.subject, Page) else EntryKind.SEARCHES
 
     @property
     def sent(self) -> float:
@@ -59,11 +72,15 @@ class Log:
 
     def extend(self, subjects: Iterable[Attempt | Page | AdbCommand], origin: str) -> list[Entry]:
         added = [Entry(_within_size(each), origin) for each in subjects]
-        self.entries.extend(added)
-        size = sum(each.size for each in self.entries)
-        while len(self.entries) > 1 and (len(self.entries) > MOST_ENTRIES or size > MOST_BYTES):
-            size -= self.entries.popleft().size
-        self._tell()
+        kept, counts, size = deque[Entry](), Counter[EntryKind](), 0
+        for entry in reversed([*self.entries, *added]):
+            counts[entry.kind] += 1
+            if counts[entry.kind] <= MOST_ENTRIES:
+                size += entry.size
+                if kept and size > MOST_BYTES:
+                    break
+                kept.appendleft(entry)
+        self._keep(kept)
         return added
 
     def forget(self, query: str | None = None) -> None:

@@ -14,13 +14,14 @@ from engine.diagnosis.recognise import by_address, by_content, query_of
 from engine.formats import har
 from engine.formats.saved_reply import saved_exchange
 from engine.model.outcome import Attempt
-from engine.model.reading import Verdict
+from engine.model.reading import Reading, Verdict
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog
 from engine.sources.parsing import json_or_none
 
 LARGEST_FILE = 50_000_000
+ANOTHER_SITE = "(unknown)"  # stands for a backend's id, and cannot be one
 SAVE_LESS = "Save only the search's own reply."
 _USUAL_WORDS = {
     429: r"(?i)too many requests|rate.?limit|limit exceeded",
@@ -73,6 +74,16 @@ def classify_bytes(
         )
         attempt = replace(attempt, reading=replace(attempt.reading, warning=note))
     return Imported([attempt])
+
+
+def of_another_site(data: bytes, status: int | None = None) -> Imported:
+    """A reply that no backend reads, so that selectors can still be tried on it. Blocks."""
+    cause = "It is not from a search service that Seekpane knows, so its rows were not read."
+    reading = Reading(Verdict.UNREADABLE, "unknown-service", cause)
+    shown, reading = masked(
+        lambda _: reading, [saved_exchange(data, status or 200)], reading, (), ()
+    )
+    return Imported([Attempt(ANOTHER_SITE, None, reading, shown, name="Another site")])
 
 
 def _stated_status(text: str) -> int | None:

@@ -40,16 +40,15 @@ class Change(NamedTuple):
 def compare(old: Reply, new: Reply) -> list[Change]:
     """The most telling first. Blocks."""
     changes = [*_verdicts(old, new)]
-    if old.exchange and new.exchange:
-        changes += _structure(old.exchange, new.exchange)
+    before, after = old.exchange, new.exchange
+    # Headers come early, since a redesign's long list of names would push them out of sight.
+    if before and after and before.headers and after.headers:  # a bare body has none
+        changes += _values("headers", _named(before.headers), _named(after.headers))
+    if before and after:
+        changes += _structure(before, after)
     changes += _links([each.url for each in old.results], [each.url for each in new.results])
-    if old.exchange and new.exchange:
-        if old.exchange.headers and new.exchange.headers:  # a bare body has none to compare
-            changes += _values(
-                "headers", *(_named(e.headers) for e in (old.exchange, new.exchange))
-            )
-        if old.exchange.request.url and new.exchange.request.url:
-            changes += _values("request", *(_sent(e.request) for e in (old.exchange, new.exchange)))
+    if before and after and before.request.url and after.request.url:
+        changes += _values("request", _sent(before.request), _sent(after.request))
     return [each._replace(text=clean(each.text)) for each in changes]
 
 
@@ -124,13 +123,13 @@ def _census(exchange: Exchange) -> tuple[Counter[Name], dict[Name, Part]]:
 
 
 def _renamed(went: Mapping[Name, Shape], came: Mapping[Name, Shape]) -> dict[Name, Name]:
-    """A guess: one name went and one came, on the same tag and as often, and no other did."""
+    """A guess: as many names went as came, on the same tag and as often. They pair up in order."""
     gone, arrived = Counter(went.values()), Counter(came.values())
-    newcomers = {shape: name for name, shape in came.items()}
+    newcomers = {shape: iter([e for e in came if came[e] == shape]) for shape in gone & arrived}
     return {
-        name: newcomers[shape]
+        name: next(newcomers[shape])
         for name, shape in went.items()
-        if gone[shape] == arrived[shape] == 1 and shape[2] > 1
+        if gone[shape] == arrived[shape] and shape[2] > 1
     }
 
 
@@ -175,7 +174,7 @@ def in_brief(changes: list[Change]) -> list[Change]:
     totals, seen, brief = Counter(each[:2] for each in changes), Counter[tuple[str, str]](), []
     for change in changes:
         group = change[:2]
-        most = {"structure": 8, "reply": 9}.get(change.topic, 3)
+        most = {"structure": 8, "reply": 9, "headers": 12}.get(change.topic, 3)
         seen[group] += 1
         if seen[group] <= most or totals[group] == most + 1:
             brief.append(change._replace(text=shorten(change.text, 140)))

@@ -7,11 +7,15 @@ and that is taken out again of all that is shown.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from engine.base.errors import UsageError
-from engine.base.text import clean, shorten
+from engine.base.text import clean
+from engine.sources import css
+from engine.sources.structure.naming import names_of
+from engine.sources.structure.pieces import lineage
 from engine.workbench.matches import Match, Part
 
 DEEPEST = 2000  # parsing is quadratic in depth
@@ -25,35 +29,64 @@ _TOKEN = re.compile(
 )
 # These need no closing tag, so a run of them is not depth.
 _FLAT = frozenset("br hr img input link meta source wbr p li dt dd td th tr option path".split())
+_ATTRIBUTE = re.compile(r"""\s([a-zA-Z][\w-]*)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)""")
+_GOOD_NAME = 2  # the highest risk of a name that needs no ancestor before it
+
+
+class Found(NamedTuple):
+    node: LexborNode
+    value: str | None = None  # what `::text` or `::attr` took from it
 
 
 class HtmlDocument:
     language = "CSS"
 
     def __init__(self, text: str) -> None:
+        self._text = text
         self._ends: dict[int, int] = {}  # by where each element starts
         stamped = "".join(self._stamped(text))
-        self._tree = LexborHTMLParser(stamped, options=LexborDocumentOptions.WO_EVENTS)
+        self.tree = LexborHTMLParser(stamped, options=LexborDocumentOptions.WO_EVENTS)
 
-    def find(self, expression: str) -> Sequence[LexborNode]:
-        try:
-            found = self._tree.css(expression)
-        except (SelectolaxError, UnicodeError):
-            shown = shorten(clean(expression), 80)
-            raise UsageError(
-                f"“{shown}” is not a CSS selector. Write one like a.result or div > a[href]."
-            ) from None
-        # An element that fits two parts of a list is given twice.
-        return list({each.mem_id: each for each in found}.values()) if "," in expression else found
+    def find(self, expression: str) -> Sequence[Found]:
+        nodes, parts = css.elements(self.tree, expression), css.parse(expression)
+        if len({each[1:] for each in parts}) == 1:
+            return [found for node in nodes for found in _taken(node, parts[0])]
+        fitting = [{node.mem_id for node in self.tree.css(each.css)} for each in parts]
+        return [
+            found
+            for node in nodes
+            for part, ids in zip(parts, fitting, strict=True)
+            if node.mem_id in ids
+            for found in _taken(node, part)
+        ]
 
-    def describe(self, node: LexborNode) -> Match:
+    def describe(self, found: Found) -> Match:
+        node, value = found
         at = node.attrs.get(_AT) or ""
         start = int(at) if at.isdecimal() else 0  # the parser adds elements, such as <tbody>
         place = range(start, self._ends.get(start, 0)) if at else range(0)
-        return Match(clean(_STAMP.sub("", node.text())), _STAMP.sub("", node.html or ""), place)
+        text, markup = (node.text(), node.html or "") if value is None else (value, value)
+        return Match(clean(_STAMP.sub("", text)), _STAMP.sub("", markup), place)
+
+    def selector_at(self, offset: int) -> str:
+        """Finds the innermost element at a place in the text, and the others of its kind."""
+        start = max((at for at, end in self._ends.items() if at <= offset < end), default=-1)
+        if not (node := self.tree.css_first(f'[{_AT}="{start}"]')):
+            return ""
+        # A bold word is a part of its title.
+        while node.tag in ("b", "strong", "em", "mark") and node.parent and len(node.attrs) == 1:
+            node = node.parent
+        own = names_of(node)[0]
+        around = (names_of(each)[0] for each in lineage(node)[1:] if own.risk > _GOOD_NAME)
+        outer = next((each.css for each in around if each.risk <= _GOOD_NAME), "")
+        tag = _TOKEN.match(self._text, start)
+        attributes = _ATTRIBUTE.finditer(self._text, start, tag.end() if tag else start)
+        name = next((e[1].lower() for e in attributes if e.start() < offset < e.end()), "class")
+        is_value = name not in ("class", "id") and name in node.attrs
+        return f"{outer} {own.css}{f'::attr({name})' if is_value else ''}".strip()
 
     def parts(self) -> Iterator[Part]:
-        for node in self._tree.root.traverse() if self._tree.root else ():
+        for node in self.tree.root.traverse() if self.tree.root else ():
             attributes = node.attributes if node.is_element_node else {}
             tag = node.tag or ""
             for name in (attributes.get("class") or "").split():
@@ -89,6 +122,17 @@ class HtmlDocument:
                 if len(opened) > DEEPEST and name not in _FLAT:
                     _check_depth(len(opened) - sum(counts[each] for each in _FLAT))
         yield text[copied:]
+
+
+def _taken(node: LexborNode, selector: css.Selector) -> list[Found]:
+    """As in Scrapy, each run of text is a match of its own. Blank ones are left out."""
+    if selector.attribute:
+        has_it = selector.attribute in node.attrs and selector.attribute != _AT
+        return [Found(node, node.attrs.get(selector.attribute) or "")] if has_it else []
+    if not selector.takes_text:
+        return [Found(node)]
+    inside = node.traverse(include_text=True) if selector.is_deep else node.iter(include_text=True)
+    return [Found(node, e.text()) for e in inside if e.is_text_node and e.text().strip()]
 
 
 def _check_depth(depth: int) -> None:

@@ -42,6 +42,19 @@ class JsonDocument:
         text = str(value) if isinstance(value, str) else markup
         return Match(text, markup, self._places.get(id(value), range(0)))
 
+    def selector_at(self, offset: int) -> str:
+        """The path to the value at a place in the text, and to its like in the other rows."""
+        path, value = "", self._data
+        while isinstance(value, dict | list):
+            steps = value.items() if isinstance(value, dict) else ((None, each) for each in value)
+            # A place on a key belongs to the value after it.
+            later = (e for e in steps if offset < self._places.get(id(e[1]), range(0)).stop)
+            if offset <= self._places[id(value)].start or not (step := next(later, None)):
+                break
+            key, value = step
+            path += "[]" if key is None else f".{_step(key)}"
+        return path.lstrip(".")
+
     def parts(self) -> Iterator[Part]:
         waiting = [("", self._data)]
         while waiting:

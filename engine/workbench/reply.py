@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.base.text import decode
 from engine.model.outcome import Attempt
 from engine.model.page import Page
 from engine.model.reading import Row, Verdict
@@ -33,6 +34,20 @@ class Reply:
     def exchange(self) -> Exchange | None:
         """The one that was judged. Any before it were redirects."""
         return self.exchanges[-1] if self.exchanges else None
+
+    @property
+    def text(self) -> str:
+        return self.exchange.text if self.exchange else ""
+
+    @property
+    def is_html(self) -> bool:
+        opening = self.exchange.body[:200] if self.exchange else b""
+        return decode(opening).lstrip().startswith("<")
+
+    @property
+    def was_sent(self) -> bool:
+        """Whether its request is known. A pasted body has none."""
+        return bool(self.exchange and self.exchange.request.url)
 
 
 def reply_of(source: Attempt | Page) -> Reply:

@@ -45,3 +45,10 @@ def preview(text: str, expression: str, most: int) -> Selection:
     total, matches = select(text, expression, most)
     cut = [Match(clean(each.text[:400]), clean(each.markup[:1500]), each.place) for each in matches]
     return Selection(total, cut)
+
+
+def selector_at(text: str, offset: int) -> tuple[str, int]:
+    """The selector for a place in the text, or "", and how many matches it has."""
+    document = document_of(text)
+    expression = document.selector_at(offset)
+    return expression, len(document.find(expression)) if expression else 0

@@ -70,3 +70,41 @@ def test_the_evidence_for_results_is_never_a_dropped_ad(cli, name):
     file = FIXTURES / f"ddg-html/{name}.200.html"
     [reading] = cli("classify", file, "--format", "json").json["readings"]
     assert "docs.example.org" in reading["evidence"] and "shop" not in reading["evidence"]
+
+
+def test_suggest_adds_selectors_that_select_takes_for_any_site(cli):
+    rows = (f"<li class=hit><h3><a href=/{n}>Page {n}</a></h3><p>{'word ' * 9}</p>" for n in "abc")
+    page = f"<nav><a href=/>Home</a><a href=/x>X</a></nav><ol>{''.join(rows)}</ol>"
+    [reading] = cli("classify", "-", "--suggest", "--format", "json", stdin=page).json["readings"]
+    found = reading["selectors"]
+    assert found == {"list": ".hit", "title": "h3", "url": "a::attr(href)", "snippet": "p"}
+    done = cli("classify", "-", "--select", f"{found['list']} {found['url']}", stdin=page)
+    assert "3. /c" in done.stdout and "unreadable" in done.stdout
+    assert "(3 rows)" in cli("classify", "-", "--suggest", stdin=page).stdout
+    done = cli("classify", "-", "--suggest", "--format", "json", stdin="<p>Hello")
+    assert done.json["readings"][0]["selectors"] is None and "No selectors" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "said"),
+    [
+        ("--expect results --select h2 --at-least 6", 0, ""),
+        ("--expect empty", 1, "is results, not empty"),
+        ("--select h2 --at-least 7", 1, "6 matches, fewer than 7"),
+        (f"{FIXTURES / 'ddg-html/challenge.202.html'} --expect results", 1, "is challenge"),
+        ("missing.html --expect empty", 2, "missing.html"),
+        ("--at-least 1", 2, "needs --select"),
+        ("--expect result", 2, "invalid choice"),
+    ],
+)
+def test_expectations_set_the_exit_code(cli, options, code, said):
+    done = cli("classify", PAGE, *options.split())
+    assert done.returncode == code and said in done.stderr
+
+
+def test_diff_shows_a_changed_header_before_a_long_redesign(cli, tmp_path):
+    for name, text in (("a", TEXT), ("b", TEXT.replace("result", "hit"))):
+        headers = "".join(f"X-{n}: {name}\n" for n in range(6))
+        (tmp_path / name).write_text(f"HTTP/1.1 200 OK\n{headers}\n{text}", "utf-8")
+    printed = cli("diff", tmp_path / "a", tmp_path / "b").stdout
+    assert printed.index("x-5: a → b") < printed.index("Structure")

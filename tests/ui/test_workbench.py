@@ -1,8 +1,10 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.asking.log import MOST_ENTRIES, AdbCommand
 from tests.support.pages import page_reply
+from tests.support.redesigns import redesigned
 from tests.support.services import Reply, fixture
 from ui.shell.pages import PageId
 
@@ -35,7 +37,7 @@ def test_paste_a_broken_page_see_what_changed_and_find_the_rows_again(user, serv
     details = open_inspector(user).details
     paste(user, RENAMED)
     user.told("Read 1 reply from clipboard")
-    assert "None has a snippet" in user.reads(details)
+    assert "page changed" in user.reads(details)
     user.click("Compare with the last good reply")
     user.wait(lambda: "class result__snippet → r-text" in user.reads(details))
     user.click("Try .r-text")
@@ -51,13 +53,13 @@ def test_paste_a_broken_page_see_what_changed_and_find_the_rows_again(user, serv
     assert not body.extraSelections() and len(services.seen) == 1
 
 
-def test_an_unreadable_reply_is_compared_with_a_good_one_from_an_earlier_run(launch, services):
+def test_a_changed_reply_is_compared_with_a_good_one_from_an_earlier_run(launch, services):
     first = launch()
     first.search("!ddg asyncio")
     first.quit()
     services.serve("ddg-html", Reply(PAGE.replace("result", "hit").encode()))
     user = launch()
-    assert user.search("!ddg other").attempts[0].verdict == "unreadable"
+    assert user.search("!ddg other").attempts[0].reading.rule == "by-structure"
     open_inspector(user)
     user.click("Compare with the last good reply")
     user.wait(lambda: "class result__a" in user.reads() and "hit__a" in user.reads())
@@ -80,8 +82,11 @@ def test_entries_are_sorted_filtered_and_shown_as_strips_with_the_readers_pages(
     user.space.reading.read_typed(f"{services.url}/page")
     user.wait(lambda: len(user.engine.log.entries) == 4)
     panel = open_inspector(user)
-    assert column(panel, "Status") == ["200", "200", "403", "200"]
-    assert column(panel, "What")[-1].endswith("/page")
+    panel.kinds.setCurrentIndex(1)
+    assert column(panel, "What") == [f"{services.url}/page"]
+    assert panel.details.reply.subject.endswith("/page")
+    panel.kinds.setCurrentIndex(0)
+    assert column(panel, "Status") == ["200", "200", "403"]
     panel.entries.sortByColumn(2, Qt.SortOrder.DescendingOrder)
     assert column(panel, "What")[0] == "c"
     panel.filter.setText("duck 200")
@@ -96,6 +101,7 @@ def test_any_two_entries_are_compared(user, services):
         user.search(f"!ddg {query}")
     panel = open_inspector(user)
     entries = panel.entries
+    user.wait(lambda: entries.viewport().height() > 200)
     user.click_row(entries, 0)
     point = entries.visualRect(entries.shown.index(2, 0)).center()
     control = Qt.KeyboardModifier.ControlModifier
@@ -155,3 +161,51 @@ def test_a_refused_start_is_not_coloured_like_a_success(adb, user):
     user.wait(lambda: user.space.phones.sending.failed)
     rows = open_inspector(user).entries.table.rows
     assert {each.tone for each in rows if "am start" in each.cells[6]} == {"bad"}
+
+
+def test_adbs_commands_neither_bury_nor_push_out_a_reply(user):
+    user.search("!ddg asyncio")
+    user.engine.log.extend([AdbCommand("Pixel", "getprop")] * (MOST_ENTRIES + 5), "push")
+    panel = open_inspector(user)
+    assert column(panel, "What") == ["asyncio"]
+    assert [panel.kinds.tabText(n) for n in range(3)] == ["Searches 1", "Pages", "Phones 400"]
+    metrics = panel.entries.fontMetrics()
+    assert metrics.horizontalAdvance("DuckDuckGo Instant") + 12 < panel.entries.columnWidth(1)
+
+
+def test_after_a_redesign_the_user_has_results_is_told_and_leaves_with_a_program(user, services):
+    services.serve("ddg-html", Reply(redesigned(PAGE, 1).encode()))
+    user.search("!ddg asyncio")
+    assert len(user.urls) == 5 and "page has changed" in user.reads()
+    open_inspector(user)
+    user.click("Suggest selectors")
+    dialog = user.dialog("Suggested selectors")
+    user.wait(lambda: "To cancel a task" in user.reads(dialog))
+    user.type("[[")
+    user.wait(lambda: "not a CSS selector" in dialog.said.text())
+    assert not dialog.python.isEnabled() and not dialog.rows.table.rows
+    user.press("Backspace", "Backspace")
+    user.wait(dialog.python.isEnabled)
+    listed = dialog.selectors.list
+    user.press("Return")
+    user.told("Copied a Python program")
+    program = user.clipboard
+    assert listed in program and '"q": "asyncio"' in program
+    QApplication.clipboard().clear()
+    user.click("Copy as Python")
+    user.wait(lambda: user.clipboard == program)
+
+
+def test_a_click_in_the_raw_text_gives_its_selector(user):
+    user.search("!ddg asyncio")
+    details = open_inspector(user).details
+    details.turn_to("raw")
+    body = details.raw.body
+    user.wait(lambda: body.text and not body.loading)
+    at = body.text.index("Cheap tasks")
+    body.mark(range(at, at + 5))
+    point = body.cursorRect().center() + QPoint(20, 0)
+    QTest.mouseClick(body.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    user.wait(lambda: ".result__snippet · 6 matches" in user.reads(details))
+    user.click("Try it")
+    user.wait(lambda: details.selector.count.text() == "6 matches")

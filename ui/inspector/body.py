@@ -5,7 +5,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QResizeEvent,
@@ -49,6 +49,8 @@ class Highlighter(QSyntaxHighlighter):
 class BodyView(QPlainTextEdit):
     """Shows a long text, loaded in steps. Positions refer to the whole of `text`."""
 
+    place_chosen = Signal(int)  # by the mouse or the keyboard
+
     def __init__(self) -> None:
         super().__init__()
         self._colours = theme.colours()
@@ -60,6 +62,7 @@ class BodyView(QPlainTextEdit):
         self._highlighter = Highlighter(self.document())
         self._loader = QTimer(self, interval=1)
         self._loader.timeout.connect(self._load_some)
+        self.cursorPositionChanged.connect(self._cursor_moved)
         self.text = ""
         self.marked = range(0)
         self._to_tint: list[range] = []  # the last in the text first
@@ -142,6 +145,10 @@ class BodyView(QPlainTextEdit):
         start, end = map(self._offset, (cursor.selectionStart(), cursor.selectionEnd()))
         data.setText(self.text[start:end])
         return data
+
+    def _cursor_moved(self) -> None:
+        if self.hasFocus() and self._starts:
+            self.place_chosen.emit(self._offset(self.textCursor().selectionStart()))
 
     def _load_some(self) -> None:
         """Loads and tints for a moment, and comes back for the rest."""

@@ -16,6 +16,7 @@ from ui.inspector.comparison import ComparisonTab
 from ui.inspector.entries import tone_of_reply
 from ui.inspector.raw import RawTab
 from ui.inspector.selector import SelectorTab
+from ui.inspector.suggestion import SuggestionDialog
 from ui.inspector.verdict import VerdictTab
 from ui.kit.dialogs import code_box
 from ui.kit.lists import Table, TableRow
@@ -33,7 +34,7 @@ class Details(QFrame):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._catalog = context.engine.catalog
+        self._context, self._catalog = context, context.engine.catalog
         self.reply: Reply | None = None
         self._entry: Entry | None = None
         self._other: Entry | None = None  # to compare with
@@ -49,6 +50,9 @@ class Details(QFrame):
         self.verdict.comparison_wanted.connect(lambda: self.turn_to("compare"))
         self.verdict.selector_wanted.connect(self.try_selector)
         self.comparison.selector_wanted.connect(self.try_selector)
+        self.raw.selector_wanted.connect(self.try_selector)
+        self.verdict.suggestion_wanted.connect(self._suggest)
+        self.selector.suggestion_wanted.connect(self._suggest)
         self.rows.when_chosen(self._show_row)
         self.tabs.currentChanged.connect(self._turned)
         self._turned()
@@ -74,6 +78,7 @@ class Details(QFrame):
         self._entry, self._other, self._stale = entry, other, {"rows", "raw", "compare", "request"}
         caveat = subject.caveat if isinstance(subject, Attempt) else ""
         self.verdict.present(reply, tone_of_reply(subject), caveat)
+        self.selector.suggest.setVisible(reply.is_html)
         self._fill()
 
     def forget(self) -> None:
@@ -153,6 +158,10 @@ class Details(QFrame):
                 for r in reply.rows
             ]
         )
+
+    def _suggest(self) -> None:
+        if self.reply:
+            SuggestionDialog(self._context, self.window(), self.reply).open()
 
     def _show_row(self, row: int) -> None:
         if self.reply:

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
-from engine.asking.log import AdbCommand, Entry, Log
+from engine.asking.log import AdbCommand, Entry, EntryKind, Log
 from engine.base.text import clean, dotted
 from engine.model.outcome import Attempt
 from engine.model.page import Page
@@ -14,19 +14,20 @@ from ui.common.verdicts import tone_of
 from ui.kit.lists import SortedRows, Table, TableRow
 from ui.kit.theme import Tone
 
-COLUMNS = {"Time": 8, "Backend": 12, "Status": 5, "Verdict": 11, "Size": 5, "Took": 6, "What": 4}
+COLUMNS = {"Time": 8, "Backend": 18, "Status": 5, "Verdict": 15, "Size": 5, "Took": 6, "What": 4}
 _USUAL_ORIGINS = ("search", "push", "reader")
 _STARTS: dict[str, Tone] = {"opened": "good", "refused": "bad", "unclear": "warn"}
 
 
 class Entries(Table):
-    """The table of log entries. A row's number is its index in `entries`, however sorted."""
+    """The log's entries of one kind. A row's number is its index in `entries`, however sorted."""
 
     chosen_changed = Signal()
 
     def __init__(self, log: Log) -> None:
         super().__init__("Replies and commands", COLUMNS, toned=3)
         self._log = log
+        self.kind = EntryKind.SEARCHES
         self.entries: list[Entry] = []
         self._syncing = False
         self.shown = SortedRows(self.table)
@@ -61,7 +62,7 @@ class Entries(Table):
 
     def sync(self) -> None:
         """Updates the rows from the log, by dropping old entries and appending new ones."""
-        now, chosen = list(self._log.entries), self.chosen
+        now, chosen = [each for each in self._log.entries if each.kind is self.kind], self.chosen
         at_end = self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
         dropped = (
             self.entries.index(now[0]) if now and now[0] in self.entries else len(self.entries)

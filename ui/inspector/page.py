@@ -13,11 +13,13 @@ from engine.base.files import read_file
 from engine.base.text import clean, counted, decode
 from engine.base.threads import in_thread
 from engine.diagnosis.classify import (
+    ANOTHER_SITE,
     LARGEST_FILE,
     SAVE_LESS,
     Imported,
     UnknownBackend,
     classify_bytes,
+    of_another_site,
 )
 from engine.formats import har
 from engine.formats.curl_line import is_curl_line, parse_curl
@@ -142,9 +144,12 @@ class Inspector(QFrame):
             return worker.submit(har.read_entries, name, data).result()
 
         try:
-            imported = await in_thread(
-                classify_bytes, name, data, engine.catalog, backend, read_har=read_har
-            )
+            if backend == ANOTHER_SITE:
+                imported = await in_thread(of_another_site, data)
+            else:
+                imported = await in_thread(
+                    classify_bytes, name, data, engine.catalog, backend, read_har=read_har
+                )
         except UnknownBackend:
             self._ask_whose(name, data)
             return
@@ -162,7 +167,7 @@ class Inspector(QFrame):
     def _ask_whose(self, name: str, data: bytes) -> None:
         picker, chosen = Picker("Backend", ""), self.panel.attempt
         names = {each.id: each.name for each in self._context.engine.catalog.values()}
-        picker.offer(names, chosen.backend if chosen else "")
+        picker.offer(names | {ANOTHER_SITE: "Another site"}, chosen.backend if chosen else "")
         text = (
             f"{name} does not look like a reply from any search service that Seekpane knows. "
             "If it is one, whose is it?"

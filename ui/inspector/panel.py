@@ -1,12 +1,13 @@
 """The inspector's content: the log on one side, the chosen entry on the other."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
 
-from engine.asking.log import AdbCommand, Entry
+from engine.asking.log import AdbCommand, Entry, EntryKind
 from engine.formats.curl import as_curl
 from engine.model.outcome import Attempt, Outcome, Phase
 from engine.model.page import Page
@@ -17,6 +18,7 @@ from ui.inspector.details import Details, TabId
 from ui.inspector.editor import RequestEditor
 from ui.inspector.entries import Entries
 from ui.inspector.strips import Strips
+from ui.inspector.suggestion import copy_as_python
 from ui.kit import theme
 from ui.kit.dialogs import code_box
 from ui.kit.notice import Notice
@@ -25,6 +27,7 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import Choice, box, column, field, row
 
 NOTHING = "Each reply to a search appears here. You can also bring one, or a curl line to send."
+KINDS = list(EntryKind)
 
 
 class InspectorPanel(QSplitter):
@@ -35,6 +38,10 @@ class InspectorPanel(QSplitter):
         self._outcome: Outcome | None = None
         self._resending = Latest(context)
         self.entries, self.strips, self.details = Entries(self._log), Strips(), Details(context)
+        self.kinds = QTabBar(expanding=False, drawBase=False)
+        self.kinds.setAccessibleName("Kinds of entry")
+        for kind in KINDS:
+            self.kinds.addTab(kind.value)
         self.filter = field("Filter", "Filter, such as 403 or bot check")
         self.filter.setClearButtonEnabled(True)
         self.command = code_box("adb command")
@@ -44,6 +51,7 @@ class InspectorPanel(QSplitter):
         # A search adds several entries in a row, and its rows must not wait for this table.
         self._soon = QTimer(self, singleShot=True, interval=30)
         self._soon.timeout.connect(self._sync)
+        self.kinds.currentChanged.connect(self._turn)
         self.filter.textChanged.connect(self._filter)
         self.entries.chosen_changed.connect(self._present)
         self.strips.picked.connect(self._pick)
@@ -106,7 +114,7 @@ class InspectorPanel(QSplitter):
         way = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
         if way is not self.orientation():
             self.setOrientation(way)
-            self.setSizes([5700, 4300] if is_wide else [3400, 6600])
+            self.setSizes([5700, 4300] if is_wide else [4200, 5800])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._sync()
@@ -119,8 +127,12 @@ class InspectorPanel(QSplitter):
         self.resend = tool("rotate-cw", "Resend", self._resend)
         self._edit = tool("pencil", "Edit and send…", self._edit_chosen)
         self.curl = tool("terminal", "Copy as curl", self._copy_curl)
-        tools = row(self.filter, self.resend, self._edit, self.curl, spacing=2)
-        self._list = box(column(tools, self.strips, self.entries, margins=(4, 4, 8, 8), spacing=6))
+        self.python = tool("code", "Copy as Python", self._copy_python)
+        top = row(self.kinds, self.filter, stretch=[0, 1])
+        self._tools = box(row(self.resend, self._edit, self.curl, self.python, None, spacing=2))
+        parts = (top, self.strips, self.entries, self._tools)
+        self._list = box(column(*parts, margins=(4, 4, 8, 4), spacing=6))
+        self._list.hide()
         self._command, self._stack = box(column(self.command, margins=8)), QStackedWidget()
         for page in (self._nothing, self.details, self._command):
             self._stack.addWidget(page)
@@ -136,7 +148,13 @@ class InspectorPanel(QSplitter):
             return None
         return next(found, None) or self._log.add(subject, "earlier")
 
+    def _turn(self, number: int) -> None:
+        self.entries.kind = KINDS[number]
+        self._tools.setVisible(self.entries.kind is not EntryKind.PHONES)
+        self._sync()
+
     def _pick(self, entry: Entry) -> None:
+        self.kinds.setCurrentIndex(KINDS.index(entry.kind))
         self._sync()
         if entry in self.entries.entries:
             number = self.entries.entries.index(entry)
@@ -152,9 +170,15 @@ class InspectorPanel(QSplitter):
 
     def _sync(self) -> None:
         self._soon.stop()
+        counts = Counter(each.kind for each in self._log.entries)
+        for number, kind in enumerate(KINDS):
+            self.kinds.setTabText(number, f"{kind.value} {counts[kind] or ''}".strip())
+        if counts and self._list.isHidden() and not counts[self.entries.kind]:
+            self._list.show()
+            self.kinds.setCurrentIndex(KINDS.index(self._log.entries[-1].kind))
         self.entries.sync()
         self.strips.present(self.entries.entries)
-        self._list.setVisible(bool(self.entries.entries))
+        self._list.setVisible(bool(counts))
 
     def _filter(self, words: str) -> None:
         self.entries.shown.keep_only(words)
@@ -186,13 +210,13 @@ class InspectorPanel(QSplitter):
         self.resend.present("rotate-cw", "Resend (costs credits)" if costly else "Resend")
         was_edited = bool(selected) and selected[-1].origin == "replay"
         self.resend.setEnabled(bool(backend and attempt and attempt.query and not was_edited))
-        for each in (self.curl, self._edit):
+        for each in (self.curl, self.python, self._edit):
             each.setEnabled(self._request is not None)
 
     @property
     def _request(self) -> Request | None:
-        exchange = self.details.reply and self.details.reply.exchange
-        return exchange.request if exchange and exchange.request.url else None
+        reply = self.details.reply
+        return reply.exchange.request if reply and reply.exchange and reply.was_sent else None
 
     def _edit_chosen(self) -> None:
         if self._request and self.details.reply:
@@ -212,6 +236,10 @@ class InspectorPanel(QSplitter):
             note = "Copied as curl, with environment variables in place of any secret."
             backend = self._context.engine.catalog.lookup(reply.backend)
             self._context.copy(as_curl(reply.exchange, backend), note)
+
+    def _copy_python(self) -> None:
+        if self.details.reply:
+            self._context.run(copy_as_python(self._context, self.details.reply))
 
 
 def _is(first: object, second: object) -> bool:

@@ -15,11 +15,13 @@ from engine.workbench.places import place_of_row
 from ui.common.saving import save
 from ui.context import Context, Latest
 from ui.inspector.body import BodyView
+from ui.inspector.place import PlaceLine
 from ui.kit.widgets import Line, button, column, field, row, tip
 
 
 class RawTab(QFrame):
     presented = Signal()  # `body` has another text
+    selector_wanted = Signal(str)
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -28,7 +30,9 @@ class RawTab(QFrame):
         self._filled = asyncio.Event()
         self._exchange: Exchange | None = None
         self.facts = Line()
-        self.body = BodyView()
+        self.body, self.place = BodyView(), PlaceLine(context)
+        self.body.place_chosen.connect(self._tell_of_place)
+        self.place.selector_wanted.connect(self.selector_wanted)
         self.words = field("Find in the body", "Find")
         self.words.setFixedWidth(130)
         self.words.textEdited.connect(lambda: self._find(self.body.marked.start))
@@ -41,7 +45,7 @@ class RawTab(QFrame):
         tools = row(
             self.facts, self.words, self.headers, self.pretty, self.saver, spacing=4, stretch=[1]
         )
-        self.setLayout(column(tools, self.body, margins=(8, 4, 8, 8), spacing=4))
+        self.setLayout(column(tools, self.body, self.place, margins=(8, 4, 8, 2), spacing=4))
 
     @property
     def shows_body(self) -> bool:
@@ -86,6 +90,8 @@ class RawTab(QFrame):
         self._working.cancel()
         self._placing.cancel()
         self._filled.clear()
+        self.place.clear()
+        self.place.setVisible(not self.headers.isChecked())
         self._say(_facts(self._exchange))
         self.body.present("")  # at once, so that one reply never stands under another's name
         self.presented.emit()
@@ -103,6 +109,10 @@ class RawTab(QFrame):
         self.presented.emit()
         if evidence and (at := self.body.text.find(evidence)) >= 0:
             self.body.mark(range(at, at + len(evidence)))
+
+    def _tell_of_place(self, offset: int) -> None:
+        if self.shows_body:
+            self.place.tell_of(self.body.text, offset)
 
     def _find(self, start: int) -> None:
         words, text = _lower(self.words.text()), _lower(self.body.text)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from engine.base.text import counted
@@ -11,14 +12,16 @@ from ui.context import Context, Latest
 from ui.inspector.raw import RawTab
 from ui.kit import theme
 from ui.kit.lists import Table, TableRow
-from ui.kit.widgets import Label, announce, column, field, row
+from ui.kit.widgets import Label, announce, button, column, field, row
 
 MOST_LISTED = 300
 PAUSE = 0.08  # seconds, so that quick typing asks once
-_HINTS = ("A CSS selector, such as a.result__a", "JMESPath, such as results[].title")
+_HINTS = ("A CSS selector, such as a.result__a::attr(href)", "JMESPath, such as results[].title")
 
 
 class SelectorTab(QFrame):
+    suggestion_wanted = Signal()
+
     def __init__(self, context: Context, raw: RawTab) -> None:
         super().__init__()
         self._raw = raw
@@ -32,7 +35,8 @@ class SelectorTab(QFrame):
         self.problem.hide()
         self.table = Table("Matches", {"#": 2, "Text": 34, "Markup": 10})
         self.table.setHeaderHidden(True)
-        top = row(self.expression, self.count, stretch=[1])
+        self.suggest = button("Suggest selectors", self.suggestion_wanted.emit, "link")
+        top = row(self.expression, self.count, self.suggest, stretch=[1])
         self.setLayout(column(top, self.problem, self.table, margins=(8, 8, 8, 0), spacing=4))
         self.expression.textChanged.connect(self.ask)
         self.expression.returnPressed.connect(self._next)

@@ -35,6 +35,7 @@ class Quotation(Label):
 class VerdictTab(Scroll):
     comparison_wanted = Signal()
     selector_wanted = Signal()
+    suggestion_wanted = Signal()
 
     def __init__(self) -> None:
         content = column(margins=(12, 8, 12, 8), spacing=5)
@@ -45,7 +46,9 @@ class VerdictTab(Scroll):
         self._quoted = box(column(row(heading("Evidence"), None, locate), self.evidence, spacing=0))
         self._compare = button("Compare with the last good reply", self.comparison_wanted.emit)
         select = button("Try a selector", self.selector_wanted.emit)
-        self._next = box(row(self._compare, select, None, margins=(0, 8, 0, 0)))
+        self._suggest = button("Suggest selectors", self.suggestion_wanted.emit)
+        steps = (row(self._compare, None), row(self._suggest, select, None))
+        self._next = box(column(*steps, margins=(0, 8, 0, 0)))
         for part in (self.title, self.rule, self.cause, self.remedy, self._quoted, self._next):
             content.addWidget(part)
         content.addStretch(1)
@@ -68,4 +71,5 @@ class VerdictTab(Scroll):
         self.evidence.quote(reply.evidence)
         self._quoted.setVisible(bool(reply.evidence))
         self._compare.setVisible(bool(reply.backend))
+        self._suggest.setVisible(reply.is_html)
         self._next.setVisible(bool(reply.exchange and reply.exchange.body))

@@ -1,4 +1,5 @@
 import json
+import re
 
 from engine.diagnosis.classify import classify_bytes
 from engine.workbench.comparing import compare, in_brief
@@ -24,11 +25,17 @@ def with_headers(body, *lines, status=200):
 def test_a_renamed_class_is_named_with_its_successor_and_what_it_cost():
     renamed = PAGE.replace(b"result__snippet", b"r-text")
     assert told(PAGE, renamed) == [
-        "reply changed rule result-blocks → partly-read",
-        "reply changed results with a snippet 5 → 0",
+        "reply changed rule result-blocks → by-structure",
         "structure renamed class result__snippet → r-text (6 times)",
     ]
-    assert changes(PAGE, renamed)[2].selector == ".r-text"
+    assert changes(PAGE, renamed)[1].selector == ".r-text"
+    both = told(PAGE, renamed.replace(b"result__a", b"r-link"))
+    assert [each.split()[3:6:2] for each in both[1:]] == [
+        ["result__a", "r-link"],
+        ["result__snippet", "r-text"],
+    ]
+    bare = re.sub(rb'<a class="result__snippet".*?</a>', b"", PAGE, flags=re.DOTALL)
+    assert "reply changed results with a snippet 5 → 0" in told(PAGE, bare)
 
 
 def test_tokens_that_differ_in_every_reply_are_no_change():

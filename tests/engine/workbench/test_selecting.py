@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.base.errors import UsageError
 from engine.workbench.places import place_of_row
-from engine.workbench.selecting import preview, select
+from engine.workbench.selecting import preview, select, selector_at
 from tests.support.searching import classify_file
 from tests.support.services import FIXTURES
 
@@ -75,3 +75,43 @@ def test_a_preview_is_one_short_line_and_keeps_the_whole_place():
     assert match.markup.startswith("<p>word word")
     assert len(match.text) <= 400
     assert len(match.markup) <= 1500
+
+
+ROWS = "".join(
+    f'<li class="hit"><h3><a href="/{n}?a&amp;b">One <b>bold</b> {n}</a></h3><p>Text</p></li>'
+    for n in (1, 2)
+)
+
+
+@pytest.mark.parametrize(
+    ("expression", "found"),
+    [
+        ("a::attr(href)", ["/1?a&b", "/2?a&b"]),
+        ("a::attr('HREF')", ["/1?a&b", "/2?a&b"]),
+        ("a::attr(title)", []),
+        ("a::attr(seekpane-at)", []),
+        ("a::text", ["One", "1", "One", "2"]),
+        ("h3::text", []),
+        ("li:first-child h3 ::text", ["One", "bold", "1"]),
+        ("p::text, a::attr(href)", ["/1?a&b", "Text", "/2?a&b", "Text"]),
+        ("a[title='::text, ']", []),
+    ],
+)
+def test_text_and_attributes_are_taken_as_scrapy_takes_them(expression, found):
+    assert [each.text for each in select(ROWS, expression).matches] == found
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "found"),
+    [
+        (ROWS, "Text", (".hit p", 2)),
+        (ROWS, "bold", ("h3 a", 2)),
+        (ROWS, "/2?", ("h3 a::attr(href)", 2)),
+        (ROWS, "hit", (".hit", 2)),
+        ("text " + ROWS, "text", ("", 0)),
+        ('{"n": 1, "hits": [{"a b": "x", "t": "y"}, {"a b": "z"}]}', "z", ('hits[]."a b"', 2)),
+        ('{"n": 1, "hits": [{"a b": "x", "t": "y"}]}', '"t"', ("hits[].t", 1)),
+    ],
+)
+def test_a_place_gives_the_selector_of_its_kind(text, place, found):
+    assert selector_at(text, text.index(place)) == found

@@ -21,13 +21,14 @@ _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)  # of an HTTP header
 
 
 class RowPaths(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """JMESPath expressions. `list` starts from the reply, and the others from one row."""
+    """JMESPath, or CSS for HTML. `list` and `empty` start from the reply, the others from a row."""
 
     list: str
     title: str
     url: str
     snippet: str = ""
     published: str = ""
+    empty: str = ""  # the element that means "nothing matched"
     html: bool = False  # titles and snippets hold tags and entities
 
 
@@ -51,7 +52,7 @@ class BuiltIn(Struct, forbid_unknown_fields=True):
 class Declaration(Struct, forbid_unknown_fields=True, omit_defaults=True, rename="kebab"):
     name: str
     url: str
-    format: Literal["json", "feed"] = "json"
+    format: Literal["json", "feed", "html"] = "json"
     bang: str = ""
     about: str = ""
     pace: Annotated[float, Meta(ge=0, le=7)] = 0  # seconds between requests
@@ -110,13 +111,36 @@ def check(declared: Declaration) -> None:
             raise UsageError(f"The header {name} may hold only {{secret}}.")
     if declared.format == "json" and declared.rows is None:
         raise UsageError('It needs a [rows] table, or format = "feed".')
-    if rows := declared.rows:
-        for name in ("list", "title", "url", "snippet", "published"):
-            if (expression := getattr(rows, name)) or name in ("list", "title", "url"):
-                try:
+    if declared.format == "html" and declared.rows is None:
+        raise UsageError("It needs a [rows] table, with CSS for `list`, `title` and `url`.")
+    if declared.rows:
+        _check_rows(declared.rows, is_css=declared.format == "html")
+
+
+def _check_rows(rows: RowPaths, *, is_css: bool) -> None:
+    if rows.empty and not is_css:
+        why = "JSON and feeds show that nothing matched by an empty list."
+        raise FieldError("rows.empty", f' is only for format = "html". {why}', "`")
+    for name in ("list", "title", "url", "snippet", "published", "empty"):
+        if (expression := getattr(rows, name)) or name in ("list", "title", "url"):
+            try:
+                if is_css:
+                    _check_css(expression, in_row=name not in ("list", "empty"))
+                else:
                     compile_path(expression, what="")
-                except UsageError as error:
-                    raise FieldError(f"rows.{name}", str(error), "`") from None
+            except UsageError as error:
+                raise FieldError(f"rows.{name}", str(error), "`") from None
+
+
+def _check_css(expression: str, *, in_row: bool) -> None:
+    from engine.sources import css
+
+    if not expression.strip():
+        raise UsageError(" is empty. It needs a CSS selector.")
+    try:
+        css.check(expression, in_row=in_row)
+    except UsageError as error:
+        raise UsageError(f": {error}") from None
 
 
 def _check_url(url: str) -> None:

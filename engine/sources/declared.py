@@ -105,6 +105,10 @@ class _Service:
 
     def _read_rows(self, exchange: Exchange) -> Reading:
         base = exchange.request.url or self.declared.url.partition("?")[0]
+        if self.declared.format == "html" and self.declared.rows:
+            from engine.sources.sites.reading import read_page
+
+            return read_page(exchange, self.declared.rows, self.declared.url, self._next(exchange))
         if self.declared.format == "feed" or not (paths := self.declared.rows):
             rows = Rows()
             for item in feeds.items(exchange):

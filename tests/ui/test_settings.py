@@ -167,9 +167,9 @@ def fill_in_source(user, services, dialog, bang="k", title="title"):
     form = user.dialog("Your own source")
     general = {"name": "Wiki", "url": f"{services.url}/wiki?q={{query}}", "bang": bang}
     for key, text in general.items():
-        form.general[key].setText(text)
+        form.fields.general[key].setText(text)
     for key, text in {"list": "hits", "title": title, "url": "path"}.items():
-        form.paths[key].setText(text)
+        form.fields.paths[key].setText(text)
     return form
 
 
@@ -190,7 +190,7 @@ def test_a_wrong_path_is_named_by_its_label_and_gets_the_keyboard(user, services
     form = fill_in_source(user, services, user.dialog("Settings"), title="a[")
     user.click("Save", form)
     user.wait(lambda: form.said.text().startswith("“Title” is not valid JMESPath"))
-    assert form.focusWidget() is form.paths["title"]
+    assert form.focusWidget() is form.fields.paths["title"]
 
 
 def test_the_other_pages_follow_a_source_that_comes_and_goes_and_keep_their_edits(user, services):

@@ -25,8 +25,8 @@ class OwnSourcesBox(QFrame):
         self.said = Label(scale=theme.SMALL)
         self._working = Latest(context, self.said.complain)
         about = Label(
-            "A company wiki, a package index, or anything else that answers in JSON, RSS or Atom. "
-            "These changes take effect at once.",
+            "A company wiki, a forum or any other site with a search box, or a service that "
+            "answers in JSON, RSS or Atom. These changes take effect at once.",
             "muted",
             theme.SMALL,
         )

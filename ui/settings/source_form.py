@@ -2,42 +2,34 @@
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import FieldError, UsageError
 from engine.base.messages import in_window
 from engine.base.threads import in_thread
 from engine.config.link_bangs import is_link
 from engine.config.vault import Place
-from engine.diagnosis.source_trial import try_source
+from engine.diagnosis.source_trial import is_empty_too_loose, try_source
 from engine.model.reading import Reading
 from engine.sources.backend import Backend
-from engine.sources.declaration import Declaration, edited
+from engine.sources.declaration import Declaration
 from ui.common.verdicts import tone_of
 from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
 from ui.kit.lists import Table, TableRow
-from ui.kit.picker import Picker
 from ui.kit.theme import px
-from ui.kit.widgets import Label, button, field, row
+from ui.kit.widgets import Label, announce, button, field, row
 from ui.settings.secret import PLACES
+from ui.settings.site_finder import SiteFinder
+from ui.settings.source_fields import SourceFields
 
-# Each field's name in the file, its label, and an example.
-GENERAL = (
-    ("name", "Name", "Team wiki"),
-    ("url", "Address", "https://wiki.example/api?q={query}&page={page}"),
-    ("bang", "Bang", "such as wiki"),
-)
-PATHS = (
-    ("list", "List of rows", "such as hits"),
-    ("title", "Title", "such as doc.title"),
-    ("url", "Link", "such as doc.path"),
-    ("snippet", "Snippet", "optional"),
-    ("published", "Date", "optional"),
+HINT = "The paths are JMESPath for JSON, and CSS for a web page. Try a query to see their rows."
+LOOSE_EMPTY = (
+    "“Nothing matched” fits this page too, although it has rows, so it would hide a failure. "
+    "Narrow it."
 )
 
 
@@ -50,66 +42,33 @@ class SourceForm(Dialog):
         declared: Declaration | None = None,
     ) -> None:
         super().__init__(parent, "Your own source")
-        self._context, self._file, self._declared = context, file, declared
-        self.general = {key: field(label, example) for key, label, example in GENERAL}
-        self.paths = {key: field(label, example) for key, label, example in PATHS}
-        self.headers = field("Headers", "Authorization: Bearer {secret}")
-        self.key = field("Key", "Stands for {secret}, and goes into the keyring")
-        self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        self.format = Picker("Format", "")
-        self.format.offer(
-            {"json": "JSON", "feed": "RSS or Atom"}, declared.format if declared else ""
-        )
+        self._context, self._file = context, file
+        self.finder = SiteFinder()
+        self.fields = SourceFields()
         self.words = field("Trial query", "A query to try")
-        self.rows = Table("Rows of the trial", {"Title": 22, "Link": 28, "Snippet": 20})
-        self.said = Label(
-            "The paths are JMESPath. Try a query to see the rows that they give.", "muted"
-        )
-        self._working = Latest(context, self.said.complain)
+        self.rows = Table("Rows of the trial", {"Title": 22, "Link": 36, "Snippet": 20})
+        self.said = Label(HINT, "muted")
+        self._working = Latest(context, self._complain)
         self._lay_out()
-        self._fill()
+        self.finder.asked.connect(lambda: self._working.run(self._propose()))
         self.finished.connect(self._working.cancel)
+        if declared:
+            self.finder.hide()
+            self.fields.fill(declared)
+        (self.fields.general["name"] if declared else self.finder.address).setFocus()
 
     def _lay_out(self) -> None:
-        left, right = QFormLayout(), QFormLayout()
-        for editor in (*self.general.values(), self.headers, self.key):
-            left.addRow(Label(editor.accessibleName()), editor)
-        right.addRow(Label("Format"), self.format)
-        for editor in self.paths.values():
-            right.addRow(Label(editor.accessibleName()), editor)
-            self.format.currentIndexChanged.connect(
-                lambda at, each=editor: each.setEnabled(at == 0)
-            )
-            editor.setEnabled(self.format.value == "json")
-        forms = row(left, right, spacing=20, stretch=[3, 2])
-        trial = row(self.words, self.main_button("Try it", lambda: self._working.run(self._try())))
-        buttons = row(
-            self.said,
-            button("Cancel", self.reject),
-            button("Save", lambda: self._working.run(self._save())),
-            stretch=[1],
-        )
-        self.lay_out(forms, trial, self.rows, buttons, width=px(780), height=px(560))
-        self.general["name"].setFocus()
-
-    def _fill(self) -> None:
-        if declared := self._declared:
-            for key, editor in self.general.items():
-                editor.setText(getattr(declared, key))
-            for key, editor in self.paths.items():
-                editor.setText(getattr(declared.rows, key, ""))
-            self.headers.setText(" | ".join(map(": ".join, declared.headers.items())))
+        try_it = self.main_button("Try it", lambda: self._working.run(self._try()))
+        cancel = button("Cancel", self.reject)
+        save = button("Save", lambda: self._working.run(self._save()))
+        trial, buttons = row(self.words, try_it), row(self.said, cancel, save, stretch=[1])
+        parts = (self.finder, self.fields, trial, self.rows, buttons)
+        self.lay_out(*parts, width=px(880), height=px(620 if self._file else 760))
+        self.setTabOrder(self.words, try_it)
 
     def _read(self) -> tuple[Declaration, Backend]:
-        fields: dict[str, Any] = {key: each.text().strip() for key, each in self.general.items()}
-        pairs = (each.partition(":") for each in self.headers.text().split(" | ") if each.strip())
-        fields["headers"] = {name.strip(): value.strip() for name, _, value in pairs}
-        fields["format"] = self.format.value
-        paths = {key: each.text().strip() for key, each in self.paths.items()}
-        declared = edited(
-            self._declared, fields | {"rows": paths if self.format.value == "json" else None}
-        )
-        if self.key.text() and not declared.has_secret:
+        declared = self.fields.read()
+        if self.fields.key.text() and not declared.has_secret:
             raise UsageError("Put {secret} in the address or a header, where the key goes.")
         engine = self._context.engine
         taken = engine.catalog.reserved_ids
@@ -121,39 +80,58 @@ class SourceForm(Dialog):
         try:
             return declared, engine.own_sources.checked(source, declared, taken, self._file)
         except FieldError as error:  # it names a key of the file, and the form has a label for that
-            editor = self.general.get(error.key) or self.paths[error.key.removeprefix("rows.")]
-            editor.setFocus()
-            raise UsageError(f"“{editor.accessibleName()}”{error.rest}") from None
+            raise UsageError(self.fields.point_at(error)) from None
+
+    async def _propose(self) -> None:
+        from engine.diagnosis.site_proposal import SiteProposer
+
+        engine, fields, word = self._context.engine, self.fields, self.finder.word.text()
+        proposer = SiteProposer(
+            engine.asker, engine.worker, fields.read_headers(), fields.key.text()
+        )
+        self._start_asking()
+        is_filled = False
+        async for proposal in proposer.propose(self.finder.address.text(), word):
+            if is_filled and proposal.declared.rows:  # the user may have begun to edit
+                fields.fill_empty(proposal.declared)
+            else:
+                fields.fill_proposed(proposal.declared)
+                self.words.setText(word)
+                is_filled = True
+            if not proposal.is_final:
+                self._show(proposal.reading)
+                self.said.say("Now asking how the site says that nothing matched…", "muted")
+            else:
+                self._show(proposal.reading, proposal.doubts, "If these are right, press Save.")
 
     async def _try(self) -> None:
-        _, backend = self._read()
-        self.said.say("Asking…", "muted")
-        attempt = await try_source(
-            self._context.engine.asker, backend, self.words.text(), self.key.text()
-        )
-        snippets = {each.url: each.snippet for each in attempt.reading.results}
-        self.rows.fill(
-            [
-                TableRow((row.title, row.url, row.dropped or snippets.get(row.url, "")))
-                for row in attempt.reading.rows
-            ]
-        )
-        said, idle = in_window(attempt.reading.message), self._idle_paths(attempt.reading)
-        if idle:
-            self.said.say(f"{said} Nothing was found at the path of {' or '.join(idle)}.", "warn")
-        else:
-            self.said.say(said, tone_of(attempt.verdict))
+        (declared, backend), engine = self._read(), self._context.engine
+        self._start_asking()
+        attempt = await try_source(engine.asker, backend, self.words.text(), self.fields.key.text())
+        is_loose = await is_empty_too_loose(declared, attempt)
+        self._show(attempt.reading, [LOOSE_EMPTY] if is_loose else [])
 
-    def _idle_paths(self, reading: Reading) -> list[str]:
-        """The labels of the paths that were filled in, and gave nothing for any result."""
-        found = {
-            "title": any(each.title for each in reading.rows),
-            "snippet": any(each.snippet for each in reading.results),
-            "published": any(each.published for each in reading.results),
-        }
-        editors = (self.paths[key] for key, is_found in found.items() if not is_found)
-        used = (each for each in editors if each.isEnabled() and each.text().strip())
-        return [f"“{each.accessibleName()}”" for each in used] if reading.results else []
+    def _start_asking(self) -> None:
+        self.rows.fill([])  # older rows must not stand beside a failure
+        self.said.say("Asking…", "muted")
+
+    def _show(self, reading: Reading | None, doubts: Sequence[str] = (), if_well: str = "") -> None:
+        if not reading:
+            self.rows.fill([])
+            self.said.say(" ".join(doubts), "warn")
+        else:
+            snippets = {each.url: each.snippet for each in reading.results}
+            cells = ((e.title, e.url, e.dropped or snippets.get(e.url, "")) for e in reading.rows)
+            self.rows.fill([TableRow(each) for each in cells])
+            if idle := self.fields.idle_paths(reading):
+                doubts = [f"Nothing was found at the path of {' or '.join(idle)}.", *doubts]
+            said = " ".join([in_window(reading.message), *(doubts or [if_well])]).strip()
+            self.said.say(said, "warn" if doubts or reading.cut_off else tone_of(reading.verdict))
+        announce(self, self.said.text())
+
+    def _complain(self, text: str) -> None:
+        self.said.complain(text)
+        announce(self, text)
 
     async def _check_bang(self, backend: Backend) -> None:
         """Checks the bang. It may replace one that leads to the browser, but no service's."""
@@ -168,8 +146,10 @@ class SourceForm(Dialog):
         (declared, backend), engine = self._read(), self._context.engine
         assert backend.file
         await self._check_bang(backend)
-        if backend.needs and self.key.text():
-            place = await engine.vault.store(backend.needs, self.key.text(), or_this_run=True)
+        if backend.needs and self.fields.key.text():
+            place = await engine.vault.store(
+                backend.needs, self.fields.key.text(), or_this_run=True
+            )
             if place is not Place.KEYRING:
                 self._context.tell(PLACES[place].format(variable=backend.needs.variable), "warn")
         await in_thread(engine.own_sources.write, backend.file, declared)

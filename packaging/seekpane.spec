@@ -21,6 +21,7 @@ found = Analysis(
         (str(ROOT / "ui/kit/style.qss"), "ui/kit"),
         (str(ROOT / "ui/kit/icons"), "ui/kit/icons"),
         (str(ROOT / "engine/sources/builtin/*.toml"), "engine/sources/builtin"),
+        (str(ROOT / "engine/phone/report/*.css"), "engine/phone/report"),
         *collect_data_files("lucide", includes=["lucide.zip"]),
         *collect_data_files("ziamath", includes=["fonts/*.ttf"]),
         *collect_data_files("latex2mathml", includes=["*.txt"]),

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Iterator, Sequence
 
-from app.cli.replies import Classified, Suggestion, declare_backend_and_format, read_input, show
-from app.cli.terminal import NOT_AS_EXPECTED, WRONG_USAGE, warn
+from app.cli.replies import Classified, Suggestion, declare_backend_and_format, show
+from app.cli.terminal import NOT_AS_EXPECTED, WRONG_USAGE, read_input, warn
 from engine.base.errors import UsageError
 from engine.base.text import counted
 from engine.core import Engine

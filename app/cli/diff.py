@@ -3,8 +3,8 @@
 import argparse
 import contextlib
 
-from app.cli.replies import STANDARD_INPUT, declare_backend_and_format, read_input
-from app.cli.terminal import warn
+from app.cli.replies import declare_backend_and_format
+from app.cli.terminal import STANDARD_INPUT, read_input, warn
 from engine.base.errors import UsageError
 from engine.core import Engine
 from engine.diagnosis.classify import LARGEST_FILE, SAVE_LESS, UnknownBackend, classify_bytes

@@ -2,8 +2,8 @@
 
 import argparse
 
-from app.cli.replies import Classified, declare_backend_and_format, read_input, show
-from app.cli.terminal import UNAVAILABLE, warn
+from app.cli.replies import Classified, declare_backend_and_format, show
+from app.cli.terminal import UNAVAILABLE, read_input, warn
 from engine.base.text import decode
 from engine.core import Engine
 from engine.formats.curl_line import LONGEST_LINE, parse_curl

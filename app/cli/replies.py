@@ -1,21 +1,15 @@
-"""What classify, diff and replay share: reading a file or standard input, and printing readings."""
+"""What classify, diff and replay share: two options, and printing readings."""
 
 import argparse
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from engine.base.errors import UsageError
-from engine.base.files import read_file
 from engine.base.text import clean, counted, shorten
 from engine.formats import plain, structured
 from engine.model.outcome import Attempt
 from engine.sources.css import RowSelectors
 from engine.workbench.matches import Match
 from engine.workbench.scraping import ScrapedRow
-
-STANDARD_INPUT = "-"
 
 
 class Suggestion(NamedTuple):
@@ -38,16 +32,6 @@ def declare_backend_and_format(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--backend", default="", metavar="ID", help="where a reply does not show whose it is")
     add("--format", choices=("text", "json"), default="text")
-
-
-def read_input(file: str, most: int, remedy: str) -> tuple[str, bytes]:
-    """The name that messages use for it, and its content."""
-    if file != STANDARD_INPUT:
-        return clean(Path(file).name or file), read_file(Path(file), most, remedy)
-    data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
-    if len(data) > most:
-        raise UsageError(f"Standard input is over the limit of {most / 10**6:g} MB. {remedy}")
-    return "Standard input", data
 
 
 def show(found: Sequence[Classified], form: str) -> None:

@@ -28,3 +28,7 @@ def parse_browser(text: str) -> str:
             f"“{text}” is not a browser. Write a package name, or one of: {', '.join(named)}."
         )
     return package
+
+
+# These speak no Chrome DevTools, so they cannot be asked whether a page loaded.
+WITHOUT_DEVTOOLS = ("org.mozilla.firefox", "com.duckduckgo.mobile.android")

@@ -134,6 +134,12 @@ class Settings:
         "Let agents search my library",
         "Gives them the tool recall, over the pages that you read or saved, and your notes.",
     )
+    agents_see_phones: bool = _setting(
+        False,
+        "agents",
+        "Let agents see my phones' screens",
+        "Lets them use phone_screenshot. A screenshot shows whatever is on the screen.",
+    )
     suggestions: bool = _setting(
         False,
         "privacy",

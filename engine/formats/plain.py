@@ -82,7 +82,7 @@ def listing(
             result.title,
             result.url,
             result.snippet,
-            _passage(result),
+            passage_line(result),
             _picture(result),
             f"[{dotted(*details)}]",
         )
@@ -90,7 +90,7 @@ def listing(
     return blocks
 
 
-def _passage(result: Result) -> str:
+def passage_line(result: Result) -> str:
     """What reading the result's page gave, or "" if it was not read."""
     if result.passage:
         place = f" (page {result.quote.page})" if result.quote and result.quote.page else ""
@@ -124,17 +124,20 @@ def compacted(outcome: Outcome) -> Outcome:
 
 
 def numbered(outcome: Outcome) -> str:
-    lines, is_news = [" ".join(lead(outcome))], outcome.query.type == "news"
+    lines = [" ".join(lead(outcome))]
     if answer := outcome.answer:
         lines.append(f"Answer: {answer.text} {answer.url or ''}".strip())
     for number, result in enumerate(outcome.results, 1):
-        lines += [f"{number}. {result.title}", result.url, result.snippet, _passage(result)]
-        lines += [_picture(result), dotted(result.publisher, result.published) if is_news else ""]
-    failed = [each for each in outcome.latest if each.fell_short]
-    if failed and not lead(outcome):
-        lines.append("Failed: " + "; ".join(f"{a.backend} ({a.words})" for a in failed))
-    lines += [f"Note: {each}" for each in caveats(outcome, filters=True)]
-    return "\n".join(filter(None, lines)) + "\n"
+        lines += [f"{number}. {result.title}", result.url, result.snippet, passage_line(result)]
+        lines += [_picture(result), dotted(result.publisher, result.published)]
+    return "\n".join(filter(None, [*lines, *closing(outcome)])) + "\n"
+
+
+def closing(outcome: Outcome) -> list[str]:
+    """The warnings that end the numbered list."""
+    failed = "; ".join(f"{a.backend} ({a.words})" for a in outcome.latest if a.fell_short)
+    lines = [f"Failed: {failed}"] if failed and not lead(outcome) else []
+    return lines + [f"Note: {each}" for each in caveats(outcome, filters=True)]
 
 
 def markdown(outcome: Outcome) -> str:
@@ -151,7 +154,7 @@ def markdown(outcome: Outcome) -> str:
     for number, result in enumerate(outcome.results, 1):
         snippet = "".join(
             f"\\\n{' ' * (len(str(number)) + 2)}{_escaped(each)}"
-            for each in (result.snippet, _passage(result))
+            for each in (result.snippet, passage_line(result))
             if each
         )
         blocks.append(

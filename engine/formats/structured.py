@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from engine.base.sites import hosts_above
+from engine.formats import plain
 from engine.model.outcome import Attempt, Outcome, Status
 from engine.model.result import Answer, Result
 
@@ -40,6 +41,30 @@ def outcome_data(outcome: Outcome) -> dict[str, Any]:
         "hidden": outcome.hidden,
         "warnings": (*(f"{a.name}: {a.reading.warning}" for a in partial), *outcome.warnings),
     }
+
+
+def compact_data(outcome: Outcome) -> dict[str, Any]:
+    """What `plain.numbered` says, and no more. Empty fields are left out."""
+
+    def filled(**fields: object) -> dict[str, object]:
+        return {name: value for name, value in fields.items() if value}
+
+    results = [
+        filled(
+            title=each.title,
+            url=each.url,
+            snippet=each.snippet,
+            published=each.published,
+            publisher=each.publisher,
+            passage=each.passage,
+            note=not each.passage and plain.passage_line(each),
+            image=each.image and filled(**each.image._replace(thumbnail=None)._asdict()),
+        )
+        for each in outcome.results
+    ]
+    answer = outcome.answer and filled(text=outcome.answer.text, url=outcome.answer.url)
+    warnings = [*plain.lead(outcome), *plain.closing(outcome)]
+    return {"status": outcome.status, "results": results} | filled(answer=answer, warnings=warnings)
 
 
 def reading_data(attempt: Attempt) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Screen(StrEnum):
-    """What a phone showed a moment after it opened a link. Nothing shows that a page loaded."""
+    """What a phone showed a moment after it opened a link."""
 
     IN_FRONT = "in_front"
     WELCOME = "welcome"

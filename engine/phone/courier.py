@@ -12,12 +12,17 @@ from engine.base.errors import SeekpaneError, UsageError
 from engine.base.links import is_web_link
 from engine.base.messages import Message
 from engine.base.remedies import FORWARD_PORT, USE_OWN_ADDRESS
+from engine.config.browsers import BROWSERS, WITHOUT_DEVTOOLS
 from engine.config.loader import ConfigLoader
 from engine.model.screen import Screen
 from engine.phone import kdeconnect, ntfy
 from engine.phone.adb import screen, screenshot
+from engine.phone.adb.page_watch import PageWatch
+from engine.phone.adb.session import Session
 from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
 from engine.phone.fleet import Fleet
+from engine.phone.open_tabs import PhoneTabs, tabs_on
+from engine.phone.page_load import WAIT, PageLoad, unknown
 from engine.phone.phones import GONE, NO_PHONES, Phone, Way, described
 from engine.phone.push import Push
 from engine.phone.reversing import Reversing
@@ -30,10 +35,11 @@ Report = Callable[[Delivery], None]
 
 @dataclass(frozen=True)
 class PushOptions:
-    check: bool = False  # look at what is on the screen afterwards
+    check: bool = False  # then look at the screen, and ask the browser whether the page loaded
     reverse: bool = False  # for a link to this computer, forward its port first
     # Whether to keep it in the log of sends. It is asked when the push has ended.
     remember: Callable[[], bool] = lambda: False
+    wait: float = WAIT  # seconds that the page may take
 
 
 class Courier:
@@ -91,35 +97,68 @@ class Courier:
         options: PushOptions | None = None,
         report: Report = lambda _: None,
     ) -> Delivery:
-        """Sends the link. `report` is called once it opens, before the screen is checked."""
-        options, began, notes = options or PushOptions(), time.time(), list[str]()
+        """Sends the link. `report` is called once it opens, and again while the page loads."""
+        options, began = options or PushOptions(), time.time()
         async with self._turns[phone.id]:  # each phone takes one push at a time
             phone = await self._as_it_is_now(phone)
+            watch = await self._watch(phone, target) if options.check else None
             delivery, package = await self._deliver(phone, target, options)
         if delivery.succeeded:
             report(delivery)
-            if port := target.local_port:
-                notes += await self._localhost_warning(phone, port)
-        if delivery.outcome is DeliveryOutcome.OPENED:
-            seen, state = await screen.look(
-                self._fleet.session(phone), target.url, package, check=options.check
-            )
-            delivery, notes = replace(delivery, screen=state), notes + seen
-        elif options.check:
-            delivery = replace(delivery, screen=Screen.UNKNOWN if delivery.succeeded else None)
-        if options.remember() and self._fleet.settings.history_days:
-            await self.sends.add(
-                Send(phone.id, phone.name, *target, delivery.outcome.value, began), options.remember
-            )
-        return replace(delivery, message=Message(delivery.message, *notes))
+        if target.text:  # it may be a password, so it stays out of the log of sends
+            return delivery
+        is_checked = options.check and delivery.succeeded
+        loading = asyncio.create_task(_load(watch, package, options.wait)) if is_checked else None
+        try:
+            delivery = await self._with_notes(delivery, phone, target, package, options)
+            if options.remember() and self._fleet.settings.history_days:
+                send = Send(phone.id, phone.name, *target[:3], delivery.outcome.value, began)
+                await self.sends.add(send, options.remember)
+            if not loading:
+                return delivery
+            if not loading.done():
+                report(delivery)
+            return replace(delivery, page=await loading)
+        finally:
+            if loading:
+                loading.cancel()
 
     async def screenshot(self, phone: Phone) -> bytes:
         """Takes a screenshot as a whole PNG, or raises SeekpaneError."""
+        return await screenshot.capture(self._debugging(phone, "gives no screenshot"))
+
+    async def tabs(self, phone: Phone) -> PhoneTabs:
+        try:
+            return await tabs_on(self._debugging(phone, "cannot list its tabs"), phone)
+        except SeekpaneError as error:
+            return PhoneTabs([], str(error))
+
+    def _debugging(self, phone: Phone, lacks: str) -> Session:
         if phone.way is not Way.ADB:
-            raise SeekpaneError(f"{phone.name} gives no screenshot. That needs USB debugging.")
+            raise SeekpaneError(f"{phone.name} {lacks}. That needs USB debugging.")
         if not phone.ready:
             raise SeekpaneError(self._why_not(phone))
-        return await screenshot.capture(self._fleet.session(phone))
+        return self._fleet.session(phone)
+
+    async def _watch(self, phone: Phone, target: Target) -> PageWatch | None:
+        if not (phone.ready and phone.way is Way.ADB and is_web_link(target.url)):
+            return None
+        watch = PageWatch(self._fleet.session(phone), target.url)
+        await watch.note_tabs()
+        return watch
+
+    async def _with_notes(
+        self, delivery: Delivery, phone: Phone, target: Target, package: str, options: PushOptions
+    ) -> Delivery:
+        """Adds what may keep the page from being seen."""
+        notes, state = list[str](), Screen.UNKNOWN if options.check and delivery.succeeded else None
+        if delivery.succeeded and (port := target.local_port):
+            notes += await self._localhost_warning(phone, port)
+        if delivery.outcome is DeliveryOutcome.OPENED:
+            session = self._fleet.session(phone)
+            seen, state = await screen.look(session, target.url, package, check=options.check)
+            notes += seen
+        return replace(delivery, screen=state, message=Message(delivery.message, *notes))
 
     async def _as_it_is_now(self, phone: Phone) -> Phone:
         """Finds the phone again by its id. An old transport id could lead to another phone."""
@@ -154,7 +193,7 @@ class Courier:
         return await push.run(), push.package
 
     async def _deliver_without_debugging(self, phone: Phone, target: Target) -> Delivery:
-        if not is_web_link(target.url):
+        if not (target.text or is_web_link(target.url)):
             why = f"An app link needs USB debugging, so it was not sent to {phone.name}."
             return delivery_to(phone, target, DeliveryOutcome.REFUSED, why)
         if phone.way is Way.NTFY:
@@ -175,3 +214,11 @@ class Courier:
         absent = f"“{phone.name}” is not attached."
         why = listed.problem or "Plug it in, or check its name."
         return Message(absent, why, ids and f"Attached: {ids}.")
+
+
+async def _load(watch: PageWatch | None, package: str, seconds: float) -> PageLoad:
+    if not watch:
+        return unknown("only a web link on a phone with debugging can be checked")
+    if package in WITHOUT_DEVTOOLS:
+        return unknown(f"{BROWSERS[package]} cannot be asked")
+    return await watch.follow(seconds)

@@ -90,7 +90,12 @@ class Fleet:
 
     async def everything(self) -> PhoneList:
         """The whole list, once the phones have had a moment to say their versions."""
-        await asyncio.gather(self.refresh(), self.refresh_others())
+        await asyncio.gather(self.identified(), self.refresh_others())
+        return self._regroup()
+
+    async def identified(self) -> PhoneList:
+        """Lists the phones with debugging, and waits a moment for their versions."""
+        await self.refresh()
         if self._identifying:
             await asyncio.wait(self._identifying, timeout=IDENTITY_WAIT)
         return self._regroup()

@@ -32,13 +32,14 @@ async def paired(env: Mapping[str, str]) -> list[Phone]:
 
 
 async def share(env: Mapping[str, str], phone: Phone, target: Target) -> Delivery:
-    """Sends an http or https link. KDE Connect would take anything else for a file."""
+    """Sends text, or an http or https link. KDE Connect takes any other link for a file."""
     address, mark, rest = target.url.partition("?")
     # It turns %20 into a bare space, which breaks the link. In a query, + means the same.
     fields, hash_mark, fragment = rest.partition("#")
     link = address + mark + fields.replace("%20", "+") + hash_mark + fragment
+    what = ("--share-text", target.text) if target.text else ("--share", link)
     try:
-        done = await in_thread(_run, env, "--device", phone.id, "--share", link)
+        done = await in_thread(_run, env, "--device", phone.id, *what)
     except subprocess.TimeoutExpired:
         return delivery_to(
             phone,
@@ -80,7 +81,7 @@ def _run(env: Mapping[str, str], *arguments: str) -> subprocess.CompletedProcess
         raise FileNotFoundError(errno.ENOENT, "kdeconnect-cli is not installed")
     return subprocess.run(
         [program, *arguments],
-        env=env,
+        env={**env, "LC_ALL": "C.UTF-8"},  # Qt 5 reads its arguments in the locale's charset
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -1,8 +1,9 @@
-"""A link as a notification, through an ntfy server.
+"""A link or a text as a notification, through an ntfy server.
 
 The server sees each link, and confirms no phone.
 """
 
+import json
 import os
 from dataclasses import replace
 
@@ -26,11 +27,12 @@ from engine.phone.phones import Phone
 from engine.phone.targets import Target
 from engine.sources.failures import failure, opening, read_fault, read_status
 from engine.sources.parsing import dig, json_or_none, quote_key
-from engine.sources.requests import basic_login, post_json
+from engine.sources.requests import basic_login, build
 
 ID = "ntfy"
 PUBLIC_SERVER = "https://ntfy.sh"
 DEADLINE = 8
+LONGEST_MESSAGE = 4095  # bytes; the server would make a file of a longer one
 
 
 def new_link(server: str) -> str:
@@ -49,6 +51,9 @@ def subscription_links(link: str) -> dict[str, str]:
 async def publish(
     asker: Asker, loader: ConfigLoader, log: Log, phone: Phone, target: Target
 ) -> Delivery:
+    if len(target.text.encode()) > LONGEST_MESSAGE:
+        why = f"ntfy takes {LONGEST_MESSAGE:,} bytes of text at most, so it was not sent."
+        return delivery_to(phone, target, DeliveryOutcome.REFUSED, f"{why} Send a part of it.")
     config = await loader.load()
     config = await loader.with_secrets(config, [NTFY_URL, *secrets_needed([], config)])
     try:
@@ -60,13 +65,12 @@ async def publish(
     except UsageError as error:
         return delivery_to(phone, target, DeliveryOutcome.UNREACHABLE, str(error))
     # To the server's root: at the topic's own address, the JSON would be shown as the message.
-    fields = {
-        "topic": topic,
-        "title": shorten(target.label, 120),
-        "message": shorten(target.url, 900),
-        "click": target.url,
-    }
-    request = post_json(config, f"{server.base}/", fields, basic_login(server))
+    fields = {"topic": topic, "message": target.text or shorten(target.url, 900)}
+    if not target.text:
+        fields |= {"title": shorten(target.label, 120), "click": target.url}
+    body = json.dumps(fields, ensure_ascii=False).encode()  # escapes would count against its limit
+    headers = {"Content-Type": "application/json", **basic_login(server)}
+    request = build(config, f"{server.base}/", body=body, headers=headers)
     route = route_for(config, own_server=True)
     policy = Policy(
         deadline=DEADLINE,
@@ -79,12 +83,11 @@ async def publish(
     attempt = await asker.ask(attempt, lambda _: request, read, policy, lambda _: None)
     log.add(attempt, "push")
     if attempt.verdict is Verdict.RESULTS:
-        return delivery_to(
-            phone,
-            target,
-            DeliveryOutcome.SENT,
-            f"Sent to the ntfy server, which does not say whether a phone got it → {target.label}",
-        )
+        said = "Sent to the ntfy server, which does not say whether a phone got it"
+        said += f" → {target.label}"
+        if target.text != target.text.strip():
+            said += " (ntfy drops the spaces and line breaks at a text's two ends.)"
+        return delivery_to(phone, target, DeliveryOutcome.SENT, said)
     return delivery_to(
         phone, target, _outcome_of(attempt), Message("ntfy:", attempt.reading.message)
     )

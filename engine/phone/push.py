@@ -41,6 +41,8 @@ class Push:
     async def run(self) -> Delivery:
         name = self.phone.name
         try:
+            if self.target.text:
+                return await self._share()
             return await (self._try_app() if self.target.for_app else self._try_browsers())
         except (TimeoutError, LinkDropped, _Unclear) as error:
             why = str(error) or "no answer in time"
@@ -55,6 +57,17 @@ class Push:
             return self._ended(
                 DeliveryOutcome.UNREACHABLE, f"{name} cannot be reached: {error}. Replug it."
             )
+
+    async def _share(self) -> Delivery:
+        command = android.share_command(self.target.text)
+        if not fits(command, v2=await self.session.has_shell_v2()):
+            return self._too_long()
+        opened, said = await self._run_start(command)
+        if opened:
+            what = f"Opened the share sheet → {self.target.label}"
+            return self._ended(DeliveryOutcome.OPENED, what)
+        outcome = DeliveryOutcome.NO_APP if "unable to resolve" in said else DeliveryOutcome.REFUSED
+        return self._ended(outcome, f"{self.phone.name} refused the text: {shorten(said, 160)}")
 
     async def _try_app(self) -> Delivery:
         """Opens an app link. No browser is tried, so a tester sees when no app takes it."""
@@ -73,7 +86,8 @@ class Push:
         )
 
     def _too_long(self) -> Delivery:
-        what = f"The link is too long for {self.phone.name}, so it was not sent."
+        kind = "text" if self.target.text else "link"
+        what = f"The {kind} is too long for {self.phone.name}, so it was not sent."
         return self._ended(DeliveryOutcome.REFUSED, f"{what} Shorten it.")
 
     async def _try_browsers(self) -> Delivery:
@@ -115,9 +129,12 @@ class Push:
         self.session.facts.packages = android.read_packages(listing)
 
     async def _start(self, url: str, package: str) -> tuple[bool, str]:
+        return await self._run_start(android.start_command(url, package))
+
+    async def _run_start(self, command: str) -> tuple[bool, str]:
         self._starting = True
         async with asyncio.timeout(self.session.deadlines.start):
-            output = await self.session.shell(android.start_command(url, package))
+            output = await self.session.shell(command)
         start, said = android.read_start(output)
         if start is StartResult.UNCLEAR:
             raise _Unclear(f"it said: {shorten(said, 120)}")

@@ -20,6 +20,7 @@ ENGINES = {
     "brave": "https://search.brave.com/search?q=",
 }
 
+LONGEST_TEXT = 10_000  # characters; it is given to programs as one argument
 # These would read the phone's files, run code, or start any part of any app.
 _NEVER_SENT = ("file", "content", "javascript", "data", "intent")
 _TYPED_APP_LINK = re.compile(
@@ -34,6 +35,7 @@ class Target(NamedTuple):
     url: str
     label: str  # how a message names it
     for_app: bool = False  # it goes to whichever app takes it, and no browser is tried
+    text: str = ""  # is sent in place of a link
 
     @property
     def local_port(self) -> int | None:
@@ -75,6 +77,20 @@ def app_target(text: str) -> Target:
             f"A {scheme[1].lower()}: link is never sent. Use the app's own scheme, or https."
         )
     return Target(link, link, for_app=True)
+
+
+def text_target(text: str) -> Target:
+    """Text for the share sheet or the clipboard, byte for byte."""
+    if not text.strip():
+        raise UsageError("The text is empty, so nothing was sent.")
+    if len(text) > LONGEST_TEXT:
+        raise UsageError(
+            f"The text has {len(text):,} characters and the limit is {LONGEST_TEXT:,}, "
+            "so nothing was sent. Send a part of it."
+        )
+    if re.search(r"[\0\ud800-\udfff]", text):
+        raise UsageError("The text is not valid UTF-8, so it was not sent. Check its encoding.")
+    return Target("", f"the text “{shorten(clean(text), 40)}”", text=text)
 
 
 def any_link_target(text: str) -> Target:

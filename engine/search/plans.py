@@ -133,4 +133,7 @@ def _is_due(backend: Backend, web: Sequence[Backend], run: Run) -> bool:
         return True
     if not (attempt := run.attempt(original)):
         return False
-    return attempt.verdict is Verdict.UNREADABLE or attempt.reading.rule in (PARTLY_READ, BY_STRUCTURE)
+    return attempt.verdict is Verdict.UNREADABLE or attempt.reading.rule in (
+        PARTLY_READ,
+        BY_STRUCTURE,
+    )

@@ -46,6 +46,12 @@ def start_command(url: str, package: str = DEFAULT) -> str:
     return shlex.join(["am", "start", "-a", "android.intent.action.VIEW", "-d", url, *scope])
 
 
+def share_command(text: str) -> str:
+    """Opens the share sheet, which offers Copy."""
+    intent = ["-a", "android.intent.action.SEND", "-t", "text/plain"]
+    return shlex.join(["am", "start", *intent, "--es", "android.intent.extra.TEXT", text])
+
+
 def read_start(output: Output) -> tuple[StartResult, str]:
     """Up to Android 14, `am start` prints its errors on stderr and exits 0. Warnings are fine."""
     text, echoes = _ECHO.subn("", f"{output.stdout}\n{output.stderr}".strip(), count=1)

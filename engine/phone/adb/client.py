@@ -134,6 +134,15 @@ class Adb:
         return said.removeprefix("OKAY")[4:]
 
     @contextlib.asynccontextmanager
+    async def stream(
+        self, device: Device, socket: str
+    ) -> AsyncIterator[tuple[asyncio.StreamReader, asyncio.StreamWriter]]:
+        """A connection to a socket on the phone. No port is opened on this computer."""
+        async with self._link_to(device) as link:
+            await link.ask(f"localabstract:{socket}")
+            yield link
+
+    @contextlib.asynccontextmanager
     async def _link_to(self, device: Device) -> AsyncIterator[_Link]:
         # By id where there is one: cheap phones share a serial.
         by_id = f"host:transport-id:{device.transport}"

@@ -22,6 +22,10 @@ class Deadlines:
     screen: float = 3
     settling: float = 2  # for the browser to come to the front
     screenshot: float = 15
+    browser: float = 1.5  # for one answer from the browser
+    before_push: float = 0.5  # for its tabs, while the link waits
+    browser_start: float = 4
+    tabs: float = 8
 
 
 @dataclass

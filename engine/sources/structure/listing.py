@@ -177,7 +177,9 @@ def _without_labels(rows: Sequence[list[Piece]]) -> list[list[Piece]]:
     """Leaves out short words that most rows have, such as "Cached", unless nothing else is left."""
     counts = Counter(text for row in rows for text in {each.text for each in row})
     most = max(2, len(rows) / 2)
-    return [[e for e in row if counts[e.text] <= most or _is_long(e)] or row for row in rows]
+    kept = [[e for e in row if counts[e.text] <= most or _is_long(e)] or row for row in rows]
+    # Most rows may also have the same short title.
+    return kept if sum(len(row) > 1 for row in kept) * 2 >= len(rows) else list(rows)
 
 
 def _two_of(texts: Sequence[Piece]) -> list[Piece]:

@@ -1,0 +1,121 @@
+"""A list of links as people keep it: one a line, or a column of a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+
+from engine.base.errors import UsageError
+from engine.base.text import clean, counted, shorten
+from engine.base.typed_links import typed_link
+from engine.phone.targets import Target, link_target
+
+MOST_LINKS = 1000
+LARGEST_LIST = 2_000_000
+_HEADING = re.compile(r"(?i)\b(urls?|links?|address(es)?|href|loc)\b")
+_LINK_MARKS = re.compile(r"[.:/]")
+Line = tuple[int, str]  # its number, and its text
+Record = tuple[int, list[str]]
+
+
+def read_links(text: str, name: str = "") -> list[Target]:
+    """Every link, or a UsageError that names the bad lines. `name` is the file's, if any."""
+    if len(text) > LARGEST_LIST:
+        raise UsageError(f"The list is over {LARGEST_LIST // 10**6} MB. Split it.")
+    if "\0" in text:
+        raise UsageError("The list is not text. Save it as plain text or as CSV.")
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    is_named_table = name.lower().endswith((".csv", ".tsv"))
+    cells = _column(lines, is_named_table=is_named_table) or _plain(lines)
+    targets, bad = [], []
+    for number, cell in cells:
+        if target := _target(cell):
+            targets.append(target)
+        else:
+            shown = f"“{shorten(clean(cell), 60)}” is not" if cell else "it has no cell with"
+            bad.append(f"Line {number}: {shown} an http or https link.")
+    if bad:
+        more = [f"{counted(len(bad) - 5, 'more line')} too."] if bad[5:] else []
+        raise UsageError(" ".join([*bad[:5], *more, "Nothing was sent. Correct or remove it."]))
+    if not targets:
+        raise UsageError("The list has no link. Give one link a line.")
+    if len(targets) > MOST_LINKS:
+        raise UsageError(f"The list has over {MOST_LINKS:,} links. Split it.")
+    return targets
+
+
+def _target(cell: str) -> Target | None:
+    """A space, a replaced character or a second link would send the phone to the wrong page."""
+    if re.search(r"[\s\ufffd]|^[^?#]*[,;|]https?://", cell):
+        return None
+    try:
+        return link_target(cell)
+    except UsageError:
+        return None
+
+
+def _is_skipped(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith("#")
+
+
+def _plain(lines: Sequence[str]) -> list[Line]:
+    """A spreadsheet of one column has a heading, and quotes around a link with a comma."""
+    kept = ((number, line) for number, line in enumerate(lines, 1) if not _is_skipped(line))
+    cells = [(number, re.split(r"\s#", line)[0].strip().strip('"')) for number, line in kept]
+    first = cells[0][1] if cells else ""
+    return cells[1:] if _HEADING.search(first) and not _LINK_MARKS.search(first) else cells
+
+
+def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
+    """The cells of a table's column of links. None if the lines are not a table.
+
+    A link may hold a comma, so a first line that is one whole link begins a plain list.
+    """
+    lines = ["" if re.fullmatch(r"sep=.", each) else each for each in lines]  # Excel's hint
+    first = _plain(lines)[:1]
+    if not first or (_target(first[0][1]) and typed_link(first[0][1]) and not is_named_table):
+        return []
+    tables = (_records(lines, delimiter) for delimiter in "\t;,")
+    records = max(tables, key=lambda each: (_is_table(each), len(each[0][1]) if each else 0))
+    if not _is_table(records):
+        return []
+    heading = records[0][1]
+    has_heading = not any(typed_link(each) or "://" in each for each in heading)
+    rows = records[1:] if has_heading else records
+    at = _link_column(heading if has_heading else [""] * len(heading), (row for _, row in rows))
+    return [(number, row[at] if at < len(row) else "") for number, row in rows]
+
+
+def _records(lines: Sequence[str], delimiter: str) -> list[Record]:
+    reader = csv.reader((f"{each}\n" for each in lines), delimiter=delimiter, skipinitialspace=True)
+    try:
+        found = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except csv.Error:
+        return []
+    # A first cell of only # is the heading of a column of numbers, and no comment.
+    kept = (each for each in found if any(each[1]))
+    return [e for e in kept if not e[1][0].startswith("#") or (e[1][0] == "#" and e[1][1:])]
+
+
+def _is_table(records: Sequence[Record]) -> bool:
+    """A row that is longer than the first has been cut at a comma in a link."""
+    width = len(records[0][1]) if records else 0
+    has_links = any(typed_link(cell) for _, row in records for cell in row)
+    is_even = all(len(row) <= width for _, row in records)
+    return (
+        width > 1
+        and has_links
+        and is_even
+        and sum(len(row) > 1 for _, row in records) * 2 > len(records)
+    )
+
+
+def _link_column(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> int:
+    linked = {at for row in rows for at, cell in enumerate(row) if typed_link(cell)}
+    named = {at for at in linked if _HEADING.fullmatch(heading[at])}
+    fitting = named or {at for at in linked if _HEADING.search(heading[at])} or linked
+    if len(fitting) != 1:
+        raise UsageError(
+            "The table has several columns of links, so nothing was sent. "
+            "Give the one to send the heading “url”."
+        )
+    return fitting.pop()

@@ -1,0 +1,32 @@
+"""What both forms of the report say of one link on one phone."""
+
+import re
+
+from engine.asking.fetcher import without_login
+from engine.base.text import clean
+from engine.phone.link_run import Cell
+
+
+def shown(text: str) -> str:
+    """Fit to hand to someone: on one line, with no login in any link, and valid in XML."""
+    words = re.sub("[\ufffe\uffff]", "", clean(text)).split()
+    return " ".join(map(without_login, words))
+
+
+def facts_of(cell: Cell) -> dict[str, str]:
+    phone, delivery = cell.phone, cell.delivery
+    page = delivery.page if delivery else None
+    is_moved = page and page.url and page.url.rstrip("/") != cell.target.url.rstrip("/")
+    facts = {
+        "Time": f"{cell.began:%Y-%m-%d %H:%M:%S %z}" if cell.began else "",
+        "Model": phone.model,
+        "Android": phone.android,
+        "Browser": delivery and delivery.browser,
+        "Outcome": delivery and delivery.outcome,
+        "Page": page and page.state,
+        "Title": page and page.title,
+        "HTTP status": page and page.http_status,
+        "Error": page and page.error,
+        "Ended at": is_moved and page and page.url,
+    }
+    return {name: shown(str(value)) for name, value in facts.items() if value}

@@ -25,7 +25,7 @@ BENCHMARKS = {
         launcher.shortcut,
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
         *(window.large_imports, network.round_trips),
-        *(parts.reader, parts.pushes, parts.long_history, parts.long_lists),
+        *(parts.reader, parts.pushes, parts.link_lists, parts.long_history, parts.long_lists),
         accuracy.pages,
         answers.answers,
         accuracy.pdfs,

@@ -17,10 +17,13 @@ from engine.core import Engine
 from engine.model.query import Query
 from engine.net.exchange import Exchange, Request
 from engine.phone.adb import android
+from engine.phone.courier import PushOptions
+from engine.phone.link_run import LinkRun
 from engine.phone.targets import link_target
 from engine.store import history
-from tests.support import samples
-from tests.support.phone import CHROME
+from tests.support import samples, shop
+from tests.support.chromium import Chromium
+from tests.support.phone import CHROME, DEVTOOLS
 from tests.support.services import BACKENDS, CORPUS, FIXTURES
 
 LINK = link_target("https://example.org/?a=1&b=2")
@@ -99,6 +102,29 @@ def pushes(rig):
         3, lambda: runner.run(shoot(phones)), lambda: runner.run(shoot(phones[:1]))
     )
     yield Figure("screenshots of ten phones, against one", ten, 1.5, single)
+
+
+def link_lists(rig):
+    """Each page takes half a second to come. The phones' browsers all share this machine."""
+    rig.services.serve("shop", shop.page("Cart", delay=0.5))
+    for _ in range(5):
+        browser = Chromium(rig.folder, rig.services.server_port)
+        rig.callback(browser.close)
+        tab = browser.load("http://a.example/shop/start")
+        open_link = partial(lambda b, t, link: b.call(t, "Page.navigate", url=link), browser, tab)
+        rig.adb.attach(browsers={DEVTOOLS: browser}, on_link=open_link, start_delay=0.1)
+    runner, engine = rig.enter_context(asyncio.Runner()), Engine()
+    phones = runner.run(engine.fleet.everything()).phones
+    links = [link_target(f"http://a.example/shop/{number}") for number in range(10)]
+
+    def run(some):
+        test = LinkRun(some, links)
+        took = milliseconds(lambda: runner.run(test.run(engine.courier, PushOptions(check=True))))
+        assert test.summary == f"{10 * len(some)} loaded", test.summary
+        return took
+
+    five, one = in_turns(2, lambda: run(phones), lambda: run(phones[:1]))
+    yield Figure("ten links checked on five phones, against one", five, 1.3, one)
 
 
 def long_history(rig):

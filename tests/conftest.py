@@ -15,7 +15,8 @@ from engine.core import Engine
 from engine.search.plans import Timeouts
 from engine.search.searcher import last
 from engine.sources.catalog import built_in_backends
-from tests.support import kdeconnect
+from tests.support import kdeconnect, shop
+from tests.support.chromium import Chromium
 from tests.support.desktop import Desktop
 from tests.support.keyring import credential_store, running_keyring
 from tests.support.model import MODEL
@@ -187,6 +188,17 @@ def adb(tmp_path, setenv):
     setenv(**server.env)
     yield server
     server.close()
+
+
+@pytest.fixture
+def chromium(tmp_path, services):
+    """Starts a browser at each call. http://a.example/shop/NAME is a page of the shop."""
+    need("chromium")
+    services.serve("shop", shop.reply)
+    with contextlib.ExitStack() as stack:
+        yield lambda: stack.enter_context(
+            contextlib.closing(Chromium(tmp_path, services.server_port))
+        )
 
 
 @pytest.fixture

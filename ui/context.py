@@ -33,6 +33,7 @@ class Context(QObject):
     saved_changed = Signal()
     visited = Signal(str)
     tab_wanted = Signal(object)  # with a PageWish, to be read in a tab behind
+    text_for_phone = Signal(str)
     settings_wanted = Signal(str)  # with a page's id, or a setting's key
     private_tab_closed = Signal()  # views that all tabs share drop what they showed for it
     closing = Signal()  # the last moment to put something in `memory`

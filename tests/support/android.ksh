@@ -32,6 +32,11 @@ pm() {
 }
 
 getprop() { if [[ $1 = ro.serialno ]]; then print -r "$SERIAL"; else print -r "$ANDROID"; fi; }
+cat() {
+  print "Num       RefCount Protocol Flags    Type St Inode Path"
+  local name
+  for name in webview_devtools_remote_77 $SOCKETS; do print "0000: 00000002 00000000 00010000 0001 01 9 @$name"; done
+}
 grep() { /bin/grep "$@"; }
 screencap() { /bin/sleep "$START_DELAY"; print -n "$SCREENCAP_SAYS"; /bin/cat "$RECORD.png"; }
 cmd() { print -r "$RESOLVES"; }

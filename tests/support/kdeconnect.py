@@ -123,6 +123,11 @@ class Pair:
         """The links that the peer has got so far. One arrives a moment after it is sent."""
         return re.findall(r'member=shareReceived\n +string "(.*)"\n', self._signals())
 
+    def has_text(self, text):
+        """Whether the peer has got exactly this text. With no screen, it keeps one in a file."""
+        files = (Path(each) for each in self.received() if each.endswith(".txt"))
+        return any(each.read_bytes() == text.encode() for each in files)
+
     def stop_peer(self):
         """Ends the peer, and returns once the computer has noticed."""
         self._peer.stop()

@@ -4,13 +4,15 @@ import contextlib
 import os
 import shutil
 import tempfile
+import threading
 from pathlib import Path
 
 from app.desktop import launch
 from app.desktop.instance import Wish
-from tests.support import documentation, encyclopedia, kdeconnect, samples
+from tests.support import documentation, encyclopedia, kdeconnect, samples, shop
+from tests.support.chromium import Chromium
 from tests.support.ntfy import find_ntfy, running_ntfy
-from tests.support.phone import FIREFOX, AdbServer
+from tests.support.phone import CHROME, DEVTOOLS, FIREFOX, AdbServer
 from tests.support.redesigns import redesigned
 from tests.support.services import (
     BACKENDS,
@@ -40,6 +42,10 @@ PHONES = (
         "in_front": f"{FIREFOX}/.App",
     },
     {"model": "Galaxy_S23", "serial": "R5CW31TQ9XA", "authorised": False},
+)
+MORE_PHONES = (
+    {"model": "Galaxy_A54", "serial": "RZCW40K2M1E", "android": "13"},
+    {"model": "Redmi_Note_12", "serial": "7c1d90ae", "android": "12"},
 )
 TROUBLES = {"timeout": HANG, "network": Reply(breaks="reset")}
 
@@ -87,7 +93,7 @@ def reply(seen):
 
 
 @contextlib.contextmanager
-def laboratory(*, wall=True):
+def laboratory(*, wall=True, browsers=False):
     """Yields the variables that lead Seekpane to it, and away from all that is the user's."""
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="seekpane-lab-")))
@@ -111,10 +117,11 @@ def laboratory(*, wall=True):
         (folder / "home/settings.toml").write_text(SETTINGS)
         # Whatever address is typed into Settings, SearXNG is the one on loopback.
         env["SEEKPANE_ENDPOINT_SEARXNG"] = f"{services.url}/searxng"
-        yield env | phones(stack, folder, wall)
+        services.serve("shop", shop.reply)
+        yield env | phones(stack, folder, wall, services.server_port if browsers else 0)
 
 
-def phones(stack, folder, wall):
+def phones(stack, folder, wall, shop_port):
     """Two phones, or with `wall` one in each state and of each kind that can be run here."""
     if not (shutil.which("adb") and shutil.which("mksh")):
         print("Install adb and mksh to have simulated phones.")
@@ -123,12 +130,45 @@ def phones(stack, folder, wall):
     env = dict(adb.env)
     for number, traits in enumerate(PHONES if wall else PHONES[:3:2]):
         adb.attach(screen=samples.png(number, 216, 480), **traits)
+    if shop_port and shutil.which("chromium"):
+        for traits in MORE_PHONES:
+            adb.attach(**traits)
+        for phone in (each for each in adb.phones if CHROME in each.packages):
+            LabChrome(stack, adb, phone, shop_port)
+        print(f"Links to paste on the Phones page:\n{shop.LIST}")
     if wall and find_ntfy():
         env["NTFY_URL"] = f"{stack.enter_context(running_ntfy(folder)).url}/seekpane-lab"
     if wall and kdeconnect.is_available():
         env |= stack.enter_context(kdeconnect.paired_kdeconnect(folder)).env
         env["SEEKPANE_KDECONNECT"] = shutil.which("kdeconnect-cli")
     return env
+
+
+class LabChrome:
+    """It starts at the first link, and keeps one tab. A link with "unplug" unplugs one phone."""
+
+    def __init__(self, stack, adb, phone, shop_port):
+        self._stack, self._adb, self._phone, self._shop_port = stack, adb, phone, shop_port
+        self._tab = None
+        phone.on_link = self._open
+
+    def _open(self, link):
+        phone = self._phone
+        if "unplug" in link and phone.serial == MORE_PHONES[-1]["serial"]:
+            self._adb.detach(phone)
+            replug = threading.Timer(30, self._adb.attach, [phone])
+            replug.start()
+            self._stack.callback(replug.cancel)
+            return
+        if not phone.browsers:
+            phone.browsers[DEVTOOLS] = Chromium(phone.folder, self._shop_port)
+            self._stack.callback(phone.browsers[DEVTOOLS].close)
+        browser, old = phone.browsers[DEVTOOLS], self._tab
+        self._tab = browser.open(link)
+        if phone.locked == "false":
+            phone.camera = lambda: browser.screenshot(self._tab)
+        if old:
+            browser.close_tab(old)
 
 
 def enter(variables):
@@ -139,6 +179,6 @@ def enter(variables):
 
 if __name__ == "__main__":
     documentation.prepare()
-    with laboratory() as variables:
+    with laboratory(browsers=True) as variables:
         enter(variables)
         launch.open_window(Wish(), LABEL)

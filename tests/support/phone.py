@@ -8,6 +8,7 @@ import socket
 import struct
 import subprocess
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tests.support.desktop import until
 from tests.support.services import free_port, wait_for_port
 
 CHROME, FIREFOX, PLAY = "com.android.chrome", "org.mozilla.firefox", "com.android.vending"
+DEVTOOLS = "chrome_devtools_remote"
 STAND_INS = Path(__file__).with_name("android.ksh")
 # Without these, adb would look for emulators, USB phones and mDNS.
 PRIVATE_ADB = {"ADB_EMU": "0", "ADB_MDNS": "0", "ADB_USB": "0"}
@@ -104,6 +106,9 @@ class SimulatedPhone:
     screencap_says: str = ""
     mappings: dict = field(default_factory=dict)  # adb reverse
     commands: list = field(default_factory=list)
+    browsers: dict = field(default_factory=dict)  # a Chromium for each socket that is listening
+    on_link: Callable | None = None  # by default the first browser opens it in a new tab
+    camera: Callable | None = None  # gives a PNG, in place of `screen`
 
     def __post_init__(self):
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -112,7 +117,7 @@ class SimulatedPhone:
         self.record.touch()
         self._link = None
         self._sending = threading.Lock()
-        self._acks = {}
+        self._acks, self._relays = {}, {}
         threading.Thread(target=self._accept, daemon=True).start()
 
     @property
@@ -128,7 +133,13 @@ class SimulatedPhone:
     @property
     def opened(self):
         """Each start's link and package."""
-        return [(a[a.index("-d") + 1], a[-1] if "-p" in a else None) for a in self.starts]
+        return [
+            (a[a.index("-d") + 1], a[-1] if "-p" in a else None) for a in self.starts if "-d" in a
+        ]
+
+    @property
+    def texts(self):
+        return [each[-1] for each in self.starts if "android.intent.extra.TEXT" in each]
 
     def tap_allow(self):
         self.authorised = True
@@ -161,11 +172,31 @@ class SimulatedPhone:
             self._send(b"AUTH", 1, 0, os.urandom(20))
         elif command == b"OPEN":
             self._acks[first] = queue.Queue()
-            threading.Thread(target=self._shell, args=(first, data), daemon=True).start()
+            serve = self._relay if data.startswith(b"localabstract:") else self._shell
+            threading.Thread(target=serve, args=(first, data), daemon=True).start()
         elif command == b"WRTE":
+            with contextlib.suppress(KeyError, OSError):
+                self._relays[first].sendall(data)
             self._send(b"OKAY", second, first)
         elif command in (b"OKAY", b"CLSE") and (acks := self._acks.get(first)):
             acks.put(command)
+            if command == b"CLSE":
+                with contextlib.suppress(KeyError, OSError):
+                    self._relays[first].shutdown(socket.SHUT_RDWR)
+
+    def _relay(self, stream, request):
+        browser = self.browsers.get(request.rstrip(b"\0").decode().partition(":")[2])
+        with (
+            contextlib.suppress(OSError, queue.Empty),
+            socket.create_connection(("127.0.0.1", browser.port if browser else 1)) as link,
+        ):
+            self._relays[stream] = link
+            self._send(b"OKAY", stream, stream)
+            while data := link.recv(4096 if self.old else 65536):
+                self._send(b"WRTE", stream, stream, data)
+                self._acks[stream].get(timeout=5)
+        self._send(b"CLSE", stream if self._relays.pop(stream, None) else 0, stream)
+        self._acks.pop(stream, None)
 
     def _send(self, command, first, second, data=b""):
         magic = int.from_bytes(command, "little") ^ 0xFFFFFFFF
@@ -181,7 +212,7 @@ class SimulatedPhone:
             self._reply(stream, self._reverse(command).encode())
             return
         if "screencap" in command:
-            Path(f"{self.record}.png").write_bytes(self.screen)
+            Path(f"{self.record}.png").write_bytes(self.camera() if self.camera else self.screen)
         if self.hangs_on is not None and self.hangs_on in command:
             return
         v2 = "v2" in service.split(",")
@@ -193,6 +224,10 @@ class SimulatedPhone:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if v2 else subprocess.STDOUT,
         )
+        if "action.VIEW" in command and command.startswith("am start") and not done.stderr:
+            browser = next(iter(self.browsers.values()), None)
+            if open_link := self.on_link or (browser and browser.open):
+                open_link(self.starts[-1][self.starts[-1].index("-d") + 1])
         if v2:
             frames = ((1, done.stdout), (2, done.stderr), (3, bytes([done.returncode % 256])))
             reply = b"".join(struct.pack("<BI", kind, len(d)) + d for kind, d in frames if d)
@@ -228,6 +263,7 @@ class SimulatedPhone:
         names += "wakefulness locked keys android in_front screencap_says"
         return {
             **{name.upper(): str(getattr(self, name)) for name in names.split()},
+            "SOCKETS": " ".join(self.browsers),
             "PATH": "/nonexistent",
             "STAND_INS": str(STAND_INS),
             "RECORD": str(self.record),

@@ -50,5 +50,5 @@ def test_a_failed_download_is_explained_without_commands(user, services):
 def test_a_damaged_model_can_be_replaced_from_a_folder(user, model, home):
     damage(shutil.copytree(model, home / "model") / "tokenizer.json")
     _, box = open_box(user, "damaged")
-    box.work.copy_from(str(model))
+    box.work.copy_from(model)
     user.wait(lambda: box.said.text() == "The model is installed.")

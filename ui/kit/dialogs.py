@@ -101,3 +101,12 @@ def pick_file(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: picked(Path(name)))
     dialog.open()
+
+
+def pick_folder(parent: QWidget, title: str, picked: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.fileSelected.connect(lambda name: picked(Path(name)))
+    dialog.open()

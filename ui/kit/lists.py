@@ -101,6 +101,7 @@ class TableRow(NamedTuple):
     cells: tuple[str, ...]
     tone: Tone = "text"  # of the table's toned column
     keys: tuple[Any, ...] = ()  # to sort by, where the cells will not do
+    tones: tuple[Tone, ...] = ()  # for each cell, where one toned column will not do
 
 
 class TableModel(QAbstractTableModel):
@@ -120,6 +121,12 @@ class TableModel(QAbstractTableModel):
             self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(added) - 1)
             self.rows += added
             self.endInsertRows()
+
+    def put(self, number: int, row: TableRow) -> None:
+        """Changes one row in place, so that the selection and the scroll position stay."""
+        if row != self.rows[number]:
+            self.rows[number] = row
+            self.dataChanged.emit(self.index(number, 0), self.index(number, len(self.headers) - 1))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -141,6 +148,8 @@ class TableModel(QAbstractTableModel):
             return row.cells[index.column()] or "none"
         if role == Role.ToolTipRole:
             return tip(row.cells[index.column()])
+        if role == Role.ForegroundRole and row.tones:
+            return theme.colours().of(row.tones[index.column()])
         if role == Role.ForegroundRole and index.column() == self._toned:
             return theme.colours().of(row.tone)
         return None
@@ -192,7 +201,7 @@ class SortedRows(QSortFilterProxyModel):
         self.invalidate()
 
     def filterAcceptsRow(self, row: int, parent: Index) -> bool:
-        cells, _, keys = self._table.rows[row]
+        cells, _, keys, _ = self._table.rows[row]
         text = " ".join(each for each in (*cells, *keys) if isinstance(each, str)).casefold()
         return all(word in text for word in self._words)
 

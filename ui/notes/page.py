@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame
+from PySide6.QtWidgets import QComboBox, QFrame
 
 from engine.base.text import counted
 from engine.formats.quotation import paragraphs, quotation
@@ -14,6 +14,7 @@ from ui.common.wording import query_pattern
 from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.commands import command
+from ui.kit.dialogs import pick_folder
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
 from ui.kit.widgets import ENTER, Label, column, field, page_title, row
@@ -170,9 +171,4 @@ class NotesList(QFrame):
             self.editor.delete(self.view.chosen.note)
 
     def _pick_folder(self) -> None:
-        dialog = QFileDialog(self, "Export the notes to a folder")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(lambda name: self.export(Path(name)))
-        dialog.open()
+        pick_folder(self, "Export the notes to a folder", self.export)

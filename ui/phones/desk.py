@@ -3,12 +3,15 @@
 import asyncio
 import math
 import time
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.base.threads import in_thread
 from engine.config.browsers import BROWSERS
+from engine.phone.mirror import find_scrcpy, mirror
 from engine.phone.phones import Phone, Way
 from ui.context import Context, Latest
 from ui.kit.commands import OneOf, command
@@ -19,6 +22,7 @@ from ui.phones.ntfy_setup import NtfyDialog
 from ui.phones.pairing import PairingDialog
 from ui.phones.sender import Sender
 from ui.phones.shots import Shots
+from ui.phones.tabs import PhoneTabsDialog
 from ui.phones.wireless import WirelessDialog
 
 ENGINES = {"google": "&Google", "ddg": "&DuckDuckGo", "bing": "&Bing", "brave": "B&rave"}
@@ -27,6 +31,8 @@ LOOK_AGAIN_AFTER = 20  # seconds, for phones without debugging
 
 class Desk(QObject):
     changed = Signal()
+    history_cleared = Signal()
+    read_wanted = Signal(object)  # with the PageWish of a phone's tab
 
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(context)
@@ -61,6 +67,13 @@ class Desk(QObject):
         self.sending.forget()
         self.shots.clear()
 
+    def begin_run(self, phones: Sequence[Phone]) -> None:
+        """What the cards say of an earlier link is no longer what these phones show."""
+        for phone in phones:
+            self.model.news.pop(phone.id, None)
+            self.model.begin_push(phone.id)
+        self.sending.forget()
+
     def look_again(self) -> None:
         async def look() -> None:
             if not (await self._fleet.everything()).phones:
@@ -70,6 +83,7 @@ class Desk(QObject):
 
     def select(self, phone: Phone | None) -> None:
         async def tick_menus() -> None:
+            self.mirror.setVisible(bool(await in_thread(find_scrcpy, self._context.engine.env)))
             settings = await self._context.engine.config.settings()
             self.engines.choose(settings.phone_engine.replace("duckduckgo", "ddg"))
             self.browsers.choose(settings.phone_browsers.get(phone.id, "") if phone else "")
@@ -77,6 +91,8 @@ class Desk(QObject):
         self.selected = phone
         self.rename.setEnabled(phone is not None)
         self.browsers.setEnabled(phone is not None and phone.way is Way.ADB)
+        for action in (self.tabs, self.mirror):
+            action.setEnabled(bool(phone and phone.way is Way.ADB))
         self._context.run(tick_menus(), failed=lambda _: None)
 
     def list_ports(self, *, remove: bool = False) -> None:
@@ -109,6 +125,9 @@ class Desk(QObject):
         self.by_ntfy = command(
             self, "Add any phone w&ith ntfy…", lambda: NtfyDialog(context, window).open()
         )
+        self.tabs = command(self, "Tabs on this p&hone…", self._show_tabs)
+        self.mirror = command(self, "&Mirror", self._mirror)
+        self.mirror.setVisible(False)
         self.rename = command(self, "Re&name…", self._rename, "F2")
         self.rename.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         names = {key: name[0].upper() + name[1:] for key, name in BROWSERS.items()}
@@ -125,6 +144,8 @@ class Desk(QObject):
 
     def _refresh(self) -> None:
         self.model.show_phones(self._fleet.phone_list.phones)
+        if len(self.model.items) == 1 and self.selected != self.model.items[0]:
+            self.select(self.model.items[0])  # so that the menu acts on the only phone
         self.unforward.setEnabled(any(self.model.ports.values()))
         self.changed.emit()
 
@@ -132,6 +153,19 @@ class Desk(QObject):
         if not (self._fleet.phone_list.by_default or self.model.ticked):
             self._context.tell("No phone with debugging is attached, so none was ticked.", "muted")
         self.model.tick_all()
+
+    def _show_tabs(self) -> None:
+        if self.selected:
+            dialog = PhoneTabsDialog(self._context, self._window, self.selected)
+            dialog.read_wanted.connect(self.read_wanted)
+            dialog.open()
+
+    def _mirror(self) -> None:
+        if phone := self.selected and self._fleet.phone_list.with_id(self.selected.id):
+            adb, env = self._fleet.settings.adb_path, self._context.engine.env
+            self._context.run(in_thread(mirror, phone, adb, env))
+        else:
+            self._context.complain("That phone is not attached. Plug it in.")
 
     def _rename(self) -> None:
         if phone := self.selected:

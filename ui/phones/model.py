@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 
 from engine.base.messages import in_window
 from engine.phone.delivery import Delivery, DeliveryOutcome
+from engine.phone.page_load import LoadState
 from engine.phone.phones import GONE, Phone, PhoneList, described
 from ui.kit.lists import Index, ListModel, Role
 from ui.kit.memory import Memory
@@ -70,9 +71,7 @@ class PhonesModel(ListModel[Phone]):
         if phone.id not in self.news:
             return "Ready", "muted"
         return (
-            (in_window(delivery.message), tone_of_delivery(delivery))
-            if delivery
-            else ("Sending…", "muted")
+            (_on_card(delivery), tone_of_delivery(delivery)) if delivery else ("Sending…", "muted")
         )
 
     def briefly(self, phone: Phone) -> str:
@@ -85,6 +84,8 @@ class PhonesModel(ListModel[Phone]):
             return delivery.reason or "sent"
         if delivery.caveat:
             return f"opened, but {delivery.caveat}"
+        if delivery.load_state is LoadState.LOADED:
+            return "loaded"
         return f"opened in {delivery.browser or 'an app'}"
 
     def describe(self, item: Phone) -> str:
@@ -101,7 +102,15 @@ class PhonesModel(ListModel[Phone]):
         return super().data(index, role)
 
 
+def _on_card(delivery: Delivery) -> str:
+    if delivery.page and delivery.page.state is not LoadState.UNKNOWN:
+        return f"{delivery.page.words}\n{in_window(delivery.message)}"
+    return in_window(delivery.full_message)
+
+
 def tone_of_delivery(delivery: Delivery) -> Tone:
+    if delivery.load_state is LoadState.FAILED:
+        return "bad"
     if delivery.outcome is DeliveryOutcome.OPENED:
         return "warn" if delivery.caveat else "good"
     tones: dict[DeliveryOutcome, Tone] = {

@@ -1,29 +1,39 @@
-"""The Phones page: a link to send, the wall of phones, and the log of what was sent."""
+"""The Phones page: a link to send, the wall of phones and the log, or else a list to test."""
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu
+from functools import cached_property
 
-from engine.base.messages import in_window
-from engine.phone.phones import NO_PHONES
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QStackedWidget, QTabBar
+
 from engine.phone.targets import any_link_target
 from ui.context import Context
-from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import Choice, Label, box, button, column, field, page_title, row
+from ui.kit.widgets import Label, box, button, column, page_title, row
 from ui.phones.desk import Desk
+from ui.phones.list_test import ListTest
 from ui.phones.sent_log import SentLog
 from ui.phones.wall import Wall
+from ui.phones.ways import Ways
+
+WALL, LIST = range(2)
+_HINT = "A link to send, such as localhost:3000 or shop://cart/1. Or paste a list of links."
 
 
 class PhonesPage(QFrame):
     def __init__(self, context: Context, desk: Desk) -> None:
         super().__init__()
         self._context, self._desk = context, desk
-        self.view, self.notice, self.log = Wall(desk.model), Notice(), SentLog(context, desk)
-        self.link = field(
-            "A link to send",
-            "A link or an app link to send, such as localhost:3000 or shop://cart/1",
+        self.view, self.ways, self.log = (
+            Wall(desk.model),
+            Ways(context, desk),
+            SentLog(context, desk),
         )
+        self.link = LinkBox()
+        self.views, self._stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
+        self.views.setAccessibleName("Views of the phones")
+        self.views.addTab("Send")
+        self.views.addTab("Test a list")
         self.summary = Label(bold=True)
         self.retry = button("", desk.sending.retry, "link")
         self._unforward = Tool("unplug", "Stop forwarding", desk.unforward.trigger)
@@ -40,19 +50,41 @@ class PhonesPage(QFrame):
                 spacing=0,
             )
         )
-        self._said: str | None = None
         self._lay_out()
-        self.view.addActions([desk.rename, desk.browsers.menuAction()])
+        self.view.addActions([desk.tabs, desk.mirror, desk.rename, desk.browsers.menuAction()])
         self.view.selectionModel().selectionChanged.connect(lambda: desk.select(self.view.chosen))
         self.view.typed.connect(self._begin_link)
         self.view.enlarged.connect(lambda phone: desk.shots.enlarge(phone, self))
         self.link.returnPressed.connect(self._send)
         context.private_tab_closed.connect(lambda: self.link.setText(""))
+        self.link.list_pasted.connect(self.test_list)
+        self.views.currentChanged.connect(self._turn)
         desk.changed.connect(self._refresh)
         self._refresh()
 
+    @cached_property
+    def list_test(self) -> ListTest:
+        made = ListTest(self._context, self._desk)
+        self._stack.addWidget(made)
+        return made
+
     def enter(self) -> None:
-        (self.view if self._desk.model.items else self.link).setFocus()
+        if self.views.currentIndex() == LIST:
+            self.list_test.links.setFocus()
+        elif self._desk.model.items:
+            self.view.setFocus()
+        else:
+            self.ways.findChildren(QPushButton)[0].setFocus()
+
+    def test_list(self, links: str = "") -> None:
+        self.views.setCurrentIndex(LIST)
+        self.list_test.links.setFocus()
+        if links:
+            self.list_test.take(links)
+
+    def _turn(self, view: int) -> None:
+        self._stack.setCurrentWidget(self.list_test if view == LIST else self._wall)
+        self._refresh()
 
     def _begin_link(self, character: str) -> None:
         self.link.setFocus()
@@ -68,23 +100,21 @@ class PhonesPage(QFrame):
         menu = QMenu(add)
         menu.addActions([desk.wireless, desk.by_qr, desk.by_ntfy])
         add.opens(menu)
-        tick_all = Tool("list-checks", "Tick all", desk.tick_all.trigger)
-        tick_all.setToolTip("Every phone with debugging. Tick KDE Connect and ntfy one by one.")
-        tools = (
-            self._unforward,
-            tick_all,
-            Tool("camera", "Screenshots", desk.screenshots.trigger),
-            self._sheet,
-            add,
-        )
-        sending = row(
-            self.link, Tool("send", "Send", self._send, look="primary"), margins=(4, 0, 12, 0)
-        )
+        self._tick_all = Tool("list-checks", "Tick all", desk.tick_all.trigger)
+        self._tick_all.setToolTip("Every phone with debugging. Tick the others one by one.")
+        self._screenshots = Tool("camera", "Screenshots", desk.screenshots.trigger)
+        tools = (self._unforward, self._tick_all, self._screenshots, self._sheet, add)
+        send = Tool("send", "Send", self._send, look="primary")
+        self._sending = box(row(self.link, send, margins=(4, 0, 12, 0)))
         # Above the wall, so that a failure cannot be scrolled out of sight.
         summed = row(self.summary, self.retry, margins=(6, 0, 12, 0), stretch=[1])
-        parts = (sending, summed, self.view, self.notice, self.log)
-        title, stretch = page_title("Phones", *tools), [0, 0, 0, 1, 1]
-        self.setLayout(column(title, *parts, margins=(16, 12, 8, 6), spacing=6, stretch=stretch))
+        parts = (self._sending, summed, self.view, self.ways, self.log)
+        self._wall = box(column(*parts, spacing=6, stretch=[0, 0, 1, 1]))
+        self._stack.addWidget(self._wall)
+        title = page_title("Phones", *tools)
+        title.insertSpacing(1, 12)
+        title.insertWidget(2, self.views)
+        self.setLayout(column(title, self._stack, margins=(16, 12, 8, 6), spacing=6))
 
     def _send(self) -> None:
         self._desk.sending.send_links([self.link.text()], any_link_target)
@@ -95,24 +125,30 @@ class PhonesPage(QFrame):
             self.view.choose(ids.index(desk.selected.id))
         self.view.scheduleDelayedItemsLayout()  # cards grow to hold screenshots
         self.view.setVisible(bool(ids))
-        self.notice.setVisible(not ids)
+        self.ways.setVisible(not ids)
         self.summary.say(*desk.sending.summary)
         self.retry.setText(f"Retry {len(desk.sending.failed)} failed")
         self.retry.setVisible(bool(desk.sending.failed))
         self._unforward.setVisible(desk.unforward.isEnabled())
         self._sheet.setVisible(bool(desk.shots.panels))
-        problem = self._context.engine.fleet.phone_list.problem
-        if not ids and problem != self._said:
-            self._said = problem
-            ways = (
-                "A phone that is paired with KDE Connect appears by itself. With ntfy, any "
-                "Android or iPhone gets links as notifications."
-            )
-            choices: list[Choice] = [
-                ("Set up ntfy…", desk.by_ntfy.trigger),
-                ("Wi-Fi…", desk.wireless.trigger),
-                ("Look again", desk.look_again),
-                *self._context.buttons(problem),
-            ]
-            advice = f"{in_window(problem) or NO_PHONES}\n{ways}"
-            self.notice.present("smartphone", "No phone yet", advice, choices)
+        self._sending.setVisible(bool(ids))
+        for each in (self.views, self._tick_all):
+            each.setVisible(bool(ids) or self.views.currentIndex() == LIST)
+        self._screenshots.setVisible(bool(ids) and self.views.currentIndex() == WALL)
+        self.ways.tell_of(self._context.engine.fleet.phone_list.problem)
+
+
+class LinkBox(QLineEdit):
+    """Passes on a pasted list, which a box of one line would join into one wrong link."""
+
+    list_pasted = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText=_HINT)
+        self.setAccessibleName("A link to send")
+        self.textEdited.connect(self._notice_list)
+
+    def _notice_list(self, text: str) -> None:
+        if len(text.strip().splitlines()) > 1:
+            self.undo()
+            self.list_pasted.emit(QGuiApplication.clipboard().text() if text[32_000:] else text)

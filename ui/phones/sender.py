@@ -16,21 +16,21 @@ from engine.base.typed_links import typed_link
 from engine.config.link_bangs import filled, is_link
 from engine.phone.courier import PushOptions
 from engine.phone.delivery import Delivery
-from engine.phone.phones import NO_PHONES, Phone, Way
-from engine.phone.targets import Target, any_link_target, link_target, typed_target
+from engine.phone.phones import NO_PHONES, Phone
+from engine.phone.targets import Target, any_link_target, link_target, text_target, typed_target
 from engine.search.bangs import split_bang
 from ui.context import Context
 from ui.kit.theme import Tone
 from ui.kit.widgets import Choice
 from ui.phones.model import PhonesModel
 from ui.phones.qr import show_qr
-from ui.phones.questions import ask_to_forward, ask_which
+from ui.phones.questions import ask_which, settle_forwarding
 from ui.phones.summary import Progress, sum_up
 
 
 class Sender(QObject):
     changed = Signal()
-    ended = Signal()
+    ended = Signal()  # also while a page is still loading, once its send has been logged
 
     def __init__(self, context: Context, model: PhonesModel, window: QWidget) -> None:
         super().__init__(context)
@@ -52,6 +52,9 @@ class Sender(QObject):
     def send_link(self, text: str) -> None:
         """Sends a link, but only an http or https one: someone else may have written it."""
         self.send_links([text])
+
+    def send_text(self, text: str) -> None:
+        self.send_links([text], text_target)
 
     def send_links(
         self, links: Sequence[str], target_for: Callable[[str], Target] = link_target
@@ -111,7 +114,8 @@ class Sender(QObject):
         elif listed.phones:
             ask_which(self._window, listed.phones, partial(self._send_and_tick, targets=targets))
         else:
-            qr = ("QR code", lambda: self.show_qr([each.url for each in targets]))
+            links = [each.url for each in targets if each.url]
+            qr = ("QR code", lambda: self.show_qr(links)) if links else None
             self._refuse(Message("Nothing was sent.", listed.problem or NO_PHONES), qr)
 
     def _send_and_tick(
@@ -126,15 +130,7 @@ class Sender(QObject):
             wanted = dict.fromkeys(phones, targets)
             self._context.run(self._deliver(wanted, reverse=reverse), self._refuse)
 
-        able = [each.id for each in phones if each.ready and each.way is Way.ADB]
-        ports = (port for each in targets if (port := each.local_port))
-        lacking = next(
-            (p for p in ports if any(p not in self._model.ports.get(e, ()) for e in able)), None
-        )
-        if lacking:
-            ask_to_forward(self._window, lacking, deliver)
-        else:
-            deliver(any(each.local_port for each in targets))
+        settle_forwarding(self._window, self._model.ports, phones, targets, deliver)
 
     async def _deliver(self, wanted: Mapping[Phone, Sequence[Target]], *, reverse: bool) -> None:
         self.failed, self._reverse = {}, reverse
@@ -191,6 +187,8 @@ class Sender(QObject):
         def report(delivery: Delivery) -> None:
             show(delivery)
             early(delivery)
+            if delivery.screen:
+                self.ended.emit()
 
         self._model.begin_push(phone.id)
         show(None)
@@ -210,7 +208,7 @@ class Sender(QObject):
         phones = list(progress.values())
         if send is self._latest:
             self._news = sum_up(phones)
-        elif all(each.delivery.succeeded for each in phones):
+        elif sum_up(phones)[1] != "bad" and all(each.delivery.succeeded for each in phones):
             return
         else:
             self._late_failures[send] = f"An earlier send failed: {in_window(sum_up(phones)[0])}"

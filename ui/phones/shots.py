@@ -122,7 +122,7 @@ class Shots(QObject):
             return "No link was sent to it."
         if (delivery := self._model.news[phone.id]) is None:
             return "A link was still being sent."
-        link = without_login(delivery.url)
+        link = without_login(delivery.url) or "a text"
         if not delivery.succeeded:
             return f"Last link failed ({delivery.reason}): {link}"
         caveat = f", but {delivery.caveat}" if delivery.caveat else ""

@@ -21,7 +21,7 @@ class Progress(NamedTuple):
 
 def sum_up(phones: Sequence[Progress]) -> tuple[str, Tone]:
     deliveries = [each.delivery for each in phones]
-    text = deliveries[0].message if len(deliveries) == 1 else summary(deliveries)
+    text = deliveries[0].full_message if len(deliveries) == 1 else summary(deliveries)
     links = max(each.links for each in phones)
     if links > 1 and all(each.succeeded for each in deliveries):
         text = Message(f"{links} links, the last of them:", text)

@@ -127,6 +127,12 @@ class Highlights(QFrame):
             return False
         return True
 
+    def _send_text(self) -> None:
+        if text := "\n\n".join(each.text for each in self._article.selection.excerpt()):
+            self._context.text_for_phone.emit(text)
+        else:
+            self._context.tell(HOW_TO_SELECT, "muted")
+
     def _bind_keys(self) -> None:
         article, rows = self._article, self.rows
 
@@ -145,6 +151,7 @@ class Highlights(QFrame):
             bound("&Highlight", self.add, "H"),
             bound("Highlight with a &note", self.write_note, "N"),
             bound("Copy as a &quotation", self.copy_quotation, "Q"),
+            bound("&Send to the phone", self._send_text, "P"),
         ]
         article.addActions(
             [

@@ -26,6 +26,7 @@ class ResultActions(QObject):
     explained = Signal(object)
     read_wanted = Signal(object)
     sent = Signal(list)  # of links
+    tested = Signal(list)  # of links
     qr_wanted = Signal(list)  # of links
     site_wanted = Signal(str)
 
@@ -45,6 +46,9 @@ class ResultActions(QObject):
             f"&Send result to phone\t{named('Ctrl+Enter')}",
             "",
             lambda some: self.sent.emit([each.url for each in some]),
+        )
+        self.test = self._add(
+            "Test results &on phones…", "", lambda some: self.tested.emit([e.url for e in some])
         )
         self.qr = self._add(
             "&QR code of result",

@@ -3,14 +3,15 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from engine.answers.model.files import NAME, SIZE
 from engine.base.errors import SeekpaneError
 from engine.base.messages import cause_of, in_window
 from ui.context import Context, Latest
 from ui.kit import theme
+from ui.kit.dialogs import pick_folder
 from ui.kit.widgets import Label, announce, button, column, row
 
 ABOUT = (
@@ -35,8 +36,8 @@ class ModelWork(QObject):
     def download(self) -> None:
         self._install(lambda: self.installer.download(self._advance))
 
-    def copy_from(self, folder: str) -> None:
-        self._install(lambda: self.installer.copy_from(Path(folder)))
+    def copy_from(self, folder: Path) -> None:
+        self._install(lambda: self.installer.copy_from(folder))
 
     def remove(self) -> None:
         self._work.run(self._do(self.installer.remove, "The model is removed."))
@@ -127,8 +128,4 @@ class ModelBox(QFrame):
             announce(self, self.said.text())
 
     def _pick_folder(self) -> None:
-        dialog = QFileDialog(self, "The folder with the model's files")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(self.work.copy_from)
-        dialog.open()
+        pick_folder(self, "The folder with the model's files", self.work.copy_from)

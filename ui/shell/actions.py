@@ -162,6 +162,8 @@ def _phone(space: Workspace) -> list[Item]:
         command(space, f"Send quer&y to phone\t{keys.named('Ctrl+Enter')}", query.sent.emit),
         space.on_result.send,
         command(space, "Send the copied &link", paste, "Ctrl+Shift+V"),
+        command(space, "Test a list of lin&ks…", space.test_links),
+        space.on_result.test,
         None,
         command(
             space,
@@ -174,6 +176,8 @@ def _phone(space: Workspace) -> list[Item]:
         phones.tick_all,
         phones.screenshots,
         phones.unforward,
+        phones.tabs,
+        phones.mirror,
         phones.rename,
         phones.browsers,
         phones.engines,

@@ -14,7 +14,7 @@ class Footer(QFrame):
     def __init__(self, devices: QWidget) -> None:
         super().__init__()
         self.setObjectName("footer")
-        self._only_news = False
+        self._is_tucked_away = self._has_phones = False
         self._choice: Choice | None = None
         self.label = Label(scale=theme.SMALL)
         self.label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -36,8 +36,7 @@ class Footer(QFrame):
         words = self.label.fontMetrics().horizontalAdvance(self.label.text())
         self.news.setMaximumWidth(words + self.action.sizeHint().width() + px(48))
         self.news.show()
-        if self._only_news:
-            self.show()
+        self.show()
         self._timer.start(20_000 if choice else 3000 + 50 * len(text[:300]))
         if tone in ("bad", "warn"):
             self._timer.stop()
@@ -45,13 +44,20 @@ class Footer(QFrame):
 
     def clear(self) -> None:
         self.news.hide()
-        if self._only_news:
-            self.hide()
+        self._fit()
 
     def show_only_news(self, on: bool) -> None:
         """While on, the footer takes room only when it has news."""
-        self._only_news = on
-        self.setHidden(on and self.news.isHidden())
+        self._is_tucked_away = on
+        self._fit()
+
+    def note_phones(self, has_phones: bool) -> None:
+        """With no phone too, it takes room only when it has news."""
+        self._has_phones = has_phones
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setHidden(self.news.isHidden() and (self._is_tucked_away or not self._has_phones))
 
     def _act(self) -> None:
         self.clear()

@@ -19,7 +19,7 @@ class SendButton(Tool):
     def __init__(self, query: QueryBox, view: ResultsView, actions: ResultActions) -> None:
         super().__init__("smartphone", "", look="outline")
         self._query, self._view, self._actions = query, view, actions
-        self._is_on_results = True
+        self._is_on_results, self._has_phones = True, False
         self.clicked.connect(self._send)
         query.textChanged.connect(self._describe)
         actions.changed.connect(self._describe)
@@ -30,8 +30,20 @@ class SendButton(Tool):
         spare = natural_width("Send 8 results", theme.font()) - natural_width(
             self.words, theme.font()
         )
-        roomy = self.window().width() >= px(700)
-        return super().sizeHint() + QSize(max(0, round(spare)) if roomy else 0, 0)
+        return super().sizeHint() + QSize(max(0, round(spare)) if self._has_room else 0, 0)
+
+    def note_phones(self, has_phones: bool) -> None:
+        self._has_phones = has_phones
+        self.fit()
+
+    def fit(self) -> None:
+        """With no phone, or in a narrow window, it is only an icon."""
+        self.set_labelled(self._has_room)
+        self._describe()
+
+    @property
+    def _has_room(self) -> bool:
+        return self._has_phones and self.window().width() >= px(860)
 
     def follow_page(self, page: PageId) -> None:
         """Notes which page is shown, so that a result that cannot be seen is never sent."""
@@ -60,5 +72,6 @@ class SendButton(Tool):
                 "Send search",
                 f"Search for “{shorten(text, 80)}” on the phone" if text else "",
             )
-        self.present("smartphone", words, hint=hint or "Type something, or select a result")
+        hint = hint or "Type something, or select a result"
+        self.present("smartphone", words, hint=hint if self._has_room else f"{words}\n{hint}")
         self.setEnabled(bool(selected or text))

@@ -18,6 +18,7 @@ from ui.shell.pages import PageId
 from ui.shell.recalling import Recalling
 from ui.shell.side_buttons import SideButtons
 from ui.shell.workspace import Workspace
+from ui.tabs.places import PageWish
 from ui.tabs.tab import Tab
 
 
@@ -30,6 +31,7 @@ class Wiring(QObject):
         self._connect_results()
         self._connect_quotes()
         self._connect_tabs()
+        self._connect_phones()
 
     def _connect_bar(self) -> None:
         space = self._space
@@ -88,6 +90,27 @@ class Wiring(QObject):
         quotes.left_upwards.connect(query.setFocus)
         quotes.typed.connect(query.continue_with)
         space.reading.quote_left.connect(quotes.return_to)
+
+    def _connect_phones(self) -> None:
+        space, model = self._space, self._space.phones.model
+        space.context.text_for_phone.connect(space.phones.sending.send_text)
+        space.phones.read_wanted.connect(self._read_in_new_tab)
+        space.on_result.tested.connect(lambda links: space.test_links("\n".join(links)))
+        for signal in (model.rowsInserted, model.rowsRemoved):
+            signal.connect(self._make_room_for_phones)
+        space.frame.resized.connect(space.send.fit)
+        self._make_room_for_phones()
+
+    def _read_in_new_tab(self, wish: PageWish) -> None:
+        tabs = self._space.tabs
+        if not tabs.current.is_empty:
+            tabs.open_new(private=tabs.current.private)
+        self._read_typed(wish.url)
+
+    def _make_room_for_phones(self) -> None:
+        has_phones = bool(self._space.phones.model.items)
+        self._space.footer.note_phones(has_phones)
+        self._space.send.note_phones(has_phones)
 
     def _connect_tabs(self) -> None:
         tabs = self._space.tabs
@@ -167,6 +190,7 @@ class Wiring(QObject):
         space.pane.pictures.forget()
         if search is None:
             space.phones.forget()
+            space.phones.history_cleared.emit()
         space.tabs.forget(search)
 
     def _search_again(self) -> None:

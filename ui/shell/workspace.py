@@ -207,6 +207,10 @@ class Workspace(QObject):
         # It stays during a search, because showing it again would hold up the first rows.
         self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 
+    def test_links(self, links: str = "") -> None:
+        self.pages.turn_to(PageId.PHONES)
+        self.phones_page.test_list(links)
+
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query
         self._back = Tool("arrow-left", "Back", self.back_wanted.emit, labelled=False)
@@ -226,9 +230,7 @@ class Workspace(QObject):
         self.pages = Pages(window, self._pages(), bottom)
         self.pages.currentChanged.connect(lambda: self.send.follow_page(self.pages.shown))
         self.pages.turn_to(PageId.SEARCH)
-        devices = DeviceBar(self.phones.model)
-        devices.page_wanted.connect(lambda: self.pages.go_to(PageId.PHONES))
-        self.footer = Footer(devices)
+        self.footer = Footer(DeviceBar(self.phones.model))
         window.body.addWidget(self.pages, 1)
         window.body.addWidget(self.footer)
         window.tab_regions += [self.pages, self.footer, window.rail]

@@ -1,6 +1,7 @@
 """DuckDuckGo's pages after a redesign: read by structure, said to be a guess, and never made up."""
 
 import json
+import re
 
 import pytest
 
@@ -123,3 +124,9 @@ async def test_the_search_is_degraded_and_auto_still_asks_one_that_answers_plain
     assert outcome.status == "degraded" and [verdicts(outcome)[each] for each in plain] == [
         "results"
     ]
+
+
+def test_a_short_title_that_every_row_has_is_still_the_title():
+    listed = re.sub(r"Page [0-9]", "Home", links(6, "All about asyncio, in enough words for it."))
+    reading = read(f"<title>asyncio at DuckDuckGo</title><ul>{listed}</ul>")
+    assert [each.title for each in reading.results] == ["Home"] * 6

@@ -92,7 +92,7 @@ async def test_secrets_come_from_variables(make_engine, search, services, setenv
         plant(services, proxy, setenv)
         [attempt] = (await search("x", backend, on=make_engine())).attempts
         program = program_for(attempt)
-        assert not LEAK.findall(program)
+        assert not LEAK.findall(program) and "[hidden]" not in program
         setenv(SEARXNG_LOGIN=f"ann:{PASSWORD}")
         done = run(program)
     assert "results" in done.stdout, done.stderr

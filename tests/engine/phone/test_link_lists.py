@@ -1,0 +1,80 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.base.errors import UsageError
+from engine.phone.link_list import read_links
+
+A, B = "https://a.example/x?a=1,2#top", "https://b.example/"
+
+
+def links(text, name=""):
+    return [each.url for each in read_links(text, name)]
+
+
+@pytest.mark.parametrize("name", ["", "links.csv"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A}\n{B}",
+        f"\ufeff# mine, all\r\n\r\n  {A}  # the first\r\n{B}\r\n",
+        f"{A}\r{B}\r",
+        f'URL\n"{A}"\n{B}',
+        f'name,url,note\nA,"{A}","two\nlines"\n,,\nB,{B},',
+        f"sep=;\nSeite;Adresse\nA, eins;{A}\nB;{B}",
+        f"A\t{A}\nB\t{B}",
+        f'#,Link,Image link\n1,"{A}",{B}i.png\n2,{B},{B}j.png',
+        f'"{A}",first page\n{B},second page',
+    ],
+)
+def test_a_list_as_people_save_it(text, name):
+    assert links(text, name) == [A, B]
+
+
+def test_a_comma_is_part_of_a_link_unless_the_file_is_a_table():
+    text = f"{B}1,Home\n{B}2,Cart"
+    assert links(text) == text.split()
+    assert links(text, "a.csv") == [f"{B}1", f"{B}2"]
+    assert links("example.org/a\nlocalhost:3000") == [
+        "https://example.org/a",
+        "http://localhost:3000",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (f"{B}\n\nhtp://x.example\nnot a link", "Line 3: “htp://x.example”.*Line 4: “not a link”"),
+        (f"oops\n{B}", "Line 1"),
+        (f"{B} {B}", "Line 1"),
+        (f"{B}caf\ufffd", "Line 1"),
+        (f"{B}\njavascript:alert(1)", "Line 2"),
+        (f"name,url\nA,{B}\nB,", "Line 3: it has no cell"),
+        (f"A,htp://a.example\nB,{B}", "Line 1"),
+        (f"name,url\nA,{A}", "Line 2"),
+        (f"from,to\n{B},{B}", "several columns"),
+        ("# nothing\n", "no link"),
+        ("PK\3\4\0", "not text"),
+        pytest.param(f"{B}\n" * 1001, "over 1,000", id="many"),
+        pytest.param("x\n" * 9, "4 more lines", id="bad"),
+    ],
+)
+def test_a_bad_list_is_refused_with_its_cause(text, said):
+    with pytest.raises(UsageError, match=said):
+        links(text)
+
+
+@given(
+    st.lists(
+        st.tuples(st.text('a ,;"\né', max_size=6), st.text("a,;=&é%'", max_size=6)), min_size=1
+    ),
+    st.sampled_from(",;\t"),
+)
+def test_what_a_spreadsheet_writes_gives_its_column(rows, delimiter):
+    out = io.StringIO()
+    cells = [(name, B + tail) for name, tail in rows]
+    csv.writer(out, delimiter=delimiter).writerows([("name", "url"), *cells])
+    assert links(out.getvalue()) == [link for _, link in cells]

@@ -6,12 +6,14 @@ import sys
 from benchmarks import (
     accuracy,
     answers,
+    first_screens,
     launch,
     launcher,
     library,
     network,
     parts,
     reader,
+    scaling,
     tabs,
     window,
 )
@@ -21,10 +23,12 @@ from tests.support.services import ROOT
 BENCHMARKS = {
     each.__name__: each
     for each in (
-        *(launch.first_paint, launch.deb, launch.idle, launch.command_line),
+        *(launch.first_paint, launch.deb, launch.idle),
+        *(first_screens.idle_after_reading, launch.command_line),
         launcher.shortcut,
         *(window.first_row, window.all_at_once, window.stalls, window.inspector),
-        *(window.large_imports, network.round_trips),
+        *(window.many_searches, window.large_imports, network.round_trips),
+        *(first_screens.first_quote, first_screens.long_documents, scaling.ten_times),
         *(parts.reader, parts.pushes, parts.link_lists, parts.long_history, parts.long_lists),
         accuracy.pages,
         answers.answers,

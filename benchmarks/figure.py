@@ -36,6 +36,22 @@ class Figure(NamedTuple):
         return f"| {self.what} | {measured} | {limit} |{'' if self.met else ' MISSED'}"
 
 
+class Stall(NamedTuple):
+    """The longest stall of each of several runs, in ms."""
+
+    what: str
+    runs: list[float]
+
+    @property
+    def met(self):
+        return max(self.runs) <= 25 and median(self.runs) < 16
+
+    def __str__(self):
+        measured = f"{max(self.runs):.1f} ms, median {median(self.runs):.1f} ms"
+        row = f"| longest stall in {self.what} | {measured} | 25 ms, median 16 ms |"
+        return row if self.met else f"{row} MISSED"
+
+
 def milliseconds(call):
     began = time.perf_counter()
     call()

@@ -40,7 +40,7 @@ def to_first_paint(desktop, *command, **variables):
     return took
 
 
-def _race(desktop, ours, floor):
+def race(desktop, ours, floor):
     # Many rounds: with only 15, noise moves the ratio by more than the limits leave.
     return in_turns(
         60, lambda: to_first_paint(desktop, *ours), lambda: to_first_paint(desktop, *floor)
@@ -48,7 +48,7 @@ def _race(desktop, ours, floor):
 
 
 def first_paint(rig):
-    ours, bare = _race(rig.desktop, [SEEKPANE], BARE_WINDOW)
+    ours, bare = race(rig.desktop, [SEEKPANE], BARE_WINDOW)
     yield Figure("launch to first paint, against a bare `QMainWindow`", ours, 1.6, bare)
 
 
@@ -57,7 +57,7 @@ def deb(rig):
         print("The .deb is left out: run scripts/package first.", file=sys.stderr)
         return
     subprocess.run(["dpkg-deb", "--extract", packages[-1], rig.folder / "deb"], check=True)
-    frozen, installed = _race(rig.desktop, [rig.folder / "deb/usr/bin/seekpane"], [SEEKPANE])
+    frozen, installed = race(rig.desktop, [rig.folder / "deb/usr/bin/seekpane"], [SEEKPANE])
     yield Figure("launch of the `.deb`, against the installed app", frozen, 1.15, installed)
 
 
@@ -84,15 +84,15 @@ def command_line(rig):
             lambda: subprocess.run(command, check=True, capture_output=True)
         )
 
-    def race(backend):
+    def against_httpx(backend):
         ours = timed(SEEKPANE, "search", "asyncio", "--fresh", "--backend", backend)
         return in_turns(40, ours, timed(sys.executable, "-c", BARE_REQUEST, url))
 
     url = f"{rig.services.url}/tavily"
-    ours, bare = race("tavily-keyless")
+    ours, bare = against_httpx("tavily-keyless")
     yield Figure("`seekpane search`, against a minimal httpx script", ours, 1.3, bare)
     os.environ.update(rig.enter_context(running_keyring(rig.folder)))
     store = [SEEKPANE, "config", "set", "tavily-api-key"]
     subprocess.run(store, input=b"tvly-bench-0001", check=True, capture_output=True)
-    ours, bare = race("tavily")
+    ours, bare = against_httpx("tavily")
     yield Figure("the same, with a key in the keyring", ours, 2, bare)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
 from ui.results.delegate import ResultDelegate
 
@@ -38,6 +38,20 @@ def note_first_rows():
 
     ResultDelegate.paint = paint_and_note
     return painted
+
+
+def note_paints(view, is_wanted):
+    """Returns a list that gains the time of each painting of the view while `is_wanted()`."""
+    times = []
+
+    class Watcher(QObject):
+        def eventFilter(self, _, event):
+            if event.type() is QEvent.Type.Paint and is_wanted():
+                QTimer.singleShot(0, lambda: times.append(time.monotonic()))
+            return False
+
+    view.viewport().installEventFilter(Watcher(view))
+    return times
 
 
 async def until(condition):

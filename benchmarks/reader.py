@@ -7,10 +7,9 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
-from functools import partial
 from statistics import median
 
-from benchmarks.figure import Figure, in_turns, milliseconds
+from benchmarks.figure import Figure, Stall, in_turns, milliseconds
 from benchmarks.words import look_ups, made_up_text
 from engine.core import Engine
 from engine.model.page import Block, BlockKind, Span
@@ -42,12 +41,6 @@ def extraction(rig):
     yield Figure("pages of the corpus that are not an article", walls, 0, unit="pages")
     mine, floor = in_turns(3, lambda: milliseconds(ours), lambda: milliseconds(bare))
     yield Figure(f"reading {len(pages)} pages, against readability-lxml alone", mine, 0.86, floor)
-    small, large = (
-        exchange_of(html(f"<div class=markdown-body>{PROSE[:200]}</div>" * n))
-        for n in (2000, 20_000)
-    )
-    ten, one = in_turns(2, *(partial(milliseconds, partial(judge, "", e)) for e in (large, small)))
-    yield Figure("reading 20,000 blocks, against 2,000", ten, 12, one)
 
 
 def passages(rig):
@@ -92,7 +85,7 @@ def painted(rig):
         "reply to painted text, less 1.5× the bare extractor: median page", median(over), 50
     )
     yield Figure("the same, for the worst page", max(over), 50)
-    yield Figure(f"longest stall in reading {len(exchanges)} pages", seen["stall"], 50)
+    yield Stall(f"reading each of {len(exchanges)} pages", seen["stalls"])
 
 
 async def read_each(space):
@@ -100,6 +93,8 @@ async def read_each(space):
     from benchmarks.probes import Stalls, until
     from ui.reader.article import Article
 
+    # The pages' pictures are on their real sites.
+    space.context.engine.settings_file.change({"pictures": "none"})
     times, paint = {}, Article.paintEvent
 
     def paint_and_note(self, event):
@@ -109,11 +104,13 @@ async def read_each(space):
 
     Article.paintEvent = paint_and_note
     await asyncio.sleep(1)
-    with Stalls() as stalls:
-        for url in (f"{os.environ['PAGES']}/{n}" for n in range(int(os.environ["COUNT"]))):
+    longest = []
+    for url in (f"{os.environ['PAGES']}/{n}" for n in range(int(os.environ["COUNT"]))):
+        with Stalls() as stalls:
             space.reading.read_typed(url)
             await until(lambda url=url: url in times and not space.reading.pane.article.loading)
-    return {"painted": list(times.values()), "stall": stalls.longest}
+        longest.append(stalls.longest)
+    return {"painted": list(times.values()), "stalls": longest}
 
 
 def saved(rig):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import sys
 import tempfile
 from functools import cached_property
@@ -44,3 +45,18 @@ class Rig(contextlib.ExitStack):
         said, complaints = process.communicate()
         assert (process.returncode, complaints) == (0, ""), f"{process.returncode}\n{complaints}"
         return json.loads(said)
+
+    def play_afresh(self, scene, **variables):
+        """Plays it with the same settings, and with no history, cache or tabs."""
+        home = Path(tempfile.mkdtemp(dir=self.folder))
+        if (self.home / "settings.toml").exists():
+            shutil.copy(self.home / "settings.toml", home)
+        return self.play(scene, SEEKPANE_HOME=str(home), **variables)
+
+    def processes(self):
+        """The ids of all that run with this home: windows, and their workers."""
+        mark = f"SEEKPANE_HOME={self.home}\0".encode()
+        for folder in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if mark in (folder / "environ").read_bytes():
+                    yield int(folder.name)

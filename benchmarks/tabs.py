@@ -6,8 +6,9 @@ import time
 from statistics import median
 
 from benchmarks.figure import Figure
+from benchmarks.launch import BARE_WINDOW, race
 from tests.support.pages import HTML, PROSE, corpus_pages, page_reply
-from tests.support.services import CORPUS, Reply
+from tests.support.services import CORPUS, SEEKPANE, Reply
 
 TABS = 30
 
@@ -22,6 +23,8 @@ def tabs(rig):
     yield Figure(f"memory that {TABS} tabs with a page each add", seen["memory"], 60, unit="MB")
     yield Figure("switching between them: median", median(seen["switches"]), 50)
     yield Figure("the same, for the slowest tab", max(seen["switches"]), 50)
+    ours, bare = race(rig.desktop, [SEEKPANE], BARE_WINDOW)
+    yield Figure(f"launch with {TABS} tabs to bring back, against a bare window", ours, 1.6, bare)
 
 
 async def open_and_switch(space):

@@ -4,11 +4,12 @@ import json
 import time
 from statistics import median
 
-from benchmarks.figure import Figure
+from benchmarks.figure import Figure, Stall
 from engine.config.settings_file import SettingsFile
 from tests.support import samples
 from tests.support.services import Reply, Services, as_json, fixture, make_certificate
 
+RUNS = 5  # each in a new window
 SNIPPET = "Tasks can be cancelled, and a query word is set in bold wherever it stands. " * 3
 
 
@@ -65,15 +66,12 @@ def stalls(rig):
         rig.adb.attach(screen=samples.noisy_png())
     runs = [
         rig.play("benchmarks.scenes:stalls", SEARXNG_URL=f"{secure.url}/searxng/{run}")
-        for run in range(3)  # another address each time, so that nothing is cached
+        for run in range(RUNS)  # another address each time, so that nothing is cached
     ]
-    names = (
-        "the first search, over TLS",
-        "a push",
-        "screenshots of ten phones",
-        "a scroll through 1,000 rows",
-    )
-    for name, longest in zip(names, zip(*runs, strict=True), strict=True):
+    searching, *others = zip(*runs, strict=True)
+    yield Stall("the first search, over TLS", searching)
+    names = ("a push", "screenshots of ten phones", "a scroll through 1,000 rows")
+    for name, longest in zip(names, others, strict=True):
         yield Figure(f"longest stall in {name}", median(longest), 50)
 
 
@@ -86,10 +84,15 @@ def inspector(rig):
     large = fixture("ddg-html", "results").body + rows * 3700
     rig.services.serve("ddg-html", Reply(large))
     rig.services.serve("ddg-lite", Reply(large.replace(b'"row"', b'"line"')))
-    selecting, comparing = rig.play("benchmarks.scenes:workbench", **_searxng(rig))
-    yield Figure("longest stall in a selector on 2 MB of HTML or JSON", selecting, 50)
-    yield Figure("longest stall in comparing two such replies", comparing, 50)
-    rig.services.serve("searxng", page("usual", 20, filler=filler[:800]))
+    runs = [rig.play_afresh("benchmarks.scenes:workbench", **_searxng(rig)) for _ in range(RUNS)]
+    selecting, comparing = zip(*runs, strict=True)
+    yield Stall("a selector on 2 MB of HTML or JSON", selecting)
+    yield Stall("comparing two such replies", comparing)
+
+
+def many_searches(rig):
+    filler = [{"key": number, "value": "some words"} for number in range(800)]
+    rig.services.serve("searxng", page("usual", 20, filler=filler))
     growth = rig.play("benchmarks.scenes:many_searches", **_searxng(rig))
     yield Figure("memory after 1,000 searches, above that after 100", growth, 30, unit="MB")
 
@@ -101,5 +104,5 @@ def large_imports(rig):
         "response": {"status": 200, "headers": [], "content": {"text": body}},
     }
     (path := rig.folder / "large.har").write_text(json.dumps({"log": {"entries": [entry] * 500}}))
-    longest = rig.play("benchmarks.scenes:large_har", HAR=str(path))
-    yield Figure(f"longest stall in opening a {path.stat().st_size / 1e6:.0f} MB HAR", longest, 50)
+    runs = [rig.play("benchmarks.scenes:large_har", HAR=str(path)) for _ in range(RUNS)]
+    yield Stall(f"opening a {path.stat().st_size / 1e6:.0f} MB HAR", runs)

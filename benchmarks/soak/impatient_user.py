@@ -13,6 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from benchmarks.probes import own_memory_mb, start, until
+from benchmarks.soak.keeper import Keeper
 from ui.shell.navigation import Navigation
 from ui.shell.pages import PageId
 
@@ -34,10 +35,12 @@ class ImpatientUser:
         self.engine._rests._clock = itertools.count(time.time(), 3).__next__
         self._push, self.engine.courier.push = self.engine.courier.push, self.push
         self.tab.changed.connect(self.check_rows)
+        self.keeper = Keeper(space, self.counts, self.faults)
 
     async def play(self):
         self.space.phones.model.ticked = {"SIM1", "SIM2", "SIM3"}
         errands = {10: self.send, 23: self.read, 31: self.travel, 97: self.look, 199: self.shoot}
+        errands |= self.keeper.errands
         stored = bytearray(2 * SEARCHES)  # by a search's id
         for number in range(1, SEARCHES + 1):
             if history_id := await self.search(f"q{number}x"):
@@ -50,6 +53,7 @@ class ImpatientUser:
             if number == SEARCHES // 10:
                 early = await self.at_rest()
         late = await self.at_rest()
+        await self.keeper.check_nothing_is_lost()
         for past in await self.engine.history.find("", len(stored)):
             stored[past.id] = False
         self.faults["searches lost"] = sum(stored)
@@ -76,7 +80,9 @@ class ImpatientUser:
         return outcome.history_id
 
     def check_rows(self):
-        query = self.space.frame.windowTitle().split()[0]
+        if self.space.tab is not self.tab:
+            return
+        query = self.space.frame.windowTitle().partition(" – ")[0].split()[-1]
         rows = self.space.pane.view.rows.results
         self.faults["stale rows"] += sum(query not in (e.url + e.title).lower() for e in rows)
 
@@ -85,6 +91,8 @@ class ImpatientUser:
         self.counts[f"deliveries {delivery.outcome}"] += 1
         if delivery.outcome == "opened":
             print(delivery.id, delivery.url, file=self.claims)
+        if delivery.load_state == "loaded":
+            print("loaded", delivery.url, file=self.claims)
         return delivery
 
     async def send(self, number):
@@ -125,10 +133,12 @@ class ImpatientUser:
         await until(lambda: not self.tab.busy)
         self.space.pages.go_to(PageId.SEARCH)
         self.tab.forget(None)
+        self.space.tabs.drop_closed([each for _, each in self.space.tabs.closed])
+        self.space.phones_page.list_test.forget()
         self.engine.connections.drop()  # their number is capped, and varies from moment to moment
         gc.collect()
         looks = []
-        while len(looks) < 80:
+        while len(looks) < 130:
             await asyncio.sleep(0.1)
             if len(self.engine.fleet.phone_list.phones) == 3:
                 looks.append(

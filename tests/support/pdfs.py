@@ -152,3 +152,9 @@ SAMPLES = {
     "scan": ("The same paper, scanned", scan),
     "locked": (f"A locked PDF, which opens with {PASSWORD}", lambda: paper(password=PASSWORD)),
 }
+
+
+def book(pages):
+    """Two columns of made-up sentences on each page."""
+    columns = (column(54, 700, 2 * n) + column(318, 700, 2 * n + 1) for n in range(pages))
+    return pdf([text(HEAD, 54, 760, 8) + each for each in columns], title=TITLE)

@@ -3,6 +3,7 @@ import gc
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -48,6 +49,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A shell ignores Ctrl+C for what it runs in the background, and our children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 collect_ignore = ["installer", "posix"] if WINDOWS else ["windows"]
 
 

@@ -62,9 +62,12 @@ def compact_data(outcome: Outcome) -> dict[str, Any]:
         )
         for each in outcome.results
     ]
-    answer = outcome.answer and filled(text=outcome.answer.text, url=outcome.answer.url)
+    answer = filled(**_answer(outcome.answer) or {})
     warnings = [*plain.lead(outcome), *plain.closing(outcome)]
-    return {"status": outcome.status, "results": results} | filled(answer=answer, warnings=warnings)
+    more = filled(answer=answer, warnings=warnings, web_empty=outcome.web_empty)
+    if not outcome.web_searched:
+        more["web_searched"] = False
+    return {"status": outcome.status, "results": results, **more}
 
 
 def reading_data(attempt: Attempt) -> dict[str, Any]:

@@ -54,9 +54,13 @@ class SendsStore:
 
     async def delete(self, send: int) -> None:
         sql = "DELETE FROM sends WHERE id = ?"
-        gone = await self._database.write(
-            lambda db: db.execute(f"{sql} RETURNING url, label", (send,)).fetchall()
-        )
+
+        def remove(db: sqlite3.Connection) -> list[tuple[str, str]]:
+            found = db.execute("SELECT url, label FROM sends WHERE id = ?", (send,)).fetchall()
+            db.execute(sql, (send,))
+            return found
+
+        gone = await self._database.write(remove)
         await erase_traces(
             self._database, lambda db: db.execute(sql, (send,)), signs=signs_of(gone)
         )

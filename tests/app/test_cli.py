@@ -221,7 +221,7 @@ def test_phones_and_push(cli, adb):
         ["unreachable", "opened"],
     )
     fields = {"id", "serial", "name", "outcome", "reason", "browser", "url", "message", "screen"}
-    assert set(done.json["deliveries"][0]) == fields
+    assert set(done.json["deliveries"][0]) == {*fields, "page"}
 
 
 def test_doctor_fails_only_when_no_web_backend_works(cli, services, newcomers_down):

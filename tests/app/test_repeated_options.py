@@ -31,7 +31,7 @@ def test_every_option_that_is_repeated_is_kept_each_time_or_refused(command, cap
 
 def test_two_links_are_refused_and_neither_is_opened(adb, cli):
     phone = adb.attach()
-    done = cli("push", "--url", "https://a.example/", "--ur=https://b.example/")
+    done = cli("push", "--url", "https://a.example/", "--url=https://b.example/")
     assert (done.returncode, phone.opened) == (2, [])
     assert "--url: was given more than once" in done.stderr
 

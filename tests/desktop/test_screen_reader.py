@@ -87,7 +87,7 @@ def test_each_control_on_each_page_has_a_name(desktop, reader, services, searxng
 def test_each_control_in_settings_has_a_name(desktop, reader):
     desktop.launch(**reader.env)
     reader.press("Settings")
-    for page in (title.replace("&", "") for title in PAGES):
+    for page in (title.replace("&", "") for title, _ in PAGES.values()):
         reader.press(page, inside="dialog Settings")
         assert unnamed(reader) == []
     assert "mcpServers" in reader.text_of("The client's configuration")

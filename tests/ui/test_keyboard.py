@@ -26,7 +26,9 @@ def test_escape_closes_the_completions_and_puts_back_what_was_typed(user):
     assert (popup.isVisible(), user.bar.query.text()) == (False, "be")
 
 
-def test_tab_goes_through_the_page_then_the_footer_then_the_rail(user, services):
+def test_tab_goes_through_the_page_then_the_footer_then_the_rail(adb, user, services):
+    adb.attach()
+    user.wait(user.space.footer.isVisible)
     services.serve("ddg-html", "challenge")
     user.search()
     user.press("F12")

@@ -65,7 +65,8 @@ def test_a_pasted_list_gives_a_grid_and_a_report(phone, adb, user, tmp_path):
     dialog.accept()
     user.activate()
     user.told("1 loaded, 3 failed")
-    assert [each.cells[1] for each in test.grid.table.rows] == ["Loaded: Cart", "Failed: HTTP 404"]
+    at = test.grid.table.headers.index("Pixel 8")
+    assert [each.cells[at] for each in test.grid.table.rows] == ["Loaded: Cart", "Failed: HTTP 404"]
     [folder] = (tmp_path / "out").iterdir()
     assert sorted(each.suffix for each in folder.iterdir()) == [".html", ".png", ".png", ".xml"]
     assert "Open the report" in user.buttons()

@@ -122,7 +122,7 @@ def test_nickname_and_preferred_browser(adb, user):
 def test_connecting_over_wifi(adb, user):
     phone = adb.phone()
     user.press("Ctrl+P")
-    user.click("Wi-Fi…", user.space.phones_page.notice)
+    user.click("Connect…", user.space.phones_page.ways)
     dialog = user.dialog("Connect over Wi-Fi")
     user.press("Return")
     user.wait(lambda: "as the phone shows it" in dialog.said.text())

@@ -103,7 +103,7 @@ def test_a_narrower_window_keeps_the_place(user, open_at):
     article = open_at("#Waves").article
     before = article.viewport().width()
     user.window.resize(640, 600)
-    user.wait(lambda: article.viewport().width() < before)
+    user.wait(lambda: article.viewport().width() != before)  # the outline may leave
     assert top_block(article) == "Waves at sea"
 
 

@@ -50,11 +50,11 @@ class ListTest(QFrame):
         self._report: Path | None = None
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
-        self._start = button("Run", self._begin, "primary")
-        self._start.setToolTip(named("Ctrl+Enter"))
+        self.start = button("Run", self._begin, "primary")
+        self.start.setToolTip(named("Ctrl+Enter"))
         self._with_report = button("Run with a report…", lambda: self._begin(with_report=True))
         self._from_file = button("Open a file…", self._pick_list, "quiet")
-        self._stop = button("Stop", self._working.cancel)
+        self.stop = button("Stop", self._working.cancel)
         self._open_report = button("Open the report", self._show_report, "link")
         # Counting a long list at each change would hold up the window.
         self._soon = QTimer(self, singleShot=True, interval=50)
@@ -84,7 +84,7 @@ class ListTest(QFrame):
         self._is_private |= self._context.tab.private
 
     def _lay_out(self) -> None:
-        run = command(self, "Run", self._start.click, "Ctrl+Return", "Ctrl+Enter")
+        run = command(self, "Run", self.start.click, "Ctrl+Return", "Ctrl+Enter")
         run.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addAction(run)
         self._bar.setFixedHeight(px(6))
@@ -94,7 +94,7 @@ class ListTest(QFrame):
             row(
                 Label("On:", "muted"), DeviceBar(self._desk.model, with_news=False), stretch=[0, 1]
             ),
-            row(self._start, self._with_report, self._stop, self._from_file, None),
+            row(self.start, self._with_report, self.stop, self._from_file, None),
             row(self.said, self._open_report, stretch=[1]),
             self._bar,
             self._results,
@@ -181,9 +181,9 @@ class ListTest(QFrame):
     def _show_progress(self) -> None:
         self._soon.stop()
         run, is_running = self.run, self._is_running
-        for each in (self._start, self._with_report, self._from_file):
+        for each in (self.start, self._with_report, self._from_file):
             each.setEnabled(not is_running)
-        self._stop.setVisible(is_running)
+        self.stop.setVisible(is_running)
         self._bar.setVisible(is_running)
         self._open_report.setVisible(bool(run and self._report))
         self._layout.setStretchFactor(self._results, 4 if run else 0)

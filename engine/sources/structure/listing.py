@@ -191,7 +191,7 @@ def _two_of(texts: Sequence[Piece]) -> list[Piece]:
 
 
 def _titles_first(pairs: Sequence[list[Piece]]) -> list[list[Piece]]:
-    """A title is mostly shorter than its snippet. The mark that best tells the shorter decides."""
+    """A heading is the title. With none, the mark that best tells the shorter text decides."""
 
     def marks(piece: Piece, place: int) -> tuple[object, ...]:
         around = lineage(piece.node)[:4]
@@ -218,6 +218,8 @@ def _titles_first(pairs: Sequence[list[Piece]]) -> list[list[Piece]]:
     def ordered(pair: list[Piece]) -> list[Piece]:
         if len(pair) < 2:
             return pair
+        if (is_heading := [marks(each, 0)[0] for each in pair]).count(True) == 1:
+            return pair if is_heading[0] else pair[::-1]
         leads = (votes[n, a, b] - votes[n, b, a] for n, a, b in differences(pair))
         return pair if max(leads, key=abs) >= 0 else pair[::-1]
 

@@ -36,4 +36,4 @@ def test_a_label_and_its_words_are_never_an_app_link(label, words):
     ],
 )
 def test_an_app_link_goes_as_it_was_typed(link):
-    assert any_link_target(link) == (link, link, True)
+    assert any_link_target(link) == (link, link, True, "")

@@ -186,7 +186,7 @@ async def test_a_passage_names_its_page(engine, services):
     [result] = await engine.answerer.with_passages(
         "cormorant", [Result("", f"{services.url}/page")]
     )
-    assert plain._passage(result).startswith("Passage (page 4): A cormorant")
+    assert plain.passage_line(result).startswith("Passage (page 4): A cormorant")
 
 
 async def test_a_saved_scan_can_be_drawn_offline_even_by_a_new_worker(fetch, engine):

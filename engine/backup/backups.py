@@ -29,6 +29,7 @@ from engine.base.threads import in_thread
 from engine.config.folders import Folders
 from engine.config.loader import ConfigLoader
 from engine.config.migrations import SETTINGS_STEPS
+from engine.config.settings import PLAIN_ADDRESSES
 from engine.net.mask import Mask
 from engine.search.past import PastSearches
 from engine.sources.declaration import parse_declaration
@@ -153,6 +154,8 @@ class Backups:
         present = {each.key for each in (await self._config.load()).configured}
         if lacking := [clean(each) for each in entry.secrets if each not in present]:
             said.append(f"A backup holds no secret, so store these again: {', '.join(lacking)}.")
+        for key in set(lacking) & set(PLAIN_ADDRESSES):  # or Auto would turn to public services
+            await in_thread(self._files.expect_secret, key)
         return taken
 
 

@@ -1,6 +1,7 @@
 """The settings, sources and lists of a backup: gathering them, and merging them. All blocks."""
 
 import contextlib
+import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -67,6 +68,11 @@ class ConfigFiles:
         if lacking(now):
             now = self._settings.edit(lacking)
         return len(taken), [k for k in offered if getattr(now, SETTINGS[k].attribute) != offered[k]]
+
+    def expect_secret(self, key: str) -> None:
+        """Records it as stored, so that what needs it asks for it and does not do without."""
+        stamp = os.urandom(4).hex()
+        self._settings.edit(lambda now: {"stored-secrets": {**now.stored_secrets, key: stamp}})
 
     def merge_source(self, entry: SourceEntry) -> bool:
         """Returns whether it was added. The user's own source of that id stays."""

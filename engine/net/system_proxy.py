@@ -1,5 +1,6 @@
 """The proxy in Windows' or macOS's own settings, which export no variable."""
 
+import contextlib
 import functools
 import re
 import subprocess
@@ -37,15 +38,28 @@ def system_proxy(url: str, env: Mapping[str, str]) -> str:
         if not socks and settings.get("SOCKSEnable") == "1":
             socks = f"{settings.get('SOCKSProxy', '')}:{settings.get('SOCKSPort', '1080')}"
         proxy = f"socks5://{socks}" if socks else ""
-        has_script = settings.get("ProxyAutoConfigEnable") == "1" and not is_local_host(host)
+        has_script = settings.get("ProxyAutoConfigEnable") == "1"
+    elif not proxy:
+        has_script = _windows_has_script()
+    has_script = has_script and not is_local_host(host)
     if not (proxy or has_script) or urllib.request.proxy_bypass(host):
         return ""
     if not proxy:
         raise ProxyScript(
-            "macOS chooses it by a PAC script, which Seekpane cannot run. Give the proxy's "
+            "the system chooses it by a PAC script, which Seekpane cannot run. Give the proxy's "
             "address, or set NO_PROXY=* to connect directly"
         )
     return proxy
+
+
+def _windows_has_script() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        path = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings"
+        with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+            return bool(winreg.QueryValueEx(key, "AutoConfigURL")[0])
+    return False
 
 
 @functools.lru_cache(maxsize=1)

@@ -8,16 +8,14 @@ import time
 from collections.abc import Callable
 
 from engine.base.errors import StoreError
-from engine.store import facts, pages
+from engine.store import pages
 from engine.store.cache import LIFE as CACHE_LIFE
 from engine.store.clock import DAY, believed_time
 from engine.store.database import Database
-from engine.store.erasing import delete_from_set_aside, rewrite
+from engine.store.erasing import delete_from_set_aside, purge_index, rewrite, signs_of
 
 BATCH = 100
-SMALL_INDEX = 2000  # searches; an index of up to this size is rewritten whenever one expires
-SMALL_FILE = 20_000_000  # bytes; a file of up to this size is rewritten whenever a page expires
-_PURGED = "index purged at"
+SMALL_FILE = 20_000_000  # bytes; a file of up to this size is rewritten whenever something expires
 
 
 class Expiry:
@@ -61,16 +59,21 @@ class Expiry:
             await self._sweeping
 
     async def _sweep(self) -> None:
-        gone = 0
-        with contextlib.suppress(StoreError, sqlite3.Error, OSError):
-            await self._sweep_pages()
+        for sweep in (self._sweep_pages, self._sweep_searches):
+            with contextlib.suppress(StoreError, sqlite3.Error, OSError):
+                await sweep()
         with contextlib.suppress(StoreError):
-            while deleted := await self._database.write(self._delete_some):
-                gone += deleted
-            if gone and (gone >= BATCH or await self._database.read(self._is_purge_due)):
-                while await self._database.write(self._purge_some):
-                    pass
             await self._database.read(try_to_empty_log)
+
+    async def _sweep_searches(self) -> None:
+        signs = list[bytes]()
+        while some := await self._database.write(self._delete_some):
+            signs += some
+        if signs:
+            while await self._database.write(_purge_some):
+                pass
+            await rewrite(self._database, SMALL_FILE, signs)
+            await delete_from_set_aside(self._database, self._delete_all)
 
     async def _sweep_pages(self) -> None:
         cutoff, signs = self._page_cutoff, list[bytes]()
@@ -90,25 +93,25 @@ class Expiry:
             db.execute("DELETE FROM cache")
         return pages.forget(db, some)
 
-    def _delete_some(self, db: sqlite3.Connection) -> int:
-        some = "SELECT id FROM searches WHERE time < ? LIMIT ?"
-        return db.execute(
-            f"DELETE FROM searches WHERE id IN ({some})", (self._cutoff, BATCH)
-        ).rowcount
+    def _delete_some(self, db: sqlite3.Connection) -> list[bytes]:
+        """Returns the signs of the searches that it deleted."""
+        sql = "SELECT id, query FROM searches WHERE time < ? LIMIT ?"
+        some = db.execute(sql, (self._cutoff, BATCH)).fetchall()
+        db.executemany("DELETE FROM searches WHERE id = ?", (each[:1] for each in some))
+        return signs_of(some)
 
-    def _is_purge_due(self, db: sqlite3.Connection) -> bool:
-        """Whether to purge now. That rewrites the index, so a large one waits for a day."""
-        large = db.execute("SELECT 1 FROM searches LIMIT 1 OFFSET ?", (SMALL_INDEX,)).fetchone()
-        return not large or abs(self._clock() - (facts.recall(db, _PURGED) or 0)) > DAY
+    def _delete_all(self, db: sqlite3.Connection) -> None:
+        for table in ("searches", "visits"):
+            db.execute(f"DELETE FROM {table} WHERE time < ?", (self._cutoff,))
+        db.execute("DELETE FROM sends WHERE time < ? AND NOT pinned", (self._cutoff,))
+        purge_index(db, "words")
 
-    def _purge_some(self, db: sqlite3.Connection) -> bool:
-        """Merges part of the index, to take deleted words out. Returns whether more is left."""
-        before = db.total_changes
-        db.execute("INSERT INTO words (words, rank) VALUES ('merge', -200)")
-        if db.total_changes - before > 1:
-            return True
-        facts.remember(db, _PURGED, self._clock())
-        return False
+
+def _purge_some(db: sqlite3.Connection) -> bool:
+    """Merges part of the index, to take deleted words out. Returns whether more is left."""
+    before = db.total_changes
+    db.execute("INSERT INTO words (words, rank) VALUES ('merge', -200)")
+    return db.total_changes - before > 1
 
 
 def try_to_empty_log(db: sqlite3.Connection) -> None:

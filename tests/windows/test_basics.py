@@ -1,5 +1,6 @@
 """A search, the worker, the credential store and the real window, for `scripts/windows check`."""
 
+import contextlib
 import re
 import subprocess
 
@@ -8,6 +9,7 @@ import win32con
 import win32gui
 from keyring.backends.Windows import WinVaultKeyring
 
+from engine.net.system_proxy import ProxyScript, system_proxy
 from tests.support.desktop import until
 from tests.support.pages import html
 from tests.support.services import Services
@@ -93,3 +95,20 @@ def test_ctrl_c_in_its_console_closes_the_window_quietly(home):
     finally:
         app.kill()
     assert not (home / "seekpane.log").exists()
+
+
+def test_a_pac_script_is_named_and_not_gone_around(monkeypatch):
+    import winreg
+
+    # A key of our own stands in for the user's real Internet Settings.
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, r"Software\Seekpane test") as key:
+        monkeypatch.setattr("urllib.request.getproxies", dict)
+        monkeypatch.setattr("urllib.request.proxy_bypass", lambda host: False)
+        monkeypatch.setattr(winreg, "OpenKey", lambda *_: contextlib.nullcontext(key))
+        try:
+            assert system_proxy("https://a.test/", {}) == ""
+            winreg.SetValueEx(key, "AutoConfigURL", 0, winreg.REG_SZ, "http://wpad.test/a.pac")
+            with pytest.raises(ProxyScript):
+                system_proxy("https://a.test/", {})
+        finally:
+            winreg.DeleteKey(key, "")

@@ -227,3 +227,16 @@ async def test_a_restore_that_was_killed_is_finished_by_the_next(engine, backup,
     assert [each.url for each in restored] == [each.url for each in original]
     assert len(await new.notes.find()) == 1
     assert new.database.run(lambda db: db.execute("PRAGMA integrity_check").fetchone()) == ("ok",)
+
+
+async def test_a_searxng_users_queries_stay_private_until_the_address_is_stored_again(
+    engine, backup, new, search, services
+):
+    engine.settings_file.change({"searxng-url": "http://mine.example"})
+    await engine.backup.write(backup)
+    assert "searxng-url" in await new.backup.restore(backup)
+    services.seen.clear()
+    outcome = await search(on=new)
+    assert not services.seen and "store it again" in outcome.message
+    await new.vault.store(new.catalog["searxng"].needs, f"{services.url}/searxng")
+    assert (await search(on=new)).status == "ok"

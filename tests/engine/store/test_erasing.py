@@ -79,3 +79,23 @@ async def test_a_deleted_send_leaves_no_link(engine, home):
     await sends.add(send, lambda: True)
     await sends.delete(1)
     assert b"zqxjkvbw" not in stored(home)
+
+
+@pytest.mark.parametrize("was_damaged", [False, True])
+async def test_an_expired_search_leaves_no_word_in_any_file(engine, search, home, was_damaged):
+    await search("zqxjkvbw")
+    await engine.library.add(SavedPage("https://a.example/", "Unrelated"))
+    old = time.time() - 91 * 86400
+
+    def age(db):
+        db.execute("PRAGMA secure_delete = OFF")  # as if SQLite had left a copy of the row
+        db.execute("UPDATE searches SET time = ?", (old,))
+        db.execute("UPDATE cache SET stored = ?", (old,))
+
+    await engine.database.write(age)
+    if was_damaged:
+        damage(engine, home)
+    assert b"zqxjkvbw" in stored(home) and await engine.history.find() == []
+    await engine.history.finish()
+    assert b"zqxjkvbw" not in stored(home)
+    assert all(b"Unrelated" in each.read_bytes() for each in engine.database.set_aside_files())

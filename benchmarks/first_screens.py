@@ -38,7 +38,7 @@ def first_quote(rig):
 async def ask(space):
     """In a new window, with no worker: a question is typed, then Enter and Ctrl+E."""
     quotes = space.answers.quotes
-    painted = note_paints(quotes, lambda: (f := space.tab.quoting.findings) and f.excerpts)
+    painted = note_paints(quotes, lambda: quotes.cards)
     await asyncio.sleep(1)
     await type_slowly(space, QUESTION, seconds=2)
     with Stalls() as stalls:
@@ -75,7 +75,7 @@ async def read(space):
         space.frame.bar.query.searched.emit()
         await until(lambda: space.reading.is_open)
         pane = space.reading.pane
-        painted = note_paints(pane.article, lambda: pane.article.map.runs)
+        painted = note_paints(pane.article.viewport(), lambda: pane.article.map.runs)
         await until(lambda: painted and pane.page and not pane.article.loading)
     assert pane.page.is_article and not pane.page.partial
     return painted[0], stalls.longest

@@ -50,7 +50,7 @@ def note_paints(view, is_wanted):
                 QTimer.singleShot(0, lambda: times.append(time.monotonic()))
             return False
 
-    view.viewport().installEventFilter(Watcher(view))
+    view.installEventFilter(Watcher(view))
     return times
 
 

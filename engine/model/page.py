@@ -130,12 +130,14 @@ def note(text: str) -> Block:
 class ReadOptions(NamedTuple):
     everything: bool = False  # all the page's text in order, menus too
     password: str = ""  # of a PDF
+    opening: bool = False  # of a long PDF, only the first pages
 
     def __repr__(self) -> str:
         return f"ReadOptions(everything={self.everything})"  # never the password
 
 
 USUAL = ReadOptions()
+OPENING = "pdf-opening"  # the rule of a page that is shown while the rest is read, and never kept
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from engine.asking.fetcher import Fetcher, Wanted, without_login
@@ -13,7 +14,7 @@ from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
 from engine.config.snapshot import Config
-from engine.model.page import USUAL, Page, PageVerdict, ReadOptions
+from engine.model.page import OPENING, USUAL, Page, PageVerdict, ReadOptions
 from engine.net.exchange import Exchange
 from engine.net.mask import Mask, passwords_of
 from engine.net.proxies import proxies_in
@@ -28,6 +29,7 @@ from engine.store.cache import Cache
 from engine.worker.parent import Worker, WorkerFailed, WorkerTimedOut
 
 ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/plain;q=0.8,*/*;q=0.5"
+Show = Callable[[Page], object]
 
 
 class _Read(NamedTuple):
@@ -56,8 +58,9 @@ class Reader:
         fresh: bool = False,
         options: ReadOptions = USUAL,
         query: str = "",
-        report: Callable[[Page], object] = lambda _: None,
+        report: Show = lambda _: None,
         progress: Callable[[str], object] = lambda _: None,
+        opening: Show | None = None,
     ) -> Page:
         """A bad page is a verdict, and never an exception.
 
@@ -66,16 +69,25 @@ class Reader:
         `query` is the search that it is read for: deleting that deletes the cached page too.
         `report` gets the page before it is cached, which takes a while for a long one.
         `progress` hears, in words, how far a PDF has come.
+        `opening` gets the first pages of a long PDF, to show while the rest is read.
         """
         access = Access.ANY if allow_private else Access.TYPED_HOST if typed else Access.PUBLIC
-        read = await self._read(url, access, options, fresh=fresh, progress=progress)
+        read = await self._read(
+            url, access, options, fresh=fresh, progress=progress, opening=opening
+        )
         report(self._logged(read.page))
         await self._keep(read, private, query)
         return read.page
 
-    async def read_saved(self, name: str, exchange: Exchange, options: ReadOptions = USUAL) -> Page:
+    async def read_saved(
+        self,
+        name: str,
+        exchange: Exchange,
+        options: ReadOptions = USUAL,
+        opening: Show | None = None,
+    ) -> Page:
         """A reply that was saved in the file `name`. Nothing is fetched or stored."""
-        return self._logged(await self._judged(name, [exchange], Mask([]), options))
+        return self._logged(await self._judged(name, [exchange], Mask([]), options, opening))
 
     async def read_again(self, page: Page, options: ReadOptions) -> Page:
         """Reads the bytes that a page came from. Nothing is fetched or stored."""
@@ -94,6 +106,7 @@ class Reader:
         *,
         fresh: bool = False,
         progress: Callable[[str], object] = lambda _: None,
+        opening: Show | None = None,
     ) -> _Read:
         began, url = time.time(), without_login(url)
         if len(url) > LONGEST_LINK or not is_web_link(url):
@@ -109,7 +122,7 @@ class Reader:
         uses_cache = config.settings.history_days > 0 and config.settings.remember_pages
         if uses_cache and not fresh and (stored := await self._cache.get(key)):
             return _Read(
-                replace(await self._judged(url, stored, mask, options), cached=True), began
+                replace(await self._judged(url, stored, mask, options, opening), cached=True), began
             )
         self._worker.preload(HTML)  # it loads while the page is on its way
         wanted = Wanted(
@@ -124,7 +137,7 @@ class Reader:
         exchanges = await self._fetcher.fetch(url, wanted, config)
         if is_pdf(exchanges[-1].body):
             progress("Reading the PDF…")
-        page = await self._judged(url, exchanges, mask, options)
+        page = await self._judged(url, exchanges, mask, options, opening)
         fits = uses_cache and len(exchanges[-1].body) <= limits.LARGEST_PAGE
         if fits and page.is_readable and _reads_the_same(exchanges[-1], page.exchanges[-1]):
             return _Read(page, began, key)
@@ -141,7 +154,12 @@ class Reader:
         return page
 
     async def _judged(
-        self, url: str, exchanges: Sequence[Exchange], mask: Mask, options: ReadOptions
+        self,
+        url: str,
+        exchanges: Sequence[Exchange],
+        mask: Mask,
+        options: ReadOptions,
+        opening: Show | None = None,
     ) -> Page:
         module, seconds = (
             (PDF, limits.PDF_SECONDS)
@@ -149,8 +167,13 @@ class Reader:
             else (HTML, limits.EXTRACT_SECONDS)
         )
         self._worker.preload(module)  # a slow start must not count against the page
+        run = partial(self._worker.run, judge, url, exchanges[-1], limit=seconds)
         try:
-            page = await self._worker.run(judge, url, exchanges[-1], options, limit=seconds)
+            page: Page = await run(options._replace(opening=bool(opening)))
+            if opening and page.rule == OPENING:
+                if page.is_article:
+                    opening(page)
+                page = await run(options)
         except WorkerFailed as error:
             rule = "too-slow" if isinstance(error, WorkerTimedOut) else "reader-failed"
             page = Ruling(PageVerdict.UNREADABLE, rule, f"The page was not read. {error}").page(url)

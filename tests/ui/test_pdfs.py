@@ -1,7 +1,10 @@
 """PDFs in the window: the drawn pages, scans, passwords, files and Stop."""
 
+import asyncio
+
 import pytest
 
+from engine.reader.judge import judge
 from tests.support import pdfs
 from tests.support.services import Reply
 
@@ -68,3 +71,31 @@ def test_a_long_download_shows_progress_and_can_be_stopped(user, services):
     user.click("Stop", pane.notice)
     assert "Stopped" in pane.notice.text.text()
     user.wait(lambda: user.space.context.tasks <= running)
+
+
+def test_a_long_pdf_shows_its_opening_which_is_never_kept_and_then_keeps_the_place(
+    user, services, monkeypatch
+):
+    services.serve("page", Reply(pdfs.book(31)))
+    pane, worker, go_on = user.space.reading.pane, user.engine.worker, asyncio.Event()
+    run = worker.run
+
+    async def hold_the_whole(job, *arguments, **options):
+        if job is judge and not arguments[-1].opening:
+            await go_on.wait()
+        return await run(job, *arguments, **options)
+
+    monkeypatch.setattr(worker, "run", hold_the_whole)
+    user.space.reading.read_typed(f"{services.url}/page")
+    article = pane.article
+    user.wait(lambda: article.blocks and not article.loading)
+    assert article.blocks[-1].page == 5 and "Reading the rest" in pane.caution.text()
+    article.verticalScrollBar().setValue(900)
+    reached = article.place.block
+    article.setFocus()
+    user.press("S", "H")
+    assert user.told("still being read") and not user.result_of(user.engine.library.recall("wall"))
+    go_on.set()
+    user.wait(lambda: pane.page and not article.loading)
+    assert (pane.page.partial, article.blocks[-1].page) == (False, 31)
+    assert article.place.block == reached > 0 and not pane.caution.text()

@@ -12,7 +12,7 @@ from engine.base.messages import Message
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
 from engine.model.note import PlacedNote
-from engine.model.page import Page
+from engine.model.page import OPENING, Page
 from engine.notes.notebook import quotation_of
 from ui.common.note_editor import NoteEditor
 from ui.common.note_rows import NoteRows
@@ -76,17 +76,22 @@ class Highlights(QFrame):
             context.tell(said, "good", None if with_note else choice)
 
         context, private = self._context, self._context.privacy()
+        self._article.select_quote()
         page, ends = self._article.page, self._article.selection.ends
         if not (page and ends):
             context.tell(HOW_TO_SELECT, "muted")
+        elif page.rule == OPENING:
+            context.tell("The PDF is still being read. Highlight it once it is whole.", "muted")
         elif not is_web_link(page.url):
             context.tell("This is a file on your computer, so it cannot be highlighted.", "muted")
         else:
             self._article.deselect()
+            self._article.clear_quote()
             context.run(add(page, *ends))
 
     def write_note(self) -> None:
         """On the highlight at the selection or the caret, or else on a new one."""
+        self._article.select_quote()
         if placed := self._article.highlight_at_cursor():
             self._edit(placed)
         else:
@@ -99,6 +104,7 @@ class Highlights(QFrame):
             else:
                 self._context.tell(HOW_TO_SELECT, "muted")
 
+        self._article.select_quote()
         if (page := self._article.page) and (ends := self._article.selection.ends):
             self._context.run(copy(page, *ends))
         else:
@@ -128,6 +134,7 @@ class Highlights(QFrame):
         return True
 
     def _send_text(self) -> None:
+        self._article.select_quote()
         if text := "\n\n".join(each.text for each in self._article.selection.excerpt()):
             self._context.text_for_phone.emit(text)
         else:
@@ -143,8 +150,16 @@ class Highlights(QFrame):
             return action
 
         def select(*, extend: bool) -> None:
+            article.setFocus()
             if article.map.runs:
                 caret.select_sentence(article, article.map.runs[0].start, extend=extend)
+
+        def toggle_caret() -> None:
+            article.setFocus()
+            caret.toggle_caret(article)
+
+        def delete() -> None:
+            self._delete(article.highlight_at_cursor())
 
         listing = bound("&List the highlights", self.toggle_list, "L")
         article.selection_actions = [
@@ -158,9 +173,9 @@ class Highlights(QFrame):
                 *article.selection_actions,
                 listing,
                 bound("Select a sentence", partial(select, extend=False), "S"),
-                bound("Select one more", partial(select, extend=True), "Shift+S"),
-                bound("Caret", partial(caret.toggle_caret, article), "F7"),
-                bound("Delete", lambda: self._delete(article.highlight_at_cursor()), "Del"),
+                bound("Select one more sentence", partial(select, extend=True), "Shift+S"),
+                bound("Select with a caret", toggle_caret, "F7"),
+                bound("Delete the highlight", delete, "Del"),
             ]
         )
         rows.addActions(
@@ -177,7 +192,7 @@ class Highlights(QFrame):
         async def find(page: Page) -> None:
             self._show(await self._notes.on_page(page))
 
-        if (page := self._article.page) and is_web_link(page.url):
+        if (page := self._article.page) and is_web_link(page.url) and page.rule != OPENING:
             self._finding.run(find(page))
         else:
             self._finding.cancel()

@@ -20,6 +20,7 @@ class Loading(QObject):
     fetched = Signal(object, object)  # a readable Page, and its Visit
     failed = Signal(object, object)  # a Page that is not, and a KeptCopy or None
     cut_short = Signal(object)  # a KeptCopy that is whole, where the page no longer is
+    begun = Signal(object)  # the first pages of a long PDF
     read = Signal(object)  # a Page from a file, or from bytes that had been fetched
     unlocked = Signal(object, str)  # a PDF's Page, and the password that was tried
 
@@ -50,6 +51,9 @@ class Loading(QObject):
         name = wanted.title or site_of(wanted.url)
         waiting = f"Fetching it from {site_of(wanted.url)}…"
 
+        # A place that is wanted may lie beyond the first pages.
+        opening = None if wanted.quote or "#page=" in wanted.url else self.begun.emit
+
         def show_article(page: Page) -> None:
             if page.is_readable:
                 self.fetched.emit(page, visit)
@@ -68,7 +72,7 @@ class Loading(QObject):
         async def load_file() -> None:
             show_progress("Reading the file…")
             reply = await in_thread(reply_in, Path(wanted.url))
-            self.read.emit(await self._reader.read_saved(wanted.url, reply))
+            self.read.emit(await self._reader.read_saved(wanted.url, reply, opening=opening))
 
         async def load() -> None:
             page = await self._reader.read(
@@ -79,6 +83,7 @@ class Loading(QObject):
                 fresh=fresh,
                 report=show_article,
                 progress=show_progress,
+                opening=opening,
             )
             if not page.is_readable:
                 self.failed.emit(page, await kept_copy(context, wanted.url))

@@ -5,13 +5,13 @@ import time
 from collections import deque
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
 
 from engine.base.links import host_of
 from engine.base.messages import Message, in_window
 from engine.formats.bibtex import bibtex
-from engine.model.page import Page, PageVerdict, ReadOptions
+from engine.model.page import OPENING, Page, PageVerdict, ReadOptions
 from engine.model.quote import Quote
 from engine.model.saved import KeptCopy
 from ui.common.saving import save_page
@@ -70,6 +70,7 @@ class ReaderPane(QFrame):
         self._loading.fetched.connect(self._arrive)
         self._loading.failed.connect(self._fail)
         self._loading.cut_short.connect(self._offer_whole)
+        self._loading.begun.connect(self._show_opening)
         self._loading.read.connect(self._present)
         self._loading.unlocked.connect(self._unlock)
         self.text.opened_in_tab.connect(self.opened_in_tab)
@@ -87,6 +88,15 @@ class ReaderPane(QFrame):
     @property
     def finder(self) -> Finder:
         return self._finders[self.shows_pages]
+
+    @property
+    def all_actions(self) -> list[QAction]:
+        return [*self.article.actions(), *self.actions()]
+
+    @property
+    def usable_actions(self) -> list[QAction]:
+        """Those on the text are left out while no text is shown."""
+        return self.all_actions if self.article.isVisible() else self.actions()
 
     @property
     def link(self) -> str:
@@ -284,6 +294,11 @@ class ReaderPane(QFrame):
         self._turn_to(self.notice, "")
         self._loading.start(wanted, fresh=fresh)
 
+    def _show_opening(self, opening: Page) -> None:
+        """It is not `page`, so nothing saves, cites or remembers it."""
+        self._turn_to(self.text, opening.message)
+        self.text.present(opening, query_pattern(self._query), self.wanted)
+
     def _arrive(self, page: Page, visit: Visit, caution: str = "") -> None:
         self._present(page, caution)
         self._remembering.arrived(page, visit, go_back=_place_of(page, self.wanted) is None)
@@ -320,8 +335,12 @@ class ReaderPane(QFrame):
             self.pages.show_at(_page_named(self.wanted.url))
         elif page.is_article or page.blocks:
             is_whole = page.is_article and not page.partial
+            before = self.article.page if self._stack.currentWidget() is self.text else None
+            reached = self.article.place if before and before.rule == OPENING else None
             self._turn_to(self.text, caution or ("" if is_whole else page.message))
             self.text.present(page, query_pattern(self._query), self.wanted)
+            if before and reached and before.url == page.url:
+                self.article.show_place(reached)
             if (place := _place_of(page, self.wanted)) is not None:
                 self.article.show_quote(place)
         else:

@@ -14,6 +14,7 @@ from engine.reader.html.blocks import to_blocks
 from engine.reader.html.metadata import read_metadata
 from engine.reader.html.paging import next_page
 from engine.reader.html.pruning import prune
+from engine.reader.html.style_rules import apply_strikes
 from engine.reader.html.wall_signs import find_signs
 from engine.reader.html.walls import CONSENT_BANNER, Walls
 from engine.reader.ruling import article
@@ -26,6 +27,7 @@ def read(url: str, reply: Exchange, options: ReadOptions) -> Page:
     base = final or header(reply.headers, "content-location")  # MHTML records its address
     about, found = read_metadata(root, base), find_signs(root)
     goes_on, next_url = next_page(root, about.address)
+    apply_strikes(root)
     if banner := prune(root):
         found[CONSENT_BANNER] = banner
     all_text = clean(root.text_content()[:100_000])
@@ -60,5 +62,6 @@ def read(url: str, reply: Exchange, options: ReadOptions) -> Page:
 
 def _everything(reply: Exchange, base: str) -> list[Block]:
     root = tree.parse(reply.text)
+    apply_strikes(root)
     prune(root, keep_hidden=True)
     return to_blocks(root, base)

@@ -15,7 +15,7 @@ from engine.base.messages import Message
 from engine.base.remedies import GIVE_PASSWORD, SEE_PAGES
 from engine.base.text import clean
 from engine.model.citation import Citation, doi_in, names_apart
-from engine.model.page import Block, BlockKind, Page, PageVerdict, ReadOptions, Span, note
+from engine.model.page import OPENING, Block, BlockKind, Page, PageVerdict, ReadOptions, Span, note
 from engine.net.exchange import Exchange
 from engine.reader import limits, replies
 from engine.reader.media_types import file_name, is_pdf
@@ -28,6 +28,7 @@ from engine.reader.pdf.sheets import Sheet, outline_of, sheet_of
 from engine.reader.ruling import Ruling, article
 
 _AGAIN = "Download it again, or look for another copy."
+_LONG, _OPENING_PAGES = 30, 5  # pages
 _LONGEST_STAMP = 120  # characters of real text that a scanner or a library puts on a picture
 
 
@@ -39,7 +40,12 @@ def read(url: str, reply: Exchange, options: ReadOptions) -> Page:
     except pdfium.PdfiumError as error:
         return _refusal(error.err_code, reply, options).page(url)
     with closing(document):
-        return replace(_read(url, reply, document, options), page_count=len(document))
+        count = len(document)
+        if options.opening and count > _LONG:
+            page = _read(url, reply, document, options, _OPENING_PAGES)
+            said = f"These are the first of its {count:,} pages. Reading the rest…"
+            return replace(page, rule=OPENING, partial=True, message=said)
+        return replace(_read(url, reply, document, options, count), page_count=count)
 
 
 def _refusal(code: int | None, reply: Exchange, options: ReadOptions) -> Ruling:
@@ -57,9 +63,11 @@ def _refusal(code: int | None, reply: Exchange, options: ReadOptions) -> Ruling:
     return Ruling(PageVerdict.UNREADABLE, "pdf-damaged", "The PDF is damaged.", remedy=_AGAIN)
 
 
-def _read(url: str, reply: Exchange, document: pdfium.PdfDocument, options: ReadOptions) -> Page:
+def _read(
+    url: str, reply: Exchange, document: pdfium.PdfDocument, options: ReadOptions, count: int
+) -> Page:
     sheets, ends = list[Sheet](), time.monotonic() + limits.PDF_SECONDS * 0.7
-    while len(sheets) < min(len(document), limits.MOST_PDF_PAGES) and time.monotonic() < ends:
+    while len(sheets) < min(count, limits.MOST_PDF_PAGES) and time.monotonic() < ends:
         sheets.append(sheet_of(document, len(sheets) + 1))
     whole = [each.lines for each in sheets]
     body_size, stated = body_size_of(whole), ""
@@ -67,7 +75,7 @@ def _read(url: str, reply: Exchange, document: pdfium.PdfDocument, options: Read
         stated = headings.real_title(document.get_metadata_value("Title"))
     pages = without_running_heads(whole, body_size)
     pictured = [n for n, each in enumerate(sheets, 1) if _lacks_text(each, pages[n - 1])]
-    flaws = _flaws(reply, document, sheets)
+    flaws = _flaws(reply, document, sheets) if count == len(document) else []
     if not any(
         each.entries or (each.lines and n not in pictured) for n, each in enumerate(sheets, 1)
     ):

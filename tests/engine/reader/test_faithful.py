@@ -253,3 +253,20 @@ def test_no_inline_markup_loses_a_word(tags):
     marked = "".join(f"{tag} w{'x' * n}w " for n, tag in enumerate(tags))
     text = read(f"{PROSE}{marked}", everything=True).text
     assert re.findall(r"wx*w", text.partition("stronger.")[2]) == re.findall(r"wx*w", marked)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_struck"),
+    [
+        (".a{color:red} /* } */ .b, p span.x {color:grey; text-decoration: line-through}", True),
+        ("@import 'a.css'; .x{text-decoration-line:line-through}", True),
+        (".x:hover{text-decoration:line-through}", False),
+        (".done .x{text-decoration:line-through}", False),
+        ("@media print{.x{text-decoration:line-through}}", False),
+    ],
+)
+def test_a_price_that_the_pages_own_style_strikes_out(rules, is_struck):
+    page = read(
+        f"{PROSE}<style>{rules}</style><p>It costs <span class='x y'>50</span> 5 euros.</p>"
+    )
+    assert ("~~50~~ 5" if is_struck else "costs 50 5") in page.text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -184,6 +184,7 @@ class Page:
     @property
     def minutes(self) -> int:
         """How long it takes to read. A character of an unspaced script counts as half a word."""
-        text = self.text
-        unspaced = len(re.findall(WITHOUT_SPACES, text))
-        return max(1, round((len(text.split()) + unspaced / 2) / 230))
+        step = len(self.blocks) // 300 + 1  # a sample will do for a book
+        text = replace(self, blocks=self.blocks[::step]).text
+        unspaced = len(re.findall(WITHOUT_SPACES, text[:3000])) * max(1, len(text) / 3000)
+        return max(1, round(step * (len(text.split()) + unspaced / 2) / 230))

@@ -16,6 +16,7 @@
     <binary>seekpane</binary>
   </provides>
   <releases>
+    <release version="0.3.0" date="2026-12-29"/>
     <release version="0.2.0" date="2026-12-27"/>
     <release version="0.1.0" date="2026-12-26"/>
   </releases>

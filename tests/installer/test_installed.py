@@ -13,6 +13,7 @@ from engine import __version__
 from tests.support.desktop import HEIGHT, WIDTH, until
 from tests.support.pages import page_reply
 from tests.support.phone import CHROME
+from tests.support.released import check_upgrade_pdf_and_answer
 from tests.support.services import ROOT, Services
 from tests.support.wine import WineDesktop
 
@@ -97,6 +98,10 @@ def test_https_a_stored_key_and_a_page(installed, certificate, setenv):
         assert not any(b"tvly-kept" in each.read_bytes() for each in installed.data.iterdir())
         secure.serve("page", page_reply())
         assert cli("read", f"{secure.url}/page").stdout.startswith("# Harbour reopens")
+
+
+def test_it_upgrades_reads_a_pdf_and_answers(installed, services):
+    check_upgrade_pdf_and_answer(installed.cli, installed.data, services)
 
 
 async def test_an_agent_searches_through_mcp(installed, services):

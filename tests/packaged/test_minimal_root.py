@@ -94,7 +94,7 @@ def test_an_upgrade_keeps_the_users_data_and_so_does_removal(bare, deb, desktop,
         return set(bare.run("find", *folders, "-path", "*seekpane*").splitlines())
 
     bare.install(bare.put(os.environ["OLD_DEB"]), "libglib2.0-bin")
-    assert seekpane(bare, desktop, "--version") == "seekpane 0.1.0"
+    assert seekpane(bare, desktop, "--version") == "seekpane 0.2.0"
     seekpane(bare, desktop, "config", "set", "blocked-sites", "blog.example.com")
     app = open_from_the_menu()
     link = search(bare, desktop, "before")

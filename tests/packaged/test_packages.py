@@ -13,7 +13,8 @@ from tests.conftest import need
 from tests.support import samples
 from tests.support.desktop import until
 from tests.support.pages import page_reply
-from tests.support.phone import CHROME
+from tests.support.phone import CHROME, DEVTOOLS
+from tests.support.released import check_upgrade_pdf_and_answer
 from tests.support.services import ROOT, sealed_env
 
 pytestmark = pytest.mark.packaged
@@ -85,6 +86,17 @@ def test_it_reads_a_page_and_asks_a_declared_source(frozen, services):
     assert frozen("read", f"{services.url}/page").stdout.startswith("# Harbour reopens\n\nThe")
     found = json.loads(frozen("search", "a", "--backend", "mdn", "--format", "json").stdout)
     assert found["results"] and services.backends_asked() == {"page", "mdn"}
+
+
+def test_it_upgrades_reads_a_pdf_and_answers(frozen, home, services):
+    check_upgrade_pdf_and_answer(frozen, home, services)
+
+
+def test_it_checks_a_page_on_a_phone_and_writes_a_report(frozen, adb, chromium, tmp_path):
+    adb.attach(browsers={DEVTOOLS: chromium()}, screen=samples.png(1, 120, 200))
+    link = "http://a.example/shop/cart"
+    assert frozen("push", "--url", link, "--report", tmp_path, "--require-loaded").returncode == 0
+    assert "Loaded: Cart" in (tmp_path / "index.html").read_text()
 
 
 def test_every_page_opens_and_has_its_icons(usr, desktop, services, searxng, frozen, home):
@@ -165,8 +177,15 @@ def install_with_pipx(folder):
 
 
 @pytest.mark.parametrize("install", [install_wheel, install_with_pipx])
-def test_an_installed_copy_searches_and_has_its_icons(install, desktop, tmp_path):
+def test_an_installed_copy_works_and_has_its_icons(install, desktop, tmp_path, services):
+    def run(*arguments):
+        env = os.environ | {"SEEKPANE_HOME": str(tmp_path / "old")}
+        command = [folder / "bin/seekpane", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, env=env, cwd=tmp_path)
+
     install(folder := tmp_path / "installed")
+    check_upgrade_pdf_and_answer(run, tmp_path / "old", services)
+    assert list(folder.glob("**/site-packages/engine/phone/report/report.css"))
     server = copy_the_mcp_configuration(desktop, folder / "bin/seekpane")
     assert server["command"] == str(folder / "bin/seekpane")
     [icons] = folder.glob("**/site-packages/ui/kit/icons")

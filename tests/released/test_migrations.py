@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from engine.base.errors import SettingsError
+from engine.base.errors import SettingsError, StoreError
 from engine.config.migrations import migrate_window
 from engine.search import merge
 from engine.store.search_migration import _ranked
@@ -92,12 +92,41 @@ async def test_released_searches_have_their_names_and_unfiltered_rows(
             assert again == [each for each in merged if not each.related]
 
 
-async def test_a_result_that_a_site_rule_hid_comes_back_without_the_rule(engine, home):
-    install(home)
+def change_old_search(home, search, change):
+    """Gives `change` the bytes of a search that 0.1.0 stored, and stores what it returns."""
     with contextlib.closing(sqlite3.connect(home / "seekpane.db")) as db, db:
-        [packed] = db.execute("SELECT outcome FROM searches WHERE id = 2").fetchone()
+        [packed] = db.execute("SELECT outcome FROM searches WHERE id = ?", (search,)).fetchone()
+        db.execute("UPDATE searches SET outcome = ? WHERE id = ?", (change(packed), search))
+
+
+@pytest.mark.parametrize("search", [1, 2, 5], ids=["all", "two pages", "auto"])
+async def test_results_that_a_site_rule_hid_come_back_in_their_places(engine, home, search):
+    shown = []
+
+    def hide_first_two(packed):
         record = json.loads(zlib.decompress(packed))
-        hidden, record["hidden"] = record["results"].pop(0), 1
-        packed = zlib.compress(json.dumps(record).encode())
-        db.execute("UPDATE searches SET outcome = ? WHERE id = 2", (packed,))
-    assert (await engine.history.reopen(2)).results[0].url == hidden["url"]
+        shown.extend((each["url"], tuple(each["sources"])) for each in record["results"])
+        record |= {"results": record["results"][2:], "hidden": 2}
+        return zlib.compress(json.dumps(record).encode())
+
+    install(home)
+    change_old_search(home, search, hide_first_two)
+    results = (await engine.history.reopen(search)).results
+    assert [(each.url, each.sources) for each in results][: len(shown)] == shown
+
+
+@pytest.mark.parametrize("damage", [b"", b"\x78\x9c\x00", 7])
+async def test_one_damaged_search_does_not_stop_the_migration_of_the_others(engine, home, damage):
+    expected = install(home)["searches"]
+    change_old_search(home, 2, lambda _: damage)
+    assert len(await engine.history.find()) == len(expected)
+    assert (await engine.history.reopen(3)).attempts[0].name == "Stack Overflow"
+    with pytest.raises(StoreError, match="damaged"):
+        await engine.history.reopen(2)
+
+
+def test_no_bang_is_removed_for_a_user_who_kept_them_all(file):
+    shipped = ("w", "so", "hn", "ddg", "sx", "tv", "all", "phone")
+    file.path.write_text("[bangs]\n" + "".join(f'{each} = "wikipedia"\n' for each in shipped))
+    assert file.load().removed_bangs == ()
+    assert "removed-bangs" not in file.path.read_text()

@@ -1,12 +1,20 @@
 """What a release stored opens whole."""
 
+import json
 import time
 
 import pytest
 
 from engine.model.query import Query
 from engine.store.cache import Cache
-from tests.support.released import RELEASE, covers, install, shared_sample
+from tests.support.released import (
+    RELEASE,
+    RELEASES,
+    check_upgrade_pdf_and_answer,
+    covers,
+    install,
+    shared_sample,
+)
 
 
 @pytest.fixture
@@ -77,3 +85,34 @@ def test_the_sample_made_from_real_replies_opens_too(corpus, cli, home):
         assert covers(cli("history", "--open", search["id"], "--format", "json").json, opened)
     for key in ("bangs.wiki", "phone-nicknames.R58M", "backends-off"):
         assert cli("config", "get", key).stdout.strip() == stored["settings"][key]
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_each_later_release_opens_whole(cli, home, services, release, monkeypatch):
+    then = install(home, release)
+    monkeypatch.chdir(release)
+
+    def as_json(*arguments):
+        return cli(*arguments, "--format", "json").json
+
+    assert covers(as_json("history")["searches"], then["searches"])
+    for search, opened in zip(then["searches"], then["opened"], strict=True):
+        assert covers(as_json("history", "--open", search["id"]), opened)
+    listed = cli("config", "list").stdout.splitlines()
+    assert [each for each in then["settings"] if each not in listed and "bangs" not in each] == []
+    assert covers(as_json("classify", "search.har"), then["har"])
+    for command, printed in then.get("library", {}).items():
+        assert covers(as_json(*command.split()), printed), command
+    assert not services.seen
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], ids=lambda path: path.name)
+def test_a_releases_backup_restores(cli, release):
+    then = json.loads((release / "expected.json").read_text("utf-8"))
+    assert cli("restore", release / "backup.seekpane").returncode == 0
+    for command in ("notes", "saved", "recall granite"):
+        assert covers(cli(*command.split(), "--format", "json").json, then["library"][command])
+
+
+def test_the_check_that_each_package_gets_passes_from_source(cli, home, services):
+    check_upgrade_pdf_and_answer(cli, home, services)

@@ -6,9 +6,7 @@ import pytest
 
 from tests.conftest import need
 from tests.support import surface
-from tests.support.services import FIXTURES
-
-RELEASES = sorted((FIXTURES / "released").iterdir())
+from tests.support.released import RELEASES
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -15,10 +15,11 @@ import time
 from pathlib import Path
 
 from engine import __version__
-from tests.support import surface
+from tests.support import pdfs, surface
 from tests.support.desktop import Desktop
+from tests.support.pages import page_reply
 from tests.support.phone import AdbServer
-from tests.support.services import FIXTURES, SEEKPANE, Services, is_users_own, sealed_env
+from tests.support.services import FIXTURES, SEEKPANE, Reply, Services, is_users_own, sealed_env
 
 SETTINGS = {
     "history-days": "36500",
@@ -33,6 +34,20 @@ SETTINGS = {
     "phone-nicknames.SIM1": "Café kiosk",
     "phone-browsers.SIM1": "firefox",
 }
+SOURCE = """name = "Work"
+url = "https://wiki.example/search?q={query}"
+format = "html"
+rows = {list = ".hit", title = "h3", url = "a::attr(href)", empty = ".nothing"}
+"""
+LIBRARY = ("saved", "notes", "recall granite")
+FILES = (
+    "settings.toml",
+    "window.ini",
+    "tabs.json",
+    "search.har",
+    "backup.seekpane",
+    "sources/work.toml",
+)
 
 
 def seekpane(*arguments, stdin=""):
@@ -62,6 +77,18 @@ def use_the_command_line(services, home):
     seekpane("config", "set", "searxng-url", stdin="search.example.org")
 
 
+def fill_the_library(services, home):
+    services.serve("page", page_reply())
+    services.serve("paper", Reply(pdfs.paper()))
+    page = f"{services.url}/page"
+    seekpane("read", f"{services.url}/paper")
+    seekpane("saved", "--add", page)
+    seekpane("notes", "--add", page, "--quote", "four hundred granite blocks", "--note", "Wow 語")
+    (home / "sources").mkdir()
+    (home / "sources/work.toml").write_text(SOURCE)
+    seekpane("backup", home / "backup.seekpane")
+
+
 def use_the_window(folder):
     with (
         contextlib.closing(AdbServer(folder)) as adb,
@@ -72,9 +99,9 @@ def use_the_window(folder):
         app = desktop.launch()
         time.sleep(3)
         desktop.run("xdotool", "getactivewindow", "windowsize", "--sync", "780", "590")
-        desktop.press("alt+b", "Down", "Return")  # All at once
-        desktop.press("ctrl+l", *["Tab"] * 5, "Down", "Down", "Return")  # the first region
-        desktop.press("Tab", "Down", "Down", "Return")  # strict safe search
+        desktop.search("in a tab")
+        desktop.press("ctrl+t")
+        desktop.search("in a second tab")
         desktop.press("alt+v", "t", "d", "ctrl+p", "space")  # the dark theme, and a ticked phone
         desktop.quit(app)
 
@@ -88,6 +115,7 @@ def main():
             del os.environ[variable]
         os.environ.update(sealed_env(home, services))
         use_the_command_line(services, home)
+        fill_the_library(services, home)
         written_at = time.time()
         use_the_window(folder)
         os.chdir(home)
@@ -98,11 +126,13 @@ def main():
             "opened": [as_json("history", "--open", each["id"]) for each in searches],
             "settings": seekpane("config", "list").splitlines(),
             "har": as_json("classify", "search.har"),
+            "library": {each: as_json(*each.split()) for each in LIBRARY},
         }
         offered = asyncio.run(surface.describe())
         for name, data in (("expected", expected), ("surface", offered)):
             (target / f"{name}.json").write_text(json.dumps(data, indent=1) + "\n")
-        for name in ("settings.toml", "window.ini", "search.har"):
+        (target / "sources").mkdir()
+        for name in FILES:
             (target / name).write_bytes((home / name).read_bytes())
         database = gzip.compress((home / "seekpane.db").read_bytes(), mtime=0)
         (target / "seekpane.db.gz").write_bytes(database)

@@ -79,7 +79,7 @@ async def _load_one(engine: Engine, stored: StoredPage | None) -> OpenPage | Non
 def _stored_search(outcome: Outcome, place: ViewPlace) -> StoredSearch | None:
     if not outcome.history_id:
         return None
-    ranked = enumerate(outcome.ranked or outcome.results)
+    ranked = enumerate(outcome.ranked or outcome.results if place.selected else ())
     selected = next((rank for rank, each in ranked if each.identity in place.selected), -1)
     return StoredSearch(outcome.history_id, selected, place.scroll)
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-import Stemmer
+import snowballstemmer
 
 from engine.answers.forms import answer_form
 from engine.base.folding import without_accents
@@ -42,7 +42,7 @@ _ASKS = re.compile(
     r"|comment|pourquoi|quel\w*|cómo|qué|cuál|por qué|como|как|что|почему)\b"
 )
 _DEFAULT_VALUE = re.compile(r"(?i)\bdefault (?:value|setting)s?\b")  # a manual says "the default"
-_STEMMER = Stemmer.Stemmer("english")
+_STEMMER = snowballstemmer.stemmer("english")
 # What people ask, and what a manual says for the same thing.
 _SAME = (
     "delete remove erase",
@@ -117,7 +117,9 @@ def telling_words(typed: str) -> list[str]:
     if not question.is_english:
         return words
     bare = [re.sub(r"^\W+|\W+$", "", each.lower()) for each in words]
-    stems = Stemmer.Stemmer("english").stemWords(bare)  # its own, as this runs on any thread
+    stems = snowballstemmer.stemmer("english").stemWords(
+        bare
+    )  # its own, as this runs on any thread
     # A stem such as "librari" is not the beginning of "library".
     starts = [stem.removesuffix("i") for stem in stems]
     return [

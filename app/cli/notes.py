@@ -37,7 +37,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if sum(each is not None for each in wishes) + bool(arguments.words) > 1:
         raise UsageError("Give only one of WORDS, --add, --delete and --export.")
     if arguments.add is not None:
-        placed, said = await _add(engine, arguments.add, arguments.quote, arguments.note or "")
+        placed, said, _ = await _add(engine, arguments.add, arguments.quote, arguments.note or "")
         found = [placed]
         warn(said)
     elif arguments.quote is not None or arguments.note is not None:

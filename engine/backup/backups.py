@@ -24,6 +24,7 @@ from engine.backup.entries import (
 from engine.backup.merging import Merger, settings_that_delete
 from engine.base.errors import DamagedRecord, SeekpaneError, StoreError, UsageError
 from engine.base.links import is_web_link
+from engine.base.messages import Message
 from engine.base.text import clean, counted
 from engine.base.threads import in_thread
 from engine.config.folders import Folders
@@ -105,7 +106,7 @@ class Backups:
         said = [f"Wrote {clean(path.name)}, with {_contents(header)}. It holds no key or password."]
         if unreadable:
             said.append(f"Left out {counted(unreadable, 'damaged record')}.")
-        return " ".join((*said, *gathered.warnings, *database.take_notices()))
+        return Message(*said, *gathered.warnings, *database.take_notices())
 
     def _target(self, path: Path) -> Path:
         target, folders = Path(os.path.realpath(path)), self._folders
@@ -143,7 +144,7 @@ class Backups:
             if count
         ]
         done = f"Restored {', '.join(counts)}." if counts else "There was nothing new to restore."
-        return " ".join((done, *said))
+        return Message(done, *said)
 
     async def _merge_settings(self, entry: SettingsEntry, said: list[str]) -> int:
         offered = settings_in(entry)

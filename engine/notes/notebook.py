@@ -31,6 +31,7 @@ class NotOnPage(UsageError):
 class Added(NamedTuple):
     placed: PlacedNote
     message: str  # what to tell the user
+    has_caveat: bool  # the page was not saved whole, or other highlights lost their place
 
 
 class Notes:
@@ -108,18 +109,19 @@ class Notes:
     async def _add(self, page: Page, text: PageText, words: str, at: Anchor, note: str) -> Added:
         if not is_web_link(page.url):
             raise UsageError("Only a page with an http or https link can be highlighted.")
-        note, said = _tidy(note), ""
+        note, said, has_caveat = _tidy(note), "", False
         page = replace(page, url=await self._store.address_for(page.url))
         old = await self._library.readable_copy(page.url)
         if not old or old.blocks != page.blocks:
             saving = await self._library.save(page)
-            said = saving.message
+            said, has_caveat = saving.message, page.partial or not saving.has_new_text
             if old and saving.has_new_text and (lost := await self._unplaced_by(old, page)):
                 said += f" The page has changed, and no longer has {counted(lost, 'highlight')}."
                 said += " Each is kept as from an earlier version."
+                has_caveat = True
         stored = await self._store.add(Note(page.url, page.title, words, note, time.time(), at))
         parts = await in_thread(text.find, words, at)
-        return Added(PlacedNote(stored, parts), Message("Highlighted.", said))
+        return Added(PlacedNote(stored, parts), Message("Highlighted.", said), has_caveat)
 
     async def _unplaced_by(self, old: Page, new: Page) -> int:
         before = {each.note.id for each in await self.on_page(old) if each.parts}

@@ -63,7 +63,7 @@ def reply(seen):
         return ddg_page(links, [(title, snippet) for title in PAGES])
     if seen.query == SHOWCASE and seen.backend == "tavily-keyless":
         rows = (
-            {"title": title, "url": f"http://{site}/page/{n}", "content": snippet}
+            {"title": title, "url": f"http://{site}/page/{n + 10}", "content": snippet}
             for n, (title, (site, snippet)) in enumerate(zip(PAGES, SITES.items(), strict=True))
         )
         return as_json({"results": list(rows)})

@@ -17,8 +17,11 @@ from app.desktop.running import _wind_down as wind_down
 from app.desktop.running import build_workspace
 from engine.base.threads import DaemonExecutor
 from engine.core import Engine
+from engine.model.page import Block, BlockKind, Span
+from engine.reader.ruling import article
 from tests.support import lab, samples
 from tests.support.services import BACKENDS, ROOT, fixture
+from ui.kit import theme
 from ui.shell.navigation import Navigation
 from ui.shell.pages import PageId
 from ui.shell.window import Window
@@ -43,6 +46,20 @@ async def search(space, text, kind="web"):
     space.pickers.show_type(kind)
     space.search_for(text)
     await until(lambda: not space.tab.busy)
+
+
+async def read(space, row=0):
+    space.pane.view.choose(row)
+    space.reading.read(space.pane.view.selected[0])
+    await until(lambda: space.reading.pane.page)
+
+
+async def highlight(space, words, *, with_note=False):
+    text = space.reading.pane.text
+    await until(lambda: not text.article.loading)
+    text.article.setTextCursor(text.article.document().find(words))
+    text.highlights.add(with_note=with_note)
+    await until(lambda: any(e.note.quote == words for e in text.highlights.rows.notes.items))
 
 
 @scene
@@ -136,17 +153,74 @@ async def quotes(space):
 @scene
 async def reader(space, row=0):
     await search(space, "read cancel a task")
-    space.pane.view.choose(row)
-    space.reading.read(space.pane.view.selected[0])
-    await until(lambda: space.reading.pane.page)
+    await read(space, row)
 
 
 @scene
 async def showcase(space):
+    for text in ("tidal power in harbours", "python task groups"):
+        await search(space, text)
+        space.tabs.open_new(private=False)
     await search(space, samples.SHOWCASE)
-    space.pane.view.choose(0)
-    space.reading.read(space.pane.view.selected[0])
-    await until(lambda: space.reading.pane.page)
+    await read(space)
+    await highlight(space, "should let that error pass once it has cleaned up")
+    space.reading.pane.article.unmark()
+    space.footer.clear()
+
+
+@scene
+async def formulas(space):
+    await search(space, "oscillator")
+    await read(space)
+
+
+@scene
+async def pdf(space, row=0):
+    await search(space, "pdf")
+    await read(space, row)
+
+
+@scene
+async def pdf_drawn(space):
+    await pdf(space)
+    space.reading.pane.toggle_pages()
+
+
+@scene
+async def pdf_locked(space):
+    await pdf(space, 2)
+
+
+@scene
+async def reader_scripts(space):
+    paragraphs = (Block(BlockKind.PARAGRAPH, (Span(text),)) for _, text in samples.SCRIPTS[1:3])
+    page = article("https://zh.example/1", "extracted", list(paragraphs), samples.SCRIPTS[1][0])
+    space.pages.turn_to(PageId.SEARCH)
+    space.search_page.host(space.reading.pane)
+    space.reading.pane.show_saved(page)
+    for words in ("任务会在下一个 await 处收到异常", "استدعِ الدالة cancel ثم انتظر"):
+        await highlight(space, words)
+
+
+@scene
+async def note(space):
+    await reader(space)
+    await highlight(space, "Cancellation is a request", with_note=True)
+    space.reading.pane.text.highlights.editor.box.setPlainText("取消只是请求。 الإلغاء طلب.")
+
+
+@scene
+async def notes(space):
+    await note(space)
+    space.reading.pane.text.highlights.editor.finish()
+    space.pages.go_to(PageId.NOTES)
+    await until(lambda: space.notes.list.view.notes.items)
+
+
+@scene
+async def recall(space):
+    await reader(space)
+    await search(space, "coroutine deadline")
 
 
 @scene
@@ -223,6 +297,9 @@ async def shoot(space, names, looks):
             space.frame.activateWindow()
         for _ in range(3):
             space.findChild(Navigation).escape()
+        for tab in [each for each in space.tabs.all if each is not space.tab]:
+            space.tabs.close(tab)
+        space.footer.clear()
 
 
 def main():
@@ -230,6 +307,7 @@ def main():
     parser.add_argument("--all", type=Path, metavar="FOLDER")
     parser.add_argument("--sizes", default="800x600,1280x800,1920x1080")
     parser.add_argument("--themes", default="light,dark")
+    parser.add_argument("--zoom", type=float, default=1, choices=theme.ZOOMS)
     parser.add_argument("scenes", nargs="*")
     given = parser.parse_args()
     sizes = (
@@ -255,6 +333,7 @@ def main():
         app = QApplication(["seekpane", "-style", "fusion", "-platform", "offscreen"])
         engine = Engine(backends=[replace(each, pace=0) for each in BACKENDS.values()])
         window = Window(engine.folders.window)
+        window.zoom_by(theme.ZOOMS.index(given.zoom) - theme.ZOOMS.index(1))
         window.resize(*sizes[0])
         window.show()
         with EventLoop(app) as loop:

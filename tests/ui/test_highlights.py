@@ -1,11 +1,14 @@
 """Highlights and notes, in the window."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.model.quote import Quote
 from tests.support import pdfs, samples
 from tests.support.pages import PROSE, page_reply
 from tests.support.services import Reply
@@ -234,3 +237,54 @@ def test_the_first_sentence_selected_begins_in_view(user, reader):
     user.press("S", "H")
     [(quote, _)] = user.wait(lambda: notes(user))
     assert quote != FIRST
+
+
+def test_keys_take_the_tinted_quote_when_nothing_is_selected(user, reader):
+    reader.show_quote(Quote.at(reader.page.blocks, 0, 4, 20))
+    user.press("Q")
+    user.told("Copied")
+    assert user.clipboard.startswith("> harbour reopened\n")
+    reader.article.deselect()
+    user.press("N")
+    user.told("Highlighted")
+    user.type("Mine")
+    user.wait(lambda: notes(user) == [("harbour reopened", "Mine")])
+
+
+def test_a_tinted_quote_that_is_out_of_view_is_not_taken(user, reader, services):
+    services.serve("page", page_reply(f"<article>{PROSE * 20}</article>"))
+    user.press("Left", "Down", "Space")
+    user.wait(lambda: reader.page and len(reader.page.blocks) > 20 and not reader.article.loading)
+    reader.show_quote(Quote.at(reader.page.blocks, 0, 4, 20))
+    user.press("End", "H")
+    assert user.told("Select some text first")
+
+
+@pytest.mark.parametrize(("partial", "tone"), [(False, "good"), (True, "warn")])
+def test_highlighting_warns_if_it_saved_only_part_of_the_page(user, reader, partial, tone):
+    reader.show_saved(replace(reader.page, partial=partial))
+    user.wait(lambda: not reader.article.loading)
+    user.press("S", "H")
+    user.told("Highlighted")
+    assert user.space.footer.label.property("tone") == tone
+
+
+def test_the_palette_runs_the_readers_actions_and_exports_the_notes(user, reader):
+    def run(words):
+        user.press("Ctrl+K")
+        user.type(words)
+        user.press("Return")
+
+    run("copy citation")
+    assert user.clipboard.startswith("@misc")
+    run("select a sentence")
+    run("highlight")
+    user.wait(lambda: notes(user) == [(FIRST, "")])
+    run("export notes")
+    user.dialog("Export the notes to a folder").reject()
+
+
+def test_the_list_of_keys_has_the_readers_before_any_page_is_read(user):
+    user.press("F1")
+    sheet = user.reads(user.dialog("Keyboard shortcuts"))
+    assert "Highlight with a note, Reader, N" in sheet

@@ -237,6 +237,18 @@ def test_a_restore_refreshes_the_open_list_and_a_damaged_file_is_refused(user, m
     user.wait(lambda: listed(user) == ["Brewing"])
 
 
+def test_what_a_restore_leaves_out_waits_in_a_dialog_and_is_not_green(user, matches, tmp_path):
+    path = tmp_path / "mine.seekpane"
+    user.space.backup.back_up(path)
+    user.told("Wrote mine.seekpane")
+    assert user.space.footer.label.property("tone") == "good"
+    user.result_of(user.engine.history.forget())
+    user.engine.settings_file.change({"remember-pages": False})
+    user.space.backup.restore(path)
+    assert "Left out 1 item of history" in user.reads(user.dialog("Restore"))
+    assert user.space.footer.label.property("tone") != "good"
+
+
 def test_a_day_is_worded_with_its_year_only_if_that_is_another():
     assert day_words(time.time(), "on ") == "today"
     assert day_words(time.mktime((2020, 5, 3, 12, 0, 0, 0, 0, -1)), "on ") == "on 3 May 2020"

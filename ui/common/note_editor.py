@@ -57,7 +57,9 @@ class NoteEditor(QFrame):
         old, typed = self._edited.get((note.id, note.time), (None, ""))
         self.box.setPlainText(typed if note.note == old else note.note)
         self.box.moveCursor(QTextCursor.MoveOperation.End)
-        self.box.setFixedHeight(self.box.fontMetrics().lineSpacing() * 5 + 16)
+        line = self.box.fontMetrics().lineSpacing()
+        lines = max(1, min(5, self.window().height() // line // 6))  # the text keeps its room
+        self.box.setFixedHeight(line * lines + 16)
         self.note = note
         self.show()
         self.box.setFocus()

@@ -12,6 +12,8 @@ from ui.kit import theme
 from ui.kit.drawing import letter_tile, natural_width, write
 from ui.kit.theme import px
 
+NARROWEST_TITLE = 160
+
 
 class PageLines(NamedTuple):
     url: str
@@ -35,15 +37,21 @@ def row_height(lines_below: int) -> int:
     return px(32 + 18 * lines_below)
 
 
+def aside_width(words: str, room: int) -> int:
+    """The width of the words beside a title. It is 0 where they would crowd the title out."""
+    width = min(round(natural_width(words, theme.font(theme.SMALL))) + 2, room // 2)
+    return width if room - width >= px(NARROWEST_TITLE) else 0
+
+
 def paint_page(painter: QPainter, rect: QRect, page: PageLines, bold: str) -> None:
     """Draws a tile and the lines. `bold` is the pattern of the words to stress."""
     colours, small = theme.colours(), theme.font(theme.SMALL)
     tile = QRect(rect.left() + px(10), rect.top() + px(6), px(20), px(20))
     letter_tile(painter, tile, tile_name(page.url))
     area = rect.adjusted(px(38), px(7), -px(10), 0)
-    width = min(round(natural_width(page.aside, small)) + 2, area.width() // 2)
-    aside = area.adjusted(area.width() - width, px(2), 0, 0)
-    write(painter, aside, page.aside, small, colours.of("muted"))
+    if width := aside_width(page.aside, area.width()):
+        aside = area.adjusted(area.width() - width, px(2), 0, 0)
+        write(painter, aside, page.aside, small, colours.of("muted"))
     title = area.adjusted(0, 0, -width - px(12), 0)
     write(painter, title, clean(page.title), theme.font(), colours.of("text"), bold=bold)
     for number, line in enumerate(page.below):

@@ -13,10 +13,10 @@ from engine.model.saved import Recalled
 from engine.search.bangs import PLAN_NAMES
 from engine.sources.catalog import Catalog
 from engine.store.history import PastSearch
-from ui.common.page_rows import PageLines, day_words, paint_page, row_height
+from ui.common.page_rows import PageLines, aside_width, day_words, paint_page, row_height
 from ui.common.wording import query_pattern
 from ui.kit import theme
-from ui.kit.drawing import natural_width, row_background, write
+from ui.kit.drawing import row_background, write
 from ui.kit.icons import draw_icon
 from ui.kit.lists import Index, ListModel
 from ui.kit.theme import px
@@ -109,10 +109,11 @@ class HistoryDelegate(QStyledItemDelegate):
     def _paint_search(self, painter: QPainter, rect: QRect, past: PastSearch) -> None:
         colours, small = theme.colours(), theme.font(theme.SMALL)
         icon = QRect(rect.left() + px(12), rect.top() + px(8), px(16), px(16))
-        draw_icon(painter, icon, "search", colours.of("muted"))
+        failed = past.status is Status.UNAVAILABLE
+        tone = colours.of("bad" if failed else "muted")
+        draw_icon(painter, icon, "circle-alert" if failed else "search", tone)
         area, summary = rect.adjusted(px(38), px(9), -px(10), 0), self._model.summary(past)
-        width = min(round(natural_width(summary, small)) + 2, area.width() // 2)
-        tone = colours.of("bad" if past.status is Status.UNAVAILABLE else "muted")
-        write(painter, area.adjusted(area.width() - width, 0, 0, 0), summary, small, tone)
+        if width := aside_width(summary, area.width()):
+            write(painter, area.adjusted(area.width() - width, 0, 0, 0), summary, small, tone)
         query, bold = area.adjusted(0, -px(2), -width - px(16), 0), query_pattern(self._model.words)
         write(painter, query, clean(past.query), theme.font(), colours.of("text"), bold=bold)

@@ -48,10 +48,10 @@ class ChipLine(QWidget):
         self._arrange()
 
     def sizeHint(self) -> QSize:
-        return QSize(sum(map(self._width, self.chips)), self._more.sizeHint().height())
+        return QSize(sum(map(self._width, self.chips)), self.minimumSizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(120), self._more.sizeHint().height())
+        return QSize(px(120), self._more.sizeHint().height() if self.chips else 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

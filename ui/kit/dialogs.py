@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QPushButton, QWidget
 
 from ui.kit import theme
+from ui.kit.theme import px
 from ui.kit.widgets import Label, Part, button, column, row
 
 
@@ -43,7 +44,7 @@ class Question(Dialog):
         self.accepted.connect(lambda: agreed())
         self.cancel = button("Cancel", self.reject)
         buttons = row(None, self.cancel, self.agree)
-        self.lay_out(Label(text), *asking, buttons, width=440)
+        self.lay_out(Label(text), *asking, buttons, width=px(440))
         (asking[0] if asking else self.agree).setFocus()
         self.open()
 
@@ -66,7 +67,7 @@ class Details(Dialog):
         self.details.setPlainText(details)
         copy = button("Copy", self._copy)
         buttons = row(None, copy, self.main_button("Close", self.accept))
-        self.lay_out(self.sentence, self.details, buttons, width=760, height=480)
+        self.lay_out(self.sentence, self.details, buttons, width=px(760), height=px(480))
         self.details.setFocus()
 
     def _copy(self) -> None:

@@ -6,12 +6,15 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate
 
+MOST_LETTERS, MOST_IF_SHORT = 18, 6
+
 
 class Picker(QComboBox):
     """A drop-down list, which shows `first` until it is given its choices."""
 
     def __init__(self, name: str, first: str, look: str = "") -> None:
         super().__init__()
+        self._most_letters = MOST_LETTERS
         self.setAccessibleName(name)
         self.setAccessibleDescription(name)  # on Linux, Qt gives the choice as the name
         self.setProperty("look", look)
@@ -35,6 +38,10 @@ class Picker(QComboBox):
         self.view().setMinimumWidth(max(map(self._width, choices.values())))
         self.choose(chosen)
 
+    def keep_short(self, on: bool) -> None:
+        self._most_letters = MOST_IF_SHORT if on else MOST_LETTERS
+        self._fit(self.currentText())
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() is QEvent.Type.FontChange:
@@ -52,7 +59,7 @@ class Picker(QComboBox):
             super().keyPressEvent(event)
 
     def _fit(self, text: str) -> None:
-        self.setFixedWidth(min(self._width(text), self._width("n" * 18)))
+        self.setFixedWidth(min(self._width(text), self._width("n" * self._most_letters)))
 
     def _width(self, text: str) -> int:
         return self.fontMetrics().horizontalAdvance(text) + 42

@@ -88,7 +88,7 @@ def apply(choice: str, zoom: float = 1) -> None:
         app.setStyleSheet(sheet)
         for widget in app.allWidgets():
             if size := widget.property("type size"):
-                widget.setFont(_font(_look.points * size[0], *size[1:]))
+                set_font(widget, size[0], bold=size[1], fixed=size[2])
 
 
 def font(scale: float = 1, *, bold: bool = False, fixed: bool = False) -> QFont:
@@ -100,6 +100,9 @@ def set_font(widget: QWidget, scale: float = 1, *, bold: bool = False, fixed: bo
     """Sets a widget's font, and keeps it in step with later zooming."""
     widget.setProperty("type size", [scale, bold, fixed])
     widget.setFont(font(scale, bold=bold, fixed=fixed))
+    # WORKAROUND: a style sheet keeps a widget's first font, and puts it back at each restyling.
+    if widget.property("_q_styleSheetWidgetFont") is not None:
+        widget.setProperty("_q_styleSheetWidgetFont", widget.font())
 
 
 def px(length: float) -> int:

@@ -89,7 +89,7 @@ class Line(Label):
 
 
 class Scroll(QScrollArea):
-    """Scrolls up and down. With `lines`, it is as tall as its content, up to that many lines."""
+    """Scrolls what does not fit. With `lines`, it is as tall as its content, up to that many."""
 
     def __init__(self, content: QLayout, lines: int = 0) -> None:
         super().__init__()
@@ -97,11 +97,11 @@ class Scroll(QScrollArea):
         self._lines = lines
         self.setWidget(box(content, "plain"))
         self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Text that scrolls")
         self.verticalScrollBar().rangeChanged.connect(self._take_tab)
         self._take_tab(0, 0)
         if lines:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
 
     def sizeHint(self) -> QSize:

@@ -7,14 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.base.messages import in_window
+from engine.base.messages import Message, in_window, parts_of
 from engine.base.text import clean
 from ui.context import Context, Latest, Work
 from ui.kit.commands import command
 from ui.kit.dialogs import Dialog, pick_file
-from ui.kit.widgets import Label, row
-
-LONGEST_NEWS = 200  # characters; more than that is said in a dialog, which waits to be read
+from ui.kit.theme import px
+from ui.kit.widgets import Label, Scroll, column, row
 
 
 class BackupActions(QObject):
@@ -60,11 +59,14 @@ class BackupActions(QObject):
             self._working.run(work())
 
     def _report(self, title: str, said: str) -> None:
-        if len(said) <= LONGEST_NEWS:
-            self._context.tell(said, "good")
+        """What was left out is no plain success. It is said in a dialog, which waits to be read."""
+        done, *cautions = (in_window(Message(each)) for each in parts_of(said))
+        if not cautions:
+            self._context.tell(done, "good")
             return
-        self._context.tell(f"{said.partition('. ')[0]}.", "good")
+        self._context.tell(done)
         dialog = Dialog(self._window, title)
         close = dialog.main_button("Close", dialog.accept)
-        dialog.lay_out(Label(in_window(said)), row(None, close), width=480)
+        listed = Scroll(column(*(Label(each, "warn") for each in cautions), None))
+        dialog.lay_out(Label(done), listed, row(None, close), width=px(520), height=px(260))
         dialog.open()

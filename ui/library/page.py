@@ -53,8 +53,8 @@ class SavedList(QFrame):
         delete = Tool("trash-2", "Delete", self._delete, labelled=False)
         self._editor = box(row(self.tags, self.note, delete, spacing=6))
         tools = (
-            Tool("file-down", "Import…", self._import),
-            Tool("file-up", "Export…", self._export),
+            Tool("file-down", "Import…", self.pick_import),
+            Tool("file-up", "Export…", self.pick_export),
         )
         parts = (self.words, self.view, self.notice, self.hint, self._editor)
         self.setLayout(column(page_title("Saved", *tools), *parts, margins=(20, 12, 16, 10)))
@@ -145,7 +145,7 @@ class SavedList(QFrame):
                 "search-x", "No saved page matches", "", [("Show all", self.words.clear)]
             )
         elif not found:
-            choices = [("Search", self.search_wanted.emit), ("Import bookmarks…", self._import)]
+            choices = [("Search", self.search_wanted.emit), ("Import bookmarks…", self.pick_import)]
             advice = f"{named('Ctrl+D')} saves a result with its text."
             self.notice.present("bookmark", "Keep pages to read offline", advice, choices)
         if had_keyboard and not found:
@@ -213,12 +213,12 @@ class SavedList(QFrame):
         if saved := self.view.chosen:
             self._context.run(delete(saved))
 
-    def _import(self) -> None:
+    def pick_import(self) -> None:
         pick_file(
             self, "Import bookmarks", lambda path: self._report(self._library.import_file(path))
         )
 
-    def _export(self) -> None:
+    def pick_export(self) -> None:
         pick_file(
             self,
             "Save",

@@ -43,7 +43,7 @@ class NotesList(QFrame):
             Tool("quote", "Copy as a quotation (Q)", self._copy, labelled=False),
             Tool("trash-2", "Delete the highlight", self._delete, labelled=False),
         )
-        title = page_title("Notes", *self._tools, Tool("folder-up", "Export…", self._pick_folder))
+        title = page_title("Notes", *self._tools, Tool("folder-up", "Export…", self.pick_folder))
         parts = (title, row(self.words, self.tag, stretch=[1]), self.view, self.notice, self.hint)
         listed = column(*parts, margins=(20, 12, 16, 10))
         self.setLayout(column(listed, self.editor, spacing=0, stretch=[1]))
@@ -170,5 +170,5 @@ class NotesList(QFrame):
             self.view.setFocus()
             self.editor.delete(self.view.chosen.note)
 
-    def _pick_folder(self) -> None:
+    def pick_folder(self) -> None:
         pick_folder(self, "Export the notes to a folder", self.export)

@@ -80,6 +80,18 @@ class Article(Column):
         place = self.map.place_at(self.textCursor().position())
         return self._highlights.holding(place, place) if caret.has_caret(self) else None
 
+    def select_quote(self) -> None:
+        """Selects the tinted quote, which looks selected, if it is in view and nothing else is."""
+        if self.textCursor().hasSelection() or caret.has_caret(self):
+            return
+        for tinted in self.extraSelections():
+            cursor, bar = tinted.cursor, self.verticalScrollBar()
+            top = self.cursorRect(self._cursor_at(cursor.selectionStart())).top()
+            if top < self.viewport().height() and self.cursorRect(cursor).bottom() > 0:
+                scroll = bar.value()
+                self.setTextCursor(cursor)
+                bar.setValue(scroll)
+
     def deselect(self) -> None:
         cursor, bar = self.textCursor(), self.verticalScrollBar()
         scroll = bar.value()

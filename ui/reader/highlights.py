@@ -66,14 +66,14 @@ class Highlights(QFrame):
 
     def add(self, *, with_note: bool = False) -> None:
         async def add(page: Page, start: tuple[int, int], end: tuple[int, int]) -> None:
-            placed, said = await self._notes.add(self._with_pictures(page), start, end)
+            placed, said, has_caveat = await self._notes.add(self._with_pictures(page), start, end)
             if private():
                 said = Message(said, "It is kept although private mode is on.")
             context.saved_changed.emit()
             if with_note and page is self._article.page:
                 self._edit(placed)
             choice = ("Add a note", partial(self._edit_by_id, placed.note.id))
-            context.tell(said, "good", None if with_note else choice)
+            context.tell(said, "warn" if has_caveat else "good", None if with_note else choice)
 
         context, private = self._context, self._context.privacy()
         self._article.select_quote()

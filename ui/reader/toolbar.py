@@ -71,13 +71,13 @@ class Toolbar(QFrame):
         )
         self.setLayout(row(*parts, margins=(8, 4, 8, 4), spacing=2))
         for text, act, key in (
-            ("Save", pane.save, "Ctrl+D"),
+            ("Save the page", pane.save, "Ctrl+D"),
             ("Copy as Markdown", pane.copy_markdown, "Ctrl+Shift+C"),
             ("Copy citation", pane.copy_citation, "Alt+C"),
-            ("Send", pane.send, "Ctrl+Return"),
-            ("Open", pane.browse, "Alt+O"),
+            ("Send the page to a phone", pane.send, "Ctrl+Return"),
+            ("Open the page in the browser", pane.browse, "Alt+O"),
             ("Show everything", pane.toggle_everything, "Alt+A"),
-            ("Outline", pane.text.toggle_outline, "Alt+T"),
+            ("Show the outline", pane.text.toggle_outline, "Alt+T"),
             ("Show the drawn pages", pane.toggle_pages, "Alt+D"),
             ("Next page", pane.turn_page, "Alt+N"),
         ):

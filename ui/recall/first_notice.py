@@ -11,7 +11,7 @@ from ui.tabs.tabs import Tabs
 
 TOLD = "told-of-recall"  # in window.ini
 WORDS = (
-    "Seekpane now remembers the pages that you read, so that you can find them by any word. "
+    "Seekpane remembers the pages that you read, so that you can find them by any word. "
     "They stay on this computer, and go with your history."
 )
 CHANGE = "Change this"

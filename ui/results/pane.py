@@ -50,6 +50,7 @@ class ResultsPane(QFrame):
         self._cards: list[QWidget] = [self._remarks, self.banner, self.answer]
         self._matches: QWidget | None = None
         self._stack = QStackedWidget()
+        self._stack.setMinimumHeight(1)  # a short window takes from the list, and nothing overlaps
         self._stack.addWidget(self.notice)
         self._stack.addWidget(self.view)
         for card in self._cards:

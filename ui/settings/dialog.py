@@ -75,7 +75,8 @@ class SettingsDialog(Dialog):
             tool = Tool(icon, title.replace("&", ""), partial(self._turn_to, number))
             tool.setShortcut(QKeySequence.mnemonic(title))
             tool.setCheckable(True)
-            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
+            tool.setMinimumHeight(px(17))  # zoomed, they must not push Save off the screen
             self._tools.append(tool)
         self.fields = {each.setting.key: each for each in self.tabs.findChildren(Field)}
         self.secrets = {each.secret.key: each for each in self.tabs.findChildren(SecretField)}

@@ -1,5 +1,6 @@
 """Every action of the window, once. The menus, the palette and F1 are all drawn from this list."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -53,12 +54,32 @@ def _file(space: Workspace) -> list[Item]:
         space.inspector.paste,
         space.inspector.export,
         None,
+        _library(space),
         *space.backup.actions,
         None,
         settings,
         command(space, "Close &window", window.close, "Ctrl+Shift+W"),
         leave,
     ]
+
+
+def _library(space: Workspace) -> QMenu:
+    def on_page(page: PageId, words: str, act: Callable[[], object]) -> QAction:
+        def run() -> None:
+            space.pages.go_to(page)
+            act()
+
+        return command(space, words, run)
+
+    menu = QMenu("L&ibrary")
+    menu.addActions(
+        [
+            on_page(PageId.NOTES, "Export &notes…", lambda: space.notes.list.pick_folder()),
+            on_page(PageId.SAVED, "&Export saved pages…", lambda: space.saved.list.pick_export()),
+            on_page(PageId.SAVED, "&Import bookmarks…", lambda: space.saved.list.pick_import()),
+        ]
+    )
+    return menu
 
 
 def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
@@ -219,8 +240,12 @@ def _help(space: Workspace) -> list[Item]:
     window = space.frame
     about = command(space, "&About Seekpane", lambda: help.show_about(window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def show_shortcuts() -> None:
+        help.show_shortcuts(window, space.reading.pane.all_actions)
+
     return [
-        command(space, "&Keyboard shortcuts", lambda: help.show_shortcuts(window), "F1", "Ctrl+/"),
+        command(space, "&Keyboard shortcuts", show_shortcuts, "F1", "Ctrl+/"),
         command(space, "&Check my set-up…", lambda: help.check_set_up(space.context, window)),
         about,
     ]

@@ -21,7 +21,8 @@ class Footer(QFrame):
         self.action = Tool("", "", self._act, scale=theme.SMALL)
         dismiss = Tool("x", "Dismiss", self.clear, labelled=False, scale=theme.SMALL)
         self.news = box(row(self.label, self.action, dismiss, spacing=2))
-        self.setLayout(row(devices, self.news, margins=(8, 3, 6, 3), stretch=[4, 5]))
+        self._devices = devices
+        self.setLayout(row(devices, None, self.news, margins=(8, 3, 6, 3), stretch=[400, 1, 500]))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.clear)
         self.clear()
@@ -54,6 +55,7 @@ class Footer(QFrame):
     def note_phones(self, has_phones: bool) -> None:
         """With no phone too, it takes room only when it has news."""
         self._has_phones = has_phones
+        self._devices.setVisible(has_phones)  # else news has the whole line
         self._fit()
 
     def _fit(self) -> None:

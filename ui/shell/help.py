@@ -1,8 +1,10 @@
 """The Help menu's three dialogs."""
 
 import textwrap
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 
 from engine import __version__
 from engine.diagnosis.finding import TEXT_COLUMN
@@ -11,16 +13,15 @@ from ui.kit.commands import keys_of
 from ui.kit.dialogs import Details, Dialog
 from ui.kit.keys import named
 from ui.kit.offers import Offer, OfferList
+from ui.kit.theme import px
 from ui.kit.widgets import Label, row
-from ui.shell.menus import listed_actions
+from ui.shell.menus import listed_actions, listed_under
 from ui.shell.window import Window
 
 UNLISTED_KEYS = (
     ("Search, from the query box", "Enter"),
     ("Go from the query to the results", "Down"),
     ("Select several results", "Shift+Down"),
-    ("Show the outline, in the reader", "Alt+T"),
-    ("Copy the page or the selection as Markdown, in the reader", "Ctrl+Shift+C"),
     ("Tick the selected phone", "Space"),
     ("Delete the selected past search", "Del"),
 )
@@ -41,18 +42,16 @@ def check_set_up(context: Context, window: Window) -> None:
     dialog.open()
 
 
-def show_shortcuts(window: Window) -> None:
-    keyed = (
-        Offer("", each.words, each.menu, keys_of(each.action)) for each in listed_actions(window)
-    )
+def show_shortcuts(window: Window, in_reader: Iterable[QAction]) -> None:
+    actions = (*listed_actions(window), *listed_under("Reader", in_reader))
+    keyed = (Offer("", each.words, each.menu, keys_of(each.action)) for each in actions)
     sheet = OfferList("Shortcuts")
     sheet.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     unlisted = (Offer("", words, keys=named(keys)) for words, keys in UNLISTED_KEYS)
     sheet.offers.fill([*unlisted, *(each for each in keyed if each.keys)])
     dialog = Dialog(window, "Keyboard shortcuts")
-    dialog.lay_out(
-        sheet, row(None, dialog.main_button("Close", dialog.accept)), width=560, height=640
-    )
+    close = dialog.main_button("Close", dialog.accept)
+    dialog.lay_out(sheet, row(None, close), width=px(560), height=px(640))
     dialog.open()
 
 
@@ -63,6 +62,6 @@ def show_about(window: Window) -> None:
         Label("A web search that needs no key and never reports a failure as a success."),
         Label("It uses Qt and PySide6 under the LGPL, version 3, and Lucide's icons.", "muted"),
         row(None, dialog.main_button("Close", dialog.accept)),
-        width=420,
+        width=px(420),
     )
     dialog.open()

@@ -1,6 +1,6 @@
 """Puts the one list of actions into the menu bar, and lists it again for the palette and for F1."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction
@@ -29,6 +29,11 @@ def fill_menus(window: Window, actions: Mapping[str, Sequence[Item]]) -> None:
                 menu.addMenu(item)
             else:
                 menu.addAction(item)
+
+
+def listed_under(title: str, actions: Iterable[QAction]) -> list[Listed]:
+    """Lists actions that are in no menu, such as the reader's."""
+    return [Listed(title, plain_text(each), each) for each in actions]
 
 
 def listed_actions(window: Window) -> Iterator[Listed]:

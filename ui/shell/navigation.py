@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject
 
 from ui.answers.page_question import PageQuestion
-from ui.reader.pane import ReaderPane
 from ui.shell.pages import PageId
 from ui.shell.palette import Palette
 from ui.shell.workspace import Workspace
@@ -15,7 +14,7 @@ class Navigation(QObject):
         self._space, self._pages, self._search_page = space, space.pages, space.search_page
 
     def back(self) -> None:
-        if reader := self._reader():
+        if reader := self._space.shown_reader:
             reader.back()
         elif self._pages.shown is not PageId.SEARCH:
             self._pages.go_to(PageId.SEARCH)
@@ -24,7 +23,7 @@ class Navigation(QObject):
 
     def escape(self) -> None:
         """Closes or stops one thing: whatever is on top."""
-        space, reader = self._space, self._reader()
+        space, reader = self._space, self._space.shown_reader
         if palette := next((e for e in space.frame.findChildren(Palette) if e.isVisible()), None):
             palette.dismiss()
         elif space.completion.dismiss() or (reader and reader.finder.dismiss()):
@@ -48,7 +47,7 @@ class Navigation(QObject):
 
     def ask(self) -> None:
         """Asks the open page, unless the keyboard is with the search beside it."""
-        space, reader = self._space, self._reader()
+        space, reader = self._space, self._space.shown_reader
         focus = space.frame.focusWidget()
         is_with_search = space.pane.isVisible() and space.tab.has_pages
         if reader and (not is_with_search or (focus and reader.isAncestorOf(focus))):
@@ -58,7 +57,7 @@ class Navigation(QObject):
 
     def find_words(self) -> None:
         """Starts a find in the open page, raw reply or saved pages, or else in history."""
-        reader, on_saved = self._reader(), self._pages.shown is PageId.SAVED
+        reader, on_saved = self._space.shown_reader, self._pages.shown is PageId.SAVED
         if self._pages.shown is PageId.NOTES and not (reader and reader.has_keyboard()):
             self._space.notes.enter()
         elif reader and (not on_saved or reader.article.hasFocus()):
@@ -78,7 +77,7 @@ class Navigation(QObject):
     def toggle_whole_window(self) -> None:
         if self._space.whole_window.leave():
             return
-        if reader := self._reader():
+        if reader := self._space.shown_reader:
             reader.take_keyboard()
             self._space.whole_window.give_to(reader)
         else:
@@ -97,16 +96,6 @@ class Navigation(QObject):
             pane.view.setFocus()
         else:
             pane.notice.focus_first_button()
-
-    def _reader(self) -> ReaderPane | None:
-        """Returns the reader that is on the screen, if any."""
-        space = self._space
-        if self._pages.shown is PageId.SAVED:
-            return space.saved.reader if space.saved.reader.isVisible() else None
-        if self._pages.shown is PageId.NOTES:
-            return space.notes.reader if space.notes.reader.isVisible() else None
-        is_shown = self._pages.shown is PageId.SEARCH and space.reading.is_open
-        return space.reading.pane if is_shown else None
 
     def _close_guest(self) -> None:
         self._search_page.host(None)

@@ -64,7 +64,7 @@ class Pages(QStackedWidget):
         }
         self._all_tools = [*self._tools.values(), *bottom]
         for tool in self._all_tools:
-            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+            tool.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
         window.rail.setMinimumWidth(0)
         window.rail.setLayout(column(*self._tools.values(), None, *bottom, margins=6, spacing=4))
         window.resized.connect(self._fit_rail)
@@ -86,8 +86,9 @@ class Pages(QStackedWidget):
         self.pages[page_id].enter()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(300), px(160))  # a page that is not shown must not hold the window open
+        return QSize(px(300), px(120))  # a page that is not shown must not hold the window open
 
     def _fit_rail(self) -> None:
         for tool in self._all_tools:
+            tool.setMinimumHeight(px(22))  # a zoomed rail must not push the window off the screen
             tool.set_labelled(self._window.width() >= px(NAMED_FROM))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from ui.answers.panel import AnswerPanel
 from ui.kit.notice import Notice
@@ -43,16 +43,19 @@ class SearchPage(QFrame):
         self._beside = column(spacing=0)
         self._beside.addStretch()
         self._quotes_side = box(column(self._beside, spacing=0, stretch=[1]))
-        line = (*pickers.tabs.values(), pickers.filters, quote_button, verdicts)
-        status = row(*line, margins=(14, 0, 8, 4), spacing=2)
+        choices = row(*pickers.tabs.values(), pickers.filters, quote_button, None, spacing=2)
+        self._status = status = row(choices, verdicts, margins=(14, 0, 8, 4), spacing=2)
         self._side = QStackedWidget()
         self._side.setObjectName("side")
         self._side.setContentsMargins(1, 0, 0, 0)  # keeps the guest off the border
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(pane, self._side, None, spacing=0)
-        self.setLayout(column(box(status, "status"), self._across, spacing=0, stretch=[0, 1]))
+        self._status_box = box(status, "status")
+        self.setLayout(column(self._status_box, self._across, spacing=0, stretch=[0, 1]))
+        window.resized.connect(self._place_verdicts)
         window.resized.connect(self._share)
         pane.has_rows_changed.connect(self._share)
+        self._place_verdicts()
         self._share()
 
     @property
@@ -77,6 +80,12 @@ class SearchPage(QFrame):
             home.insertWidget(0, self._answers, 1 if self.is_wide else 0)
         self._answers.place(None if self.is_wide else self._window.height() - px(130))
 
+    def _place_verdicts(self) -> None:
+        """In a cramped window they get a line of their own, so that a failure can be read."""
+        is_below, ways = self._window.is_cramped, QBoxLayout.Direction
+        self._status.setDirection(ways.TopToBottom if is_below else ways.LeftToRight)
+        self._status.setStretch(1, 0 if is_below else 1)
+
     def _share(self) -> None:
         pane = self._pane
         self._place_answers()
@@ -91,6 +100,8 @@ class SearchPage(QFrame):
         # In a tab with no search, a page has the whole width.
         is_alone = isinstance(self.guest, ReaderPane | Notice) and not self._tabs.current.search
         pane.setVisible(not self.guest or (self.is_wide and not is_alone))
+        is_covered = isinstance(self.guest, ReaderPane) and self._window.is_cramped
+        self._status_box.setHidden(is_covered)  # it is about the list, and the page needs the room
         is_list = (
             pane.has_rows and not pane.view.is_grid and self._window.width() > px(WIDEST_LIST + 160)
         )

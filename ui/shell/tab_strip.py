@@ -33,6 +33,12 @@ class _Bar(QTabBar):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         theme.set_font(self, 0.95)
         self._pressed = -1
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        for at in range(self.count()):
+            self.tabButton(at, _RIGHT).setFixedSize(px(22), px(22))
+        self.setIconSize(QSize(px(16), px(16)))
 
     def tabSizeHint(self, index: int) -> QSize:
         wanted = super().tabSizeHint(index).width()
@@ -75,6 +81,7 @@ class TabStrip(QFrame):
         super().changeEvent(event)
         if event.type() is QEvent.Type.StyleChange:
             self._follow()
+            self.bar.follow_zoom()
 
     def _move(self, source: int, target: int) -> None:
         self._shown.insert(target, self._shown.pop(source))

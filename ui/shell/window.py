@@ -20,6 +20,7 @@ from ui.kit.widgets import Line, box, column, row
 from ui.shell.search_bar import SearchBar
 
 MENUS = ("&File", "&Edit", "&Search", "&Result", "&Phone", "&View", "&Help")
+CRAMPED = 640  # the width below which the bars keep only what matters most
 
 
 class Window(QMainWindow):
@@ -63,6 +64,10 @@ class Window(QMainWindow):
         if not self.restoreGeometry(self.memory.layout("geometry")):
             self.resize((self.screen().availableSize() * 0.92).boundedTo(QSize(1200, 800)))
         self.bar.query.setFocus()
+
+    @property
+    def is_cramped(self) -> bool:
+        return self.width() < theme.px(CRAMPED)
 
     def set_theme(self, choice: str) -> None:
         self.theme = choice

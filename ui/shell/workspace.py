@@ -19,6 +19,7 @@ from ui.kit.widgets import tip
 from ui.library.backup import BackupActions
 from ui.phones.bar import DeviceBar
 from ui.phones.desk import Desk
+from ui.reader.pane import ReaderPane
 from ui.results.actions import ResultActions
 from ui.results.details import ResultDetails
 from ui.results.pane import ResultsPane
@@ -30,7 +31,7 @@ from ui.shell.completion import Completion
 from ui.shell.connecting import Connecting
 from ui.shell.footer import Footer
 from ui.shell.links_in_tabs import open_links_in_tabs
-from ui.shell.menus import listed_actions
+from ui.shell.menus import listed_actions, listed_under
 from ui.shell.pages import PageId, Pages, RailPage
 from ui.shell.palette import Palette
 from ui.shell.pickers import Pickers
@@ -92,6 +93,16 @@ class Workspace(QObject):
     @property
     def tab(self) -> Tab:
         return self.tabs.current
+
+    @property
+    def shown_reader(self) -> ReaderPane | None:
+        """The reader that is on the screen, if any."""
+        if self.pages.shown is PageId.SAVED:
+            return self.saved.reader if self.saved.reader.isVisible() else None
+        if self.pages.shown is PageId.NOTES:
+            return self.notes.reader if self.notes.reader.isVisible() else None
+        is_shown = self.pages.shown is PageId.SEARCH and self.reading.is_open
+        return self.reading.pane if is_shown else None
 
     @cached_property
     def result_tools(self) -> ResultTools:
@@ -190,7 +201,11 @@ class Workspace(QObject):
 
     def open_palette(self) -> None:
         first_menu = "Result" if self.pane.view.selected else "Search"
-        Palette(self.frame, listed_actions(self.frame), first_menu)
+        actions = list(listed_actions(self.frame))
+        if reader := self.shown_reader:
+            actions += listed_under("Reader", reader.usable_actions)
+            first_menu = "Reader" if reader.has_keyboard() else first_menu
+        Palette(self.frame, actions, first_menu)
 
     def open_settings(self, page: str = "") -> None:
         from ui.settings.dialog import open_settings  # a tenth of the window's code, seldom needed
@@ -218,6 +233,9 @@ class Workspace(QObject):
         browser = Tool("globe", "Search in the browser", self.search_in_browser, labelled=False)
         self.send = SendButton(query, self.pane.view, self.on_result)
         window.bar.surround((self._back, self._forward), (self.pickers.backend, browser, self.send))
+        self._spare = (self._forward, browser, self.send)  # each has a key, and is in a menu
+        window.resized.connect(self._fit_bar)
+        self._fit_bar()
         private = Tool("venetian-mask", "Private mode", window.bar.private.trigger, look="rail")
         private.setCheckable(True)
         private.setChecked(window.bar.private.isChecked())
@@ -237,6 +255,12 @@ class Workspace(QObject):
         self.inspector.setParent(self.search_page)
         self.inspector.hide()
         self.show_trail()
+
+    def _fit_bar(self) -> None:
+        """In a cramped window the buttons give way to the query box."""
+        self.pickers.backend.keep_short(self.frame.is_cramped)
+        for each in self._spare:
+            each.setHidden(self.frame.is_cramped)
 
     def _pages(self) -> dict[PageId, RailPage]:
         def inspector() -> QWidget:

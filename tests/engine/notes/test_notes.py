@@ -43,7 +43,7 @@ async def test_highlighting_saves_the_page_and_the_same_place_is_one_highlight(e
 async def test_a_highlight_in_a_pdf_links_to_its_page(engine, tmp_path):
     (file := tmp_path / "a.pdf").write_bytes(pdfs.paper())
     page = await engine.reader.read_saved("https://site.example/a.pdf", reply_in(file))
-    placed, _ = await engine.notes.add_words(page, "It was mended in June")
+    placed = (await engine.notes.add_words(page, "It was mended in June")).placed
     assert placed.note.link == "https://site.example/a.pdf#page=2"
     [part] = placed.parts
     copied = quotation_of(page, (part.block, part.start), (part.block, part.end))

@@ -1,12 +1,12 @@
 """Finds lists whose rows each have one heading that is a link, however alike their words are."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
+from engine.sources.structure import ads
 from engine.sources.structure.listing import FoundRow, Target
-from engine.sources.structure.pieces import Child, Piece, lineage, possible_lists
+from engine.sources.structure.pieces import Child, possible_lists
 
 
 def headed_lists(page: LexborHTMLParser, target: Target) -> Iterator[list[FoundRow]]:
@@ -17,13 +17,15 @@ def headed_lists(page: LexborHTMLParser, target: Target) -> Iterator[list[FoundR
 
 
 def _row(child: Child, target: Target) -> FoundRow | None:
-    titles = [each for each in child.pieces if target(each.href) and _is_heading(each)]
+    titles = [each for each in child.pieces if each.text and target(each.href) and each.is_heading]
     if len(titles) != 1:
         return None
     texts = (each for each in child.pieces if not each.link and " " in each.text)
     snippet = max(texts, key=lambda each: len(each.text), default=None)
-    return FoundRow(child.node, titles[0], titles[0], snippet, None, False, False)
-
-
-def _is_heading(piece: Piece) -> bool:
-    return any(re.fullmatch("h[1-6]", each.tag or "") for each in lineage(piece.node)[:3])
+    title = titles[0]
+    is_ad = (
+        ads.has_label(child.pieces, [title, snippet] if snippet else [title])
+        or any(ads.is_ad_link(each.href) for each in child.pieces)
+        or ads.is_marked(child.node, title.node)
+    )
+    return FoundRow(child.node, title, title, snippet, None, False, is_ad)

@@ -1,7 +1,8 @@
 """Finds a page's list of results: repeated blocks, each with a link, a title and some text."""
 
+import heapq
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,21 +10,15 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from engine.base.links import host_of, is_web_link
-from engine.sources.structure.pieces import Child, Piece, lineage, possible_lists
+from engine.sources.structure import ads
+from engine.sources.structure.pieces import ADDRESS, Child, Piece, lineage, possible_lists
 
 SHORTEST_TEXT = 20  # that a row needs beside its title, to count as whole
+MOST_LISTS = 8  # that are compared with all their groups
 Target = Callable[[str], str]  # where a link leads, or "" for one that cannot be a result's
 
-_ADDRESS = re.compile(r"(?:https?://)?[\w.-]+\.[^\W\d]{2,}[\w-]*(?:[/:?]\S*| › .*)?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:.]+Z?)?")
 _COUNTER = re.compile(r"[\W_]*(?:[0-9]{1,4}[.)]?)?")
-_AD_LABEL = re.compile(
-    r"(?i)\W*(?:ads?|advert(?:isement)?|promoted|sponsored(?: \w+)?|anzeige|annonce|anuncio)\W*"
-)
-_AD_LINK = re.compile(
-    r"(?i)(?:/|%2F)(?:y\.js|aclick|aclk)\b|ad_(?:domain|provider)(?:=|%3D)|company(?:/|%2F)ads"
-)
-_AD_CLASS = re.compile(r"(?i)(?<![a-z0-9])(?:ads?|advert\w*|sponsored)(?![a-z0-9])")
 
 
 class FoundRow(NamedTuple):
@@ -47,6 +42,8 @@ class _Block:
     own: list[Piece]  # those in the element
     links: int  # to how many places it leads
     beside: list[Piece] = field(default_factory=list)  # those of its neighbours that are its own
+    is_under_ad_label: bool = False
+    followers: list[LexborNode] = field(default_factory=list)  # with no wrapper, up to next link
 
 
 def find_rows(page: LexborHTMLParser, target: Target, words: Collection[str]) -> list[FoundRow]:
@@ -54,16 +51,29 @@ def find_rows(page: LexborHTMLParser, target: Target, words: Collection[str]) ->
     lists = [found for each in possible_lists(page) if (found := _list_of(each, target))]
     if not lists:
         return []
-    best = max(lists, key=lambda each: _worth(each, words))
-    # One list may be drawn as several groups.
-    shapes = {_shape(row) for row, _ in best}
-    alike = (
-        each
-        for each in lists
-        if each is best or all(_shape(row) in shapes and row.snippet for row, _ in each)
+    # One list may be drawn as several groups, of which some have only one row.
+    alike = defaultdict[object, list[tuple[FoundRow, int]]](list)
+    for row, links in (each for found in lists for each in found):
+        if row.snippet and links == 1:
+            alike[_shape(row)].append((row, links))
+
+    def whole(found: list[tuple[FoundRow, int]]) -> list[tuple[FoundRow, int]]:
+        own = [row for row, links in found if row.snippet and links == 1]
+        if len(own) < 2 or len(own) * 2 < len(found):
+            return found
+        others = (each for shape in set(map(_shape, own)) for each in alike[shape])
+        rows = dict[int, tuple[FoundRow, int]]()
+        # A block with several links may be a whole group, so it gives way to the rows in it.
+        for each in (*(e for e in found if e[1] == 1), *others, *found):
+            rows.setdefault(each[0].link.node.mem_id, each)
+        return list(rows.values())
+
+    likeliest = heapq.nlargest(MOST_LISTS, lists, key=lambda each: _worth(each, words))
+    best = max(map(whole, likeliest), key=lambda each: _worth(each, words))
+    places = {each.mem_id: at for at, each in enumerate(page.css("a[href]"))}
+    return sorted(
+        (row for row, _ in best), key=lambda row: places[(row.link.link or row.block).mem_id]
     )
-    rows = {row.title.node.mem_id: row for each in alike for row, _ in each}
-    return list(rows.values())
 
 
 def mentions(row: FoundRow, words: Collection[str]) -> bool:
@@ -79,7 +89,8 @@ def _worth(rows: Sequence[tuple[FoundRow, int]], words: Collection[str]) -> floa
 
 
 def _shape(row: FoundRow) -> tuple[object, ...]:
-    return (len(lineage(row.block)), *(each.tag for each in lineage(row.title.node)))
+    around = lineage(row.title.node)
+    return (*(each.attrs.get("class") for each in around[:2]), *(each.tag for each in around))
 
 
 def _is_long(piece: Piece | None) -> bool:
@@ -91,8 +102,8 @@ def _list_of(children: Sequence[Child], target: Target) -> list[tuple[FoundRow, 
     blocks: list[_Block] = []
     gaps: list[list[Piece]] = [[]]  # what stands before, between and after the blocks
     for node, pieces in children:
-        urls = Counter(url for each in pieces if each.link and (url := target(each.href)))
-        url = urls.most_common(1)[0][0] if urls else ""
+        urls = _places(pieces, target)
+        url = urls[0] if urls else ""
         if any(each.link and each.text.startswith("More at ") for each in pieces):
             continue  # an instant answer, with the link to its source
         if not url:
@@ -105,22 +116,46 @@ def _list_of(children: Sequence[Child], target: Target) -> list[tuple[FoundRow, 
             gaps.append([])
     if len({each.url for each in blocks}) < 2:
         return []
-    if sum(len(_texts(each, target)) > 1 for each in blocks) * 2 < len(blocks):
+    is_wrapped = sum(len(_texts(each, target)) > 1 for each in blocks) * 2 >= len(blocks)
+    if not is_wrapped:
         _share_gaps(blocks, gaps)
+    _note_ad_labels(blocks, [[e for e in gap if is_wrapped or e.is_heading] for gap in gaps])
     texts = [_texts(each, target) for each in blocks]
     pairs = _titles_first([_two_of(each) for each in _without_labels(texts)])
+    about_ads = sum(any(ads.mentions_ads(each.text) for each in pair) for pair in pairs)
     return [
-        (_row(block, pair, target), block.links)
+        (_row(block, pair, target, is_about_ads=about_ads * 2 > len(pairs)), block.links)
         for block, pair in zip(blocks, pairs, strict=True)
         if pair
     ]
+
+
+def _places(pieces: Sequence[Piece], target: Target) -> list[str]:
+    """Where they lead. The row's own link comes first, and one such as "Cached" later."""
+    links = [(each, url) for each in pieces if each.link and (url := target(each.href))]
+    worded = [(each, url) for each, url in links if each.text]
+    # A link with no words is an icon, unless it is the only one of a row with a heading.
+    links = worded or (links if any(each.text and each.is_heading for each in pieces) else [])
+    counts = Counter(url for _, url in links)
+    links.sort(key=lambda e: (not e[0].is_heading, -counts[e[1]], len(e[0].text.split()) < 2))
+    return list(dict.fromkeys(url for _, url in links))
+
+
+def _note_ad_labels(blocks: Sequence[_Block], gaps: Sequence[list[Piece]]) -> None:
+    """A label between rows holds until other words stand there, or to the end of a group."""
+    label = ""
+    for block, gap in zip(blocks, gaps, strict=False):
+        label = next((each.text for each in reversed(gap) if each.text), label)
+        block.is_under_ad_label = ads.is_group_label(label)
+        # "Ad" is for one row.
+        label = "" if label.casefold() == "ad" or block.links > 1 else label
 
 
 def _share_gaps(blocks: Sequence[_Block], gaps: Sequence[list[Piece]]) -> None:
     """With no wrappers, a row's text stands after its link, or else before it."""
 
     def prose(gap: list[Piece]) -> list[Piece]:
-        return [e for e in gap if not e.link and _is_words(e) and not _ADDRESS.fullmatch(e.text)]
+        return [e for e in gap if not e.link and _is_words(e) and not ADDRESS.fullmatch(e.text)]
 
     def words(pieces: list[Piece]) -> set[str]:
         return set(re.findall(r"\w+", " ".join(each.text for each in pieces).casefold()))
@@ -132,15 +167,19 @@ def _share_gaps(blocks: Sequence[_Block], gaps: Sequence[list[Piece]]) -> None:
 
     text_side = max(gaps[1:], gaps[:-1], key=fit)
     # The address and the date may stand on the other side.
-    other_side = gaps[1:] if any(_ADDRESS.fullmatch(each.text) for each in gaps[-1]) else gaps[:-1]
+    other_side = gaps[1:] if any(ADDRESS.fullmatch(each.text) for each in gaps[-1]) else gaps[:-1]
     for block, text, other in zip(blocks, text_side, other_side, strict=True):
-        facts = (e for e in other if _ADDRESS.fullmatch(e.text) or _DATE.fullmatch(e.text))
-        block.beside = [*prose(text), *facts, *(e for e in text if _AD_LINK.search(e.href))]
+        facts = (e for e in other if ADDRESS.fullmatch(e.text) or _DATE.fullmatch(e.text))
+        block.beside = [*prose(text), *facts, *(e for e in text if ads.is_ad_link(e.href))]
+        node = block.node.next
+        while node and not (node.is_element_node and node.css_first("a[href]")):
+            block.followers.append(node)
+            node = node.next
 
 
 def _is_words(piece: Piece) -> bool:
     is_mark = _COUNTER.fullmatch(piece.text) and not piece.link
-    return not (piece.is_badge or is_mark or _DATE.fullmatch(piece.text))
+    return bool(piece.text) and not (piece.is_badge or is_mark or _DATE.fullmatch(piece.text))
 
 
 def _texts(block: _Block, target: Target) -> list[Piece]:
@@ -162,7 +201,7 @@ def _address(block: _Block, target: Target) -> Piece | None:
     shown = [
         each
         for each in pieces
-        if _ADDRESS.fullmatch(each.text)
+        if ADDRESS.fullmatch(each.text)
         or (host and each.text.removeprefix("www.").startswith(f"{host}/"))
     ]
 
@@ -174,18 +213,24 @@ def _address(block: _Block, target: Target) -> Piece | None:
 
 
 def _without_labels(rows: Sequence[list[Piece]]) -> list[list[Piece]]:
-    """Leaves out short words that most rows have, such as "Cached", unless nothing else is left."""
+    """Leaves out words that most rows have, such as "Cached", unless too little is left."""
     counts = Counter(text for row in rows for text in {each.text for each in row})
     most = max(2, len(rows) / 2)
-    kept = [[e for e in row if counts[e.text] <= most or _is_long(e)] or row for row in rows]
-    # Most rows may also have the same short title.
-    return kept if sum(len(row) > 1 for row in kept) * 2 >= len(rows) else list(rows)
+    # Most rows may also have the same snippet, or the same short title.
+    for keeps_long in (False, True):
+        kept = [
+            [e for e in row if counts[e.text] <= most or (keeps_long and _is_long(e))] or row
+            for row in rows
+        ]
+        if sum(len(row) > 1 for row in kept) * 2 >= len(rows):
+            return kept
+    return list(rows)
 
 
 def _two_of(texts: Sequence[Piece]) -> list[Piece]:
     """A row's title and snippet, in the page's order. Which is which is not yet known."""
     longest = sorted(texts, key=lambda each: -len(each.text))
-    linked = next((each for each in longest if each.link), None)
+    linked = max((each for each in longest if each.link), key=lambda e: e.is_heading, default=None)
     two = [linked, *(each for each in longest if each is not linked)][:2] if linked else longest[:2]
     return [each for each in texts if any(each is chosen for chosen in two)]
 
@@ -194,12 +239,12 @@ def _titles_first(pairs: Sequence[list[Piece]]) -> list[list[Piece]]:
     """A heading is the title. With none, the mark that best tells the shorter text decides."""
 
     def marks(piece: Piece, place: int) -> tuple[object, ...]:
-        around = lineage(piece.node)[:4]
+        around = lineage(piece.node)[:2]
         return (
-            any(re.fullmatch("h[1-6]", each.tag or "") for each in around),
+            piece.is_heading,
             piece.link is None,
             piece.node.attrs.get("class"),
-            tuple(each.tag for each in around[:2]),
+            tuple(each.tag for each in around),
             place,
         )
 
@@ -218,7 +263,7 @@ def _titles_first(pairs: Sequence[list[Piece]]) -> list[list[Piece]]:
     def ordered(pair: list[Piece]) -> list[Piece]:
         if len(pair) < 2:
             return pair
-        if (is_heading := [marks(each, 0)[0] for each in pair]).count(True) == 1:
+        if (is_heading := [each.is_heading for each in pair]).count(True) == 1:
             return pair if is_heading[0] else pair[::-1]
         leads = (votes[n, a, b] - votes[n, b, a] for n, a, b in differences(pair))
         return pair if max(leads, key=abs) >= 0 else pair[::-1]
@@ -226,12 +271,14 @@ def _titles_first(pairs: Sequence[list[Piece]]) -> list[list[Piece]]:
     return list(map(ordered, pairs))
 
 
-def _row(block: _Block, pair: list[Piece], target: Target) -> FoundRow:
+def _row(block: _Block, pair: list[Piece], target: Target, *, is_about_ads: bool) -> FoundRow:
     pieces, title = [*block.own, *block.beside], pair[0]
-    link = next(each for each in (title, *pieces) if each.link and target(each.href) == block.url)
-    # A word in the title or the snippet is no label.
-    labels = (each for each in pieces if each is not title and (each.is_badge or not each.link))
-    classes = " ".join(each.attrs.get("class") or "" for each in lineage(link.node)[:6])
+    links = (each for each in (title, *pieces) if each.link and target(each.href) == block.url)
+    nodes = (
+        block.node,
+        *(each for each in block.followers if not re.fullmatch("h[1-6]", each.tag or "")),
+    )
+    link = max(links, key=lambda each: bool(each.text))
     return FoundRow(
         block.node,
         link,
@@ -239,7 +286,13 @@ def _row(block: _Block, pair: list[Piece], target: Target) -> FoundRow:
         pair[1] if pair[1:] else None,
         next((each for each in pieces if _DATE.fullmatch(each.text)), None),
         _address(block, target) is not None,
-        any(_AD_LABEL.fullmatch(each.text) for each in labels)
-        or any(_AD_LINK.search(each.href) for each in pieces)
-        or bool(_AD_CLASS.search(classes)),
+        block.is_under_ad_label
+        or ads.has_label(pieces, pair)
+        # A label may have been taken for the title, if there is another text to be that.
+        or (not is_about_ads and len(_texts(block, target)) > 2 and ads.is_label(title.text))
+        or any(ads.is_ad_link(each.href) for each in pieces)
+        or ads.is_marked(block.node, link.node)
+        or any(map(ads.is_described, block.followers))
+        # A word of the query is marked within a text just as a label is.
+        or (not is_about_ads and any(ads.has_label_in_text(each, pair) for each in nodes)),
     )

@@ -38,7 +38,10 @@ def suggest(page: LexborHTMLParser, query: str = "") -> RowSelectors | None:
         return None
     # A row's outer wrappers may have no name, so its innermost is tried too.
     tries = [_selectors(page, rows, block_of) for block_of in (lambda row: row.block, _innermost)]
-    return min(tries, key=lambda each: each[0])[1]
+    best = min(tries, key=lambda each: each[0])[1]
+    # One block is a list only if it is about the query.
+    fewest = 1 if any(mentions(each, words) for each in rows) else 2
+    return best if len(elements(page, best.list)) >= fewest else None
 
 
 def _without_strays(rows: Sequence[FoundRow]) -> list[FoundRow]:

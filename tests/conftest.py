@@ -51,6 +51,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell ignores Ctrl+C for what it runs in the background, and our children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+pytest_plugins = ["tests.support.promises"]
 collect_ignore = ["installer", "posix"] if WINDOWS else ["windows"]
 
 

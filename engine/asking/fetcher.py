@@ -110,10 +110,7 @@ def _refresh_of(exchange: Exchange) -> str:
         return ""
     from w3lib.html import get_meta_refresh
 
-    try:
-        seconds, link = get_meta_refresh(start.decode(errors="replace"), exchange.request.url)
-    except ValueError:
-        return ""
+    seconds, link = get_meta_refresh(start.decode(errors="replace"), exchange.request.url)
     return link if link and ((seconds or 0) <= 10 or len(exchange.body) < 2000) else ""
 
 

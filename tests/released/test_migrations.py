@@ -12,6 +12,7 @@ import pytest
 from engine.base.errors import SettingsError, StoreError
 from engine.config.migrations import migrate_window
 from engine.search import merge
+from engine.store import pages, schema
 from engine.store.search_migration import _ranked
 from tests.support.released import install
 
@@ -130,3 +131,13 @@ def test_no_bang_is_removed_for_a_user_who_kept_them_all(file):
     file.path.write_text("[bangs]\n" + "".join(f'{each} = "wikipedia"\n' for each in shipped))
     assert file.load().removed_bangs == ()
     assert "removed-bangs" not in file.path.read_text()
+
+
+def test_a_process_that_loses_the_race_to_migrate_changes_nothing(home):
+    install(home)
+    with contextlib.closing(sqlite3.connect(home / "seekpane.db", isolation_level=None)) as db:
+        schema.migrate(db)
+        pages.put(db, pages.PageRow(None, "", "https://tea.example/", "Tea", saved=1))
+        migrated = (home / "seekpane.db").read_bytes(), db.total_changes
+        schema.migrate(db)
+        assert ((home / "seekpane.db").read_bytes(), db.total_changes) == migrated

@@ -175,3 +175,10 @@ async def test_the_ca_file_vouches_for_no_public_page(engine, proxy, certificate
         own = await engine.reader.read(f"{secure.url}/page", typed=True)
         public = await engine.reader.read("https://gazette.test/page", typed=True)
     assert own.is_article and re.search("self.signed certificate", public.message)
+
+
+async def test_a_page_whose_refresh_names_a_broken_address_is_read_as_it_is(engine, services):
+    head = '<meta http-equiv="refresh" content="0; url=http://[broken/">'
+    services.serve("page", page_reply(PROSE, "Harbour reopens", head))
+    page = await engine.reader.read("http://gazette.test/page")
+    assert page.is_article and len(services.seen) == 1

@@ -136,3 +136,10 @@ VALUES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.ch
 @given(st.dictionaries(NAMES, VALUES | st.lists(VALUES) | st.dictionaries(NAMES, VALUES)))
 def test_no_value_of_a_known_field_makes_the_check_raise(said):
     assert read({"hits": [], **said}).message.encode()
+
+
+@pytest.mark.parametrize(("name", "bad"), [("truncated", True), ("exhaustiveNbHits", False)])
+def test_a_search_that_stopped_early_is_a_failure_only_if_it_has_no_rows(name, bad):
+    assert read({"hits": [], name: bad}).verdict == "outage"
+    assert read({"hits": [], name: not bad}).verdict == "empty"
+    assert not read({"hits": [HIT], name: bad}).cut_off

@@ -130,11 +130,9 @@ async def test_saved_pages_survive_a_damaged_index(engine, home):
         blocks=(Block(BlockKind.PARAGRAPH, (Span("zebra"),)),),
     )
     await engine.library.save(page)
-    sql = (
-        "SELECT rootpage FROM sqlite_master WHERE name IN ('saved_words_data', "
-        "'saved_words_content')"
-    )
+    sql = "SELECT rootpage FROM sqlite_master WHERE name GLOB 'page_words_*_data'"
     roots = await engine.database.read(lambda db: db.execute(sql).fetchall())
+    assert roots
     engine.close()
     with (home / "seekpane.db").open("r+b") as file:
         for (root,) in roots:

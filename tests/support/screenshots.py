@@ -300,6 +300,7 @@ async def shoot(space, names, looks):
         for tab in [each for each in space.tabs.all if each is not space.tab]:
             space.tabs.close(tab)
         space.footer.clear()
+    await asyncio.sleep(0.25)  # work that closing a dialog starts must begin before the loop ends
 
 
 def main():
@@ -343,6 +344,7 @@ def main():
             loop.run_until_complete(
                 shoot(space, given.scenes or (SCENES if given.all else MANUAL), looks)
             )
+            space.context.closing.emit()
             loop.run_until_complete(wind_down())
         engine.close()
 

@@ -230,3 +230,13 @@ def test_escape_closes_untouched_settings_at_once(user):
     dialog = open_settings(user)
     with user.qtbot.waitSignal(dialog.rejected):
         user.press("Esc")
+
+
+def test_passing_through_the_desktop_page_by_keys_records_no_shortcut(user):
+    user.press("Ctrl+,")
+    dialog = user.dialog("Settings")
+    user.press("Alt+D")
+    user.wait(dialog.fields["shortcut"].isVisible)
+    user.press("Alt+R")
+    user.wait(dialog.fields["history-days"].isVisible)
+    assert not dialog.fields["shortcut"].value

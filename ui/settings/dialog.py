@@ -23,7 +23,7 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import Label, Part, Scroll, button, column, row, swap
 from ui.settings.agents import AgentsBox
 from ui.settings.editors import field_for
-from ui.settings.fields import Field, Lines
+from ui.settings.fields import Field, KeyRecorder, Lines
 from ui.settings.lists import ListsBox
 from ui.settings.model import ModelBox
 from ui.settings.own_sources import OwnSourcesBox
@@ -134,9 +134,9 @@ class SettingsDialog(Dialog):
             tool.setChecked(each == number)
         if page := self.tabs.widget(number):
             takers = (each for each in page.findChildren(QWidget) if each.focusProxy())
-            next(
-                (each for each in takers if isinstance(each, Field | SecretField)), page
-            ).setFocus()
+            first = next((each for each in takers if isinstance(each, Field | SecretField)), page)
+            # A recorder would take the key for the next page as the user's new shortcut.
+            (self._tools[number] if first.findChild(KeyRecorder) else first).setFocus()
 
     def _pages(self, config: Config) -> dict[str, list[Part]]:
         engine, settings = self._context.engine, config.settings

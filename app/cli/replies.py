@@ -55,7 +55,7 @@ def _describe(found: Classified) -> str:
     file, attempt, matches, suggestion = found
     reading = attempt.reading
     lines = [
-        f"{clean(file)}: {reading.verdict} ({attempt.backend}, rule {reading.rule})",
+        f"{clean(file)}: {reading.verdict} ({attempt.backend.strip('()')}, rule {reading.rule})",
         reading.message,
         f"Evidence: {shorten(clean(reading.evidence), 200)}" if reading.evidence else "",
         *plain.listing(reading.answer, reading.results, {attempt.backend: attempt.name}),

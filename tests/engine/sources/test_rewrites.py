@@ -1,5 +1,7 @@
 """DuckDuckGo's rows in markup that owes nothing to the old one."""
 
+import re
+
 import pytest
 
 from engine.base.errors import UsageError
@@ -38,6 +40,14 @@ def test_a_list_in_groups_is_whole_and_in_order(group):
 def test_suggested_selectors_leave_out_a_labelled_ad(design):
     page = rewritten(OURS, "asyncio", design).replace("<span>Ad<", '<span class="paid">Ad<')
     assert [e.url for e in scrape(page, suggest_selectors(page)).rows] == [e[0] for e in OURS]
+
+
+def test_an_ad_of_the_known_layout_with_a_new_class_and_link_is_still_an_ad(corpus):
+    for entry in (each for each in CAPTURED if each["ads"] and each["urls"]):
+        text = (corpus / entry["file"]).read_text("utf-8")
+        changed = re.sub(r'href="[^"]*y\.js[^"]*"', 'href="https://paid.example/"', text)
+        changed = re.sub("result--ad|result-sponsored", "other", changed)
+        assert "paid.example" in changed and rows(read(changed)) == rows(read(text))
 
 
 def test_a_title_with_an_element_for_each_word_is_whole():

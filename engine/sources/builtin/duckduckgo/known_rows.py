@@ -1,5 +1,6 @@
 """The rows of each layout that is known, by its classes."""
 
+import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -13,6 +14,7 @@ _BLOCKS_AND_PARTS = ", ".join(
     for part in ("", "a.result__a", ".result__snippet", ".result__extras__url > span:not([class])")
 )
 _RENDERED_LINK = "a[data-testid=result-title-a]"
+_AD_LABEL = re.compile(r"\W*(?:Ad|Sponsored)\b")
 
 
 def known_rows(page: LexborHTMLParser) -> tuple[Rows, str]:
@@ -98,8 +100,17 @@ def _loose_links(page: LexborHTMLParser, rows: Rows) -> None:
 def _add(
     rows: Rows, link: LexborNode, snippet: LexborNode | None, date: LexborNode | None, *, ad: bool
 ) -> None:
-    written = date.text() if date else ""
+    written, ad = date.text() if date else "", ad or _is_labelled(link)
     add_link(rows, href(link).strip(), words(link), words(snippet), written, ad=ad)
+
+
+def _is_labelled(link: LexborNode) -> bool:
+    """An ad has its label right after its title, whatever its class and its link have become."""
+    # Anywhere else, what follows may be a snippet that begins with such a word.
+    node = link.next if link.parent and link.parent.tag in ("h2", "td") else None
+    while node and not (text := node.text(separator=" ").strip()):
+        node = node.next
+    return bool(node and _AD_LABEL.match(text))
 
 
 def _is_ad(node: LexborNode) -> bool:

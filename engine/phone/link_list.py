@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from engine.base.errors import UsageError
 from engine.base.text import clean, counted, shorten
@@ -13,6 +14,8 @@ MOST_LINKS = 1000
 LARGEST_LIST = 2_000_000
 _HEADING = re.compile(r"(?i)\b(urls?|links?|address(es)?|href|loc)\b")
 _LINK_MARKS = re.compile(r"[.:/]")
+_FRAME = re.compile(r"sep=.|```\w*\s*")  # Excel's hint, and the fence around a list from a chat
+_NUMBER = re.compile(r"#(?:[0-9]+\b.*)?")  # such as a ticket's, or the heading over them
 Line = tuple[int, str]  # its number, and its text
 Record = tuple[int, list[str]]
 
@@ -24,6 +27,7 @@ def read_links(text: str, name: str = "") -> list[Target]:
     if "\0" in text:
         raise UsageError("The list is not text. Save it as plain text or as CSV.")
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    lines = ["" if _FRAME.fullmatch(each) else each for each in lines]
     is_named_table = name.lower().endswith((".csv", ".tsv"))
     cells = _column(lines, is_named_table=is_named_table) or _plain(lines)
     targets, bad = [], []
@@ -70,9 +74,8 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
 
     A link may hold a comma, so a first line that is one whole link begins a plain list.
     """
-    lines = ["" if re.fullmatch(r"sep=.", each) else each for each in lines]  # Excel's hint
     first = _plain(lines)[:1]
-    if not first or (_target(first[0][1]) and typed_link(first[0][1]) and not is_named_table):
+    if first and _target(first[0][1]) and typed_link(first[0][1]) and not is_named_table:
         return []
     tables = (_records(lines, delimiter) for delimiter in "\t;,")
     records = max(tables, key=lambda each: (_is_table(each), len(each[0][1]) if each else 0))
@@ -91,9 +94,19 @@ def _records(lines: Sequence[str], delimiter: str) -> list[Record]:
         found = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error:
         return []
-    # A first cell of only # is the heading of a column of numbers, and no comment.
-    kept = (each for each in found if any(each[1]))
-    return [e for e in kept if not e[1][0].startswith("#") or (e[1][0] == "#" and e[1][1:])]
+    return _from_heading([each for each in found if any(each[1]) and not _is_comment(each[1])])
+
+
+def _is_comment(row: Sequence[str]) -> bool:
+    is_numbered = row[0] == "#" or (_NUMBER.fullmatch(row[0]) and any(map(typed_link, row)))
+    return row[0].startswith("#") and not (is_numbered and row[1:])
+
+
+def _from_heading(records: list[Record]) -> list[Record]:
+    """A sheet may have a title above the headings of its columns."""
+    above = takewhile(lambda e: not any(typed_link(c) or "://" in c for c in e[1]), records)
+    named = [at for at, (_, row) in enumerate(above) if any(map(_HEADING.fullmatch, row))]
+    return records[max(named, default=0) :]
 
 
 def _is_table(records: Sequence[Record]) -> bool:

@@ -75,6 +75,7 @@ def test_a_list_on_three_phones_of_which_one_is_lost_gives_a_whole_report(
     assert len(page.css("article")) == len(page.css("td")) == 12
     assert not page.css("script, link, [href*='//']") and title in page.body.text()
     assert "Moto did not get 2 of 4 links" in page.body.text()
+    assert "Fox did not confirm 4 of 4 links: Firefox cannot be asked." in page.body.text()
     assert "ModelMotoAndroid12BrowserChromeOutcomeopened" in page.css("article")[1].text()
 
     suites = ElementTree.parse(folder / "junit.xml").getroot()

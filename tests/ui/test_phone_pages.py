@@ -10,6 +10,7 @@ from tests.support import samples, shop
 from tests.support.pages import page_reply
 from tests.support.phone import DEVTOOLS
 from tests.support.services import free_port
+from ui.phones import wall
 from ui.shell.pages import PageId
 
 SHOP = "http://a.example/shop"
@@ -46,6 +47,18 @@ def test_the_card_says_opened_at_once_and_then_what_became_of_the_page(phone, us
     assert user.space.phones.sending.summary[1] == "bad"
 
 
+def test_a_long_title_keeps_to_its_own_line_of_the_card(phone, user, monkeypatch):
+    page, written = phones_page(user), []
+    user.space.phones.sending.send_link(f"{SHOP}/x?title={'Cart' * 20}")
+    user.wait(lambda: "Loaded: Cart" in user.reads(page))
+    monkeypatch.setattr(
+        wall, "write", lambda _, area, text, *rest: written.append((area.y(), text))
+    )
+    page.view.grab()
+    (top, title), (below, rest) = written[-2:]
+    assert title == f"Loaded: {'Cart' * 20}" and rest.startswith("Opened Chrome") and below > top
+
+
 def test_a_pasted_list_gives_a_grid_and_a_report(phone, adb, user, tmp_path):
     adb.attach(handlers=(), model="Kiosk")
     page = phones_page(user, 2)
@@ -67,18 +80,32 @@ def test_a_pasted_list_gives_a_grid_and_a_report(phone, adb, user, tmp_path):
     user.told("1 loaded, 3 failed")
     at = test.grid.table.headers.index("Pixel 8")
     assert [each.cells[at] for each in test.grid.table.rows] == ["Loaded: Cart", "Failed: HTTP 404"]
+    assert test.grid.table.headers[0] == "a.example/shop"
+    assert [each.cells[0] for each in test.grid.table.rows] == ["1. /cart", "2. /missing"]
     [folder] = (tmp_path / "out").iterdir()
     assert sorted(each.suffix for each in folder.iterdir()) == [".html", ".png", ".png", ".xml"]
     assert "Open the report" in user.buttons()
 
 
+def test_a_link_or_a_list_is_pasted_as_soon_as_the_page_opens(adb, user):
+    adb.attach()
+    page = phones_page(user)
+    for links, box in ((1, page.link.text), (2, page.list_test.links.toPlainText)):
+        page.enter()
+        QApplication.clipboard().setText(f"{SHOP}/cart\n" * links)
+        user.press("Ctrl+V")
+        assert box().split() == [f"{SHOP}/cart"] * links
+
+
 def test_stop_counts_the_rest_as_not_sent(phone, user, services):
     test = paste_list(user, phones_page(user), "silent", "cart")
+    user.space.context.tell("The list has ended: 2 loaded.", "warn")
     user.click("Run")
     user.wait(lambda: test.grid and test.grid.table.rows[0].cells[1] == "Opened")
     user.click("Stop")
     user.wait(lambda: test.said.text() == "1 not confirmed, 1 not sent")
     assert len(phone.starts) == 1 and user.buttons()["Run"].isEnabled()
+    assert "2 loaded" not in user.reads(user.space.footer)
 
 
 def test_selected_results_become_a_list_that_goes_with_a_private_tab(user):

@@ -1,9 +1,11 @@
 """A run of a list as a grid: a row for each link, and a column for each phone."""
 
+from itertools import takewhile
+
 from PySide6.QtWidgets import QHeaderView
 
 from engine.base.messages import in_window
-from engine.phone.link_run import Cell, LinkRun, Standing
+from engine.phone.link_run import LinkRun, Standing
 from ui.kit.lists import Table, TableRow
 from ui.kit.theme import Tone, px
 
@@ -21,13 +23,16 @@ class Grid(Table):
     def __init__(self, run: LinkRun) -> None:
         super().__init__("Links by phones", {"Link": 30})
         self._run = run
-        self.table.headers = ["Link", *(each.name for each in run.phones)]
+        self._links = [each.url.partition("://")[2] for each in run.targets]
+        # In a narrow column, links of one site would all look the same.
+        self._start = _shared_start(self._links) if self._links[1:] else ""
+        self.table.headers = [self._start or "Link", *(each.name for each in run.phones)]
         self.setModel(None)  # the header counts its columns when it is given a model
         self.setModel(self.table)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.header().setMinimumSectionSize(px(130))
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.fill([_row(number, row) for number, row in enumerate(run.rows, 1)])
+        self.fill([self._row(number) for number in range(len(run.rows))])
 
     @property
     def details(self) -> str:
@@ -41,10 +46,16 @@ class Grid(Table):
         return cell.target.url
 
     def refresh(self, number: int) -> None:
-        self.table.put(number, _row(number + 1, self._run.rows[number]))
+        self.table.put(number, self._row(number))
+
+    def _row(self, number: int) -> TableRow:
+        cells, link = self._run.rows[number], self._links[number].removeprefix(self._start)
+        tones = (TONES.get(each.standing, "muted") for each in cells)
+        words = (each.words for each in cells)
+        return TableRow((f"{number + 1}. {link}", *words), tones=("text", *tones))
 
 
-def _row(number: int, cells: list[Cell]) -> TableRow:
-    link = cells[0].target.url.partition("://")[2]
-    tones = (TONES.get(each.standing, "muted") for each in cells)
-    return TableRow((f"{number}. {link}", *(e.words for e in cells)), tones=("text", *tones))
+def _shared_start(links: list[str]) -> str:
+    """The site, and any folders that all of them are in."""
+    levels = zip(*(each.partition("?")[0].split("/")[:-1] for each in links), strict=False)
+    return "/".join(each[0] for each in takewhile(lambda names: len(set(names)) == 1, levels))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 from engine.base.errors import UsageError
 from engine.base.files import read_file, unused_name
 from engine.base.messages import in_window
-from engine.base.text import decode
+from engine.base.text import counted, decode
 from engine.base.threads import in_thread
 from engine.phone.courier import PushOptions
 from engine.phone.link_list import LARGEST_LIST, read_links
@@ -174,6 +174,8 @@ class ListTest(QFrame):
         grid.selectionModel().currentChanged.connect(lambda: self._details.say(grid.details))
         refill(self._results, grid)
         self._desk.begin_run(run.phones)
+        # It replaces how an earlier run ended, which would pass for this one's end.
+        self._context.tell(f"Testing {counted(len(run.targets), 'link')}.")
         self._show_progress()
         grid.show()
         grid.setFocus()

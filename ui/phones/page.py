@@ -54,6 +54,7 @@ class PhonesPage(QFrame):
         self.view.addActions([desk.tabs, desk.mirror, desk.rename, desk.browsers.menuAction()])
         self.view.selectionModel().selectionChanged.connect(lambda: desk.select(self.view.chosen))
         self.view.typed.connect(self._begin_link)
+        self.view.pasted.connect(self._paste_link)
         self.view.enlarged.connect(lambda phone: desk.shots.enlarge(phone, self))
         self.link.returnPressed.connect(self._send)
         context.private_tab_closed.connect(lambda: self.link.setText(""))
@@ -90,6 +91,11 @@ class PhonesPage(QFrame):
         self.link.setFocus()
         self.link.selectAll()
         self.link.insert(character)  # unlike setText, it lets Ctrl+Z bring the old link back
+
+    def _paste_link(self) -> None:
+        self.link.setFocus()
+        self.link.selectAll()
+        self.link.paste()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._desk.look_for_others()

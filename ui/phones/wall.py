@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.text import dotted
@@ -66,7 +66,13 @@ class CardDelegate(QStyledItemDelegate):
         report, tone = self._model.report(phone)
         # A long link is cut, so that a note after it still fits. The tooltip has it whole.
         report = re.sub(r"(\w+://\S{30})\S{2,}", r"\1…", report)
-        write(painter, area.translated(0, px(44)), report, small, colours.of(tone), REPORT_LINES)
+        # What became of the page has a line to itself, so a long title leaves room for the rest.
+        *heads, rest = report.split("\n", 1)
+        place, ink = area.translated(0, px(44)), colours.of(tone)
+        for each in heads:
+            write(painter, place, each, small, ink)
+            place.translate(0, step(small))
+        write(painter, place, rest, small, ink, REPORT_LINES - len(heads))
         if shot := self._model.shots.get(phone.id):
             # The card has said already why a phone is not ready.
             is_told = isinstance(shot, str) and not phone.ready
@@ -101,6 +107,7 @@ def _paint_shot(painter: QPainter, area: QRect, shot: Shot | str) -> None:
 
 class Wall(ListView[Phone]):
     typed = Signal(str)  # a character that belongs in the box for a link
+    pasted = Signal()  # and so does the clipboard
     enlarged = Signal(object)  # the Phone whose screenshot is wanted
 
     def __init__(self, model: PhonesModel) -> None:
@@ -142,6 +149,8 @@ class Wall(ListView[Phone]):
             self._phones.toggle(self.chosen.id)
         elif event.key() in ENTER and self.chosen:
             self.enlarged.emit(self.chosen)
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.pasted.emit()
         elif event.text().strip() and event.text().isprintable():
             self.typed.emit(event.text())
         else:

@@ -72,6 +72,11 @@ def _problems(run: LinkRun) -> Iterator[str]:
             why = missed[0].delivery.reason if missed[0].delivery else ""
             count = f"{len(missed)} of {counted(len(run.rows), 'link')}"
             yield f"{_text(phone.name)} <b>did not get {count}</b>: {_text(why)}."
+        unsure = (row[at] for row in run.rows if row[at].standing is Standing.UNCONFIRMED)
+        for words, times in Counter(each.words for each in unsure).items():
+            count = f"{times} of {counted(len(run.rows), 'link')}"
+            why = words.partition(": ")[2]
+            yield f"{_text(phone.name)} <b>did not confirm {count}</b>: {_text(why)}."
 
 
 def _table(run: LinkRun) -> Iterator[str]:

@@ -33,6 +33,7 @@ def test_it_is_proposed_saved_edited_and_searched(user, form, services, home):
     paste(user, f"{services.url}/club?q=Harbour")
     user.wait(lambda: "press Save" in form.said.text())
     assert "Note 3 on the harbour" in user.reads(form) and len(services.seen) == 2
+    assert "In your browser" not in user.reads(form)  # the rows have its room
     saved = save(user, form, home)
     assert (saved["format"], saved["page-size"]) == ("html", 4) and saved["rows"]["empty"]
 

@@ -16,7 +16,8 @@ class SiteFinder(QFrame):
         self.setObjectName("card")
         self.address = field("Address of a search", "https://wiki.example/search?q=holiday")
         self.word = field("Word you searched for", "holiday")
-        about = Label(
+        self._heading = Label("Start from a search on the site", bold=True)
+        self._about = Label(
             "In your browser, search the site for a word with several results. "
             "Seekpane will ask for that word, and for a nonsense word.",
             "muted",
@@ -29,13 +30,18 @@ class SiteFinder(QFrame):
         find = column(None, button("Find the rows", self.asked.emit, "primary"))
         self.setLayout(
             column(
-                Label("Start from a search on the site", bold=True),
-                about,
+                self._heading,
+                self._about,
                 row(address, word, find, stretch=[5, 2]),
                 margins=12,
                 spacing=6,
             )
         )
+
+    def make_room(self) -> None:
+        """Once there are rows to check, they need the room more."""
+        self._heading.hide()
+        self._about.hide()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keeps Enter from the dialog, whose main button is another."""

@@ -123,6 +123,8 @@ class SourceForm(Dialog):
             snippets = {each.url: each.snippet for each in reading.results}
             cells = ((e.title, e.url, e.dropped or snippets.get(e.url, "")) for e in reading.rows)
             self.rows.fill([TableRow(each) for each in cells])
+            if reading.rows:
+                self.finder.make_room()
             if idle := self.fields.idle_paths(reading):
                 doubts = [f"Nothing was found at the path of {' or '.join(idle)}.", *doubts]
             said = " ".join([in_window(reading.message), *(doubts or [if_well])]).strip()

@@ -17,7 +17,7 @@ from tests.support.pages import page_reply
 from tests.support.phone import DEVTOOLS
 from tests.support.services import fixture, links
 
-# What may be gained from the first tenth to the end.
+# What may be gained from the first look at rest to the last.
 SLACK = {"tasks": 0, "open files": 0, "Qt objects": 0, "threads": 4, "memory, MB": 20}
 SOURCE = """name = "Wiki"
 bang = "wiki"
@@ -104,6 +104,7 @@ def serve_keepers_pages(rig, phone, truth):
 
 def month(rig):
     off = "ddg-lite,ddg-instant,wikipedia,commons,tavily-keyless"
+    off += ",keenable,exa-keyless,parallel-keyless"
     changes = {"backends-off": off, "public-fallback": True, "read-private-addresses": True}
     SettingsFile(rig.home / "settings.toml").change(changes)
     truth, over, done = set(), threading.Event(), Counter()

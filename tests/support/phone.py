@@ -187,7 +187,7 @@ class SimulatedPhone:
     def _relay(self, stream, request):
         browser = self.browsers.get(request.rstrip(b"\0").decode().partition(":")[2])
         with (
-            contextlib.suppress(OSError, queue.Empty),
+            contextlib.suppress(OSError, queue.Empty, KeyError),  # a new server reuses the ids
             socket.create_connection(("127.0.0.1", browser.port if browser else 1)) as link,
         ):
             self._relays[stream] = link

@@ -18,7 +18,7 @@ from engine.phone.adb.document import Document, document_in, link_given_to
 from engine.phone.adb.session import Session
 from engine.phone.page_load import LoadState, PageLoad, unknown
 
-POLL = 0.1  # seconds
+POLL, SLOWEST_POLL = 0.1, 0.6  # seconds; the longer a page takes, the less often it is asked
 MOST_ASKED = 4  # tabs at one look; asking may wake a tab that sleeps
 NO_BROWSER = unknown("no Chrome answered on the phone")
 NO_TAB = unknown("its tab could not be told from the others")
@@ -62,11 +62,15 @@ class PageWatch:
                         gives_up = time.monotonic() + self._start_time
                     elif time.monotonic() > gives_up:
                         return NO_BROWSER
-                    await asyncio.sleep(POLL)
+                    await asyncio.sleep(min(SLOWEST_POLL, max(POLL, self._elapsed / 8)))
         except TimeoutError:
             return last.load
         except AdbError:
             return unknown("the phone was lost while the page loaded")
+
+    @property
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._pushed_at
 
     @property
     def _start_time(self) -> float:
@@ -137,7 +141,7 @@ class PageWatch:
         # A browser that starts brings back its old tabs, and loads them again.
         if tab.socket not in self._before and document.kind != "navigate":
             return False
-        is_young = document.age <= time.monotonic() - self._pushed_at
+        is_young = document.age <= self._elapsed
         return is_young and document.began != self._old_navigations.get(tab[:2])
 
     def _was_sent_on(self, tab: Tab, document: Document) -> bool:

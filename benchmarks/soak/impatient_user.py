@@ -50,7 +50,7 @@ class ImpatientUser:
                     await errand(number)
             if number % 150 == 0:
                 self.space.findChild(Navigation).toggle_inspector()
-            if number == SEARCHES // 10:
+            if number == min(2000, SEARCHES // 2):  # by then the bounded caches are full
                 early = await self.at_rest()
         late = await self.at_rest()
         await self.keeper.check_nothing_is_lost()
@@ -136,6 +136,8 @@ class ImpatientUser:
         self.space.tabs.drop_closed([each for _, each in self.space.tabs.closed])
         self.space.phones_page.list_test.forget()
         self.engine.connections.drop()  # their number is capped, and varies from moment to moment
+        self.engine.worker.preload("json")  # so that its pipes are open each time
+        self.space.footer.clear()
         gc.collect()
         looks = []
         while len(looks) < 130:

@@ -86,8 +86,10 @@ def declaration_from(fields: Mapping[str, object]) -> Declaration:
     try:
         return msgspec.convert(fields, Declaration)
     except msgspec.ValidationError as error:
-        problem = str(error).replace("Object", "It").replace("`$.", "`").replace(" - at", ", at")
-        raise UsageError(f"{problem}.") from None
+        problem = str(error).replace("Object missing", "It lacks the").replace("Object", "It")
+        problem = problem.replace("`$.", "`").replace(" - at", ", at")
+        choices = " Write json, feed or html." if problem.endswith("`format`") else ""
+        raise UsageError(f"{problem}.{choices}") from None
 
 
 def edited(declared: Declaration | None, fields: Mapping[str, Any]) -> Declaration:

@@ -21,7 +21,7 @@ from engine.phone.page_load import LoadState, PageLoad, unknown
 POLL, SLOWEST_POLL = 0.1, 0.6  # seconds; the longer a page takes, the less often it is asked
 MOST_ASKED = 4  # tabs at one look; asking may wake a tab that sleeps
 NO_BROWSER = unknown("no Chrome answered on the phone")
-NO_TAB = unknown("its tab could not be told from the others")
+NO_TAB = unknown("no tab shows it, or its tab could not be told from the others")
 Key = tuple[str, str]  # a tab's socket and id
 
 

@@ -86,7 +86,7 @@ def declaration_from(fields: Mapping[str, object]) -> Declaration:
     try:
         return msgspec.convert(fields, Declaration)
     except msgspec.ValidationError as error:
-        problem = str(error).replace("Object missing", "It lacks the").replace("Object", "It")
+        problem = str(error).replace("Object missing", "It is missing").replace("Object", "It")
         problem = problem.replace("`$.", "`").replace(" - at", ", at")
         choices = " Write json, feed or html." if problem.endswith("`format`") else ""
         raise UsageError(f"{problem}.{choices}") from None

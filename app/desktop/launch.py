@@ -4,6 +4,7 @@ Qt and the engine are imported only for a new window, so that handing a wish ove
 """
 
 import os
+import sys
 
 from app.desktop import commands
 from app.desktop.instance import Instance, Wish
@@ -23,6 +24,8 @@ def main(arguments: list[str]) -> int:
 
 def open_window(wish: Wish, label: str = "") -> None:
     """Opens a window, or hands the wish to one that runs. `label` is shown in a ribbon."""
+    if sys.version_info >= (3, 15):  # under qasync 0.28, every connection would fail
+        raise SeekpaneError("The window needs Python 3.11 to 3.14. Install it with one of those.")
     wish = wish._replace(
         activation_token=os.environ.get("XDG_ACTIVATION_TOKEN", ""),
         startup_id=os.environ.get("DESKTOP_STARTUP_ID", ""),

@@ -136,7 +136,9 @@ class ImpatientUser:
         self.space.tabs.drop_closed([each for _, each in self.space.tabs.closed])
         self.space.phones_page.list_test.forget()
         self.engine.connections.drop()  # their number is capped, and varies from moment to moment
-        self.engine.worker.preload("json")  # so that its pipes are open each time
+        while not self.engine.worker.pid:  # so that its pipes are open each time
+            self.engine.worker.preload("json")
+            await asyncio.sleep(0.2)
         self.space.footer.clear()
         gc.collect()
         looks = []

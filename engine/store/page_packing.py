@@ -58,7 +58,7 @@ def unpack_page(url: str, blob: bytes) -> Page:
     record = unpack(PageRecord, blob)
     try:
         blocks = msgspec.convert(list(map(_block_values, record.blocks)), tuple[Block, ...])
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, msgspec.ValidationError):
         raise DamagedRecord(DAMAGED) from None
     is_known = record.verdict in list(PageVerdict)
     return Page(

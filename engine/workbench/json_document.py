@@ -15,8 +15,8 @@ from engine.workbench.matches import Match, Part
 # Python shares its small numbers and short texts, so each gets a copy of its own. JMESPath knows a
 # type by its name.
 _UNSHARED = {kind: type(kind.__name__, (kind,), {"__slots__": ()}) for kind in (int, str)}
-_DECODER: Any = json.JSONDecoder()
-_STEPS: Any = json.decoder  # the standard parser's steps, which take our own `scan`
+_DECODER = json.JSONDecoder()
+_MARK = re.compile(r"\s*(\S)\s*")
 
 
 class JsonDocument:
@@ -27,7 +27,7 @@ class JsonDocument:
         self._values: list[object] = []  # so that no identity is given out again
         try:
             self._data, _ = self._scan(text, start)
-        except (ValueError, StopIteration, RecursionError):
+        except (ValueError, RecursionError):
             raise UsageError(
                 "The reply is JSON that is cut short or damaged. Use Find in its raw text."
             ) from None
@@ -68,13 +68,12 @@ class JsonDocument:
                     waiting.append((below, each))
 
     def _scan(self, text: str, at: int) -> tuple[object, int]:
-        opening = text[at : at + 1]
-        if opening == "{":
-            value, end = _STEPS.JSONObject((text, at + 1), True, self._scan, None, None)
-        elif opening == "[":
-            value, end = _STEPS.JSONArray((text, at + 1), self._scan)
+        """Returns the value that begins here, and where it ends."""
+        value: Any
+        if text.startswith(("{", "["), at):
+            value, end = self._scan_members(text, at)
         else:
-            value, end = _DECODER.scan_once(text, at)
+            value, end = _DECODER.raw_decode(text, at)
             if value is None or isinstance(value, bool):
                 return value, end
             if (type(value) is int and -6 < value < 257) or (type(value) is str and not value[1:]):
@@ -82,6 +81,33 @@ class JsonDocument:
         self._places[id(value)] = range(at, end)
         self._values.append(value)
         return value, end
+
+    def _scan_members(self, text: str, at: int) -> tuple[object, int]:
+        is_object, keys, values = text[at] == "{", [], []
+        mark, at = _mark(text, at, "{[")
+        closing = "}" if is_object else "]"
+        if text.startswith(closing, at):
+            return {} if is_object else [], at + 1
+        while mark != closing:
+            if is_object:
+                key, at = _DECODER.raw_decode(text, at)
+                if not isinstance(key, str):
+                    raise ValueError("a key is not text")
+                keys.append(key)
+                _, at = _mark(text, at, ":")
+            value, end = self._scan(text, at)
+            values.append(value)
+            mark, at = _mark(text, end, f",{closing}")
+        return dict(zip(keys, values, strict=True)) if is_object else values, text.index(
+            mark, end
+        ) + 1
+
+
+def _mark(text: str, at: int, wanted: str) -> tuple[str, int]:
+    """Returns the next mark, and where the text goes on after it."""
+    if not (found := _MARK.match(text, at)) or found[1] not in wanted:
+        raise ValueError(f"one of {wanted} is missing")
+    return found[1], found.end()
 
 
 def _step(key: str) -> str:

@@ -52,6 +52,10 @@ def test_markup_holds_nothing_of_ours():
         ('{"a": 1}', "a[", "JMESPath"),
         ('{"a": 1}', "length(a)", "length"),
         ('{"a": [1', "a", "cut short"),
+        ('{"a": [1 2]}', "a", "damaged"),
+        ('{"a": [1}}', "a", "damaged"),
+        ('{"a": 1,}', "a", "damaged"),
+        ("{1: 1}", "a", "damaged"),
         pytest.param("<div>" * 100_000, "div", "nested over", id="deep"),
     ],
 )

@@ -76,7 +76,7 @@ class JsonDocument:
             value, end = _DECODER.raw_decode(text, at)
             if value is None or isinstance(value, bool):
                 return value, end
-            if (type(value) is int and -6 < value < 257) or (type(value) is str and not value[1:]):
+            if type(value) is int or (type(value) is str and not value[1:]):
                 value = _UNSHARED[type(value)](value)
         self._places[id(value)] = range(at, end)
         self._values.append(value)

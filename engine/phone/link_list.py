@@ -74,7 +74,7 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
 
     A link may hold a comma, so a first line that is one whole link begins a plain list.
     """
-    first = _plain(lines)[:1]
+    first = _plain([each for each in lines if not _is_skipped(each)][:1])
     if first and _target(first[0][1]) and typed_link(first[0][1]) and not is_named_table:
         return []
     tables = (_records(lines, delimiter) for delimiter in "\t;,")

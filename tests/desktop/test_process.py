@@ -72,7 +72,7 @@ def test_a_second_launch_raises_the_first_and_one_after_a_crash_starts(desktop):
 BROKEN = """
 import ui.shell.help
 from app.main import main
-ui.shell.help.show_shortcuts = lambda _: {}["private_words".replace("_", " ")]
+ui.shell.help.show_shortcuts = lambda *_: {}["private_words".replace("_", " ")]
 main()
 """
 

@@ -26,6 +26,7 @@ def links(text, name=""):
         f'name,url,note\nA,"{A}","two\nlines"\n,,\nB,{B},',
         f"sep=;\nSeite;Adresse\nA, eins;{A}\nB;{B}",
         f"A\t{A}\nB\t{B}",
+        f"name\turl\n\t{A}\nB\t{B}",
         f'#,Link,Image link\n1,"{A}",{B}i.png\n2,{B},{B}j.png',
         f'ticket,url\n#12,"{A}"\n# 13,{B}old\n#14 cart,{B}',
         f'Release 4\n\nname,url\nA,"{A}"\nB,{B}',

@@ -101,6 +101,9 @@ def test_https_a_stored_key_and_a_page(installed, certificate, setenv):
 
 
 def test_it_upgrades_reads_a_pdf_and_answers(installed, services):
+    # PDFium would start Wine's desktop, which then keeps the command's pipes open.
+    installed.spawn("notepad")
+    until(lambda: installed.title.endswith("Notepad"))
     check_upgrade_pdf_and_answer(installed.cli, installed.data, services)
 
 

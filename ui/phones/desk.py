@@ -47,7 +47,8 @@ class Desk(QObject):
         self._make_actions()
         self._fleet.listeners.append(self._refresh)
         self.sending.changed.connect(self._refresh)
-        self.sending.ended.connect(self.list_ports)
+        for signal in (self.sending.logged, self.sending.ended):
+            signal.connect(self.list_ports)
         self.shots.changed.connect(self._refresh)
         context.settings_changed.connect(lambda: self.look_for_others(now=True))
         context.settings_changed.connect(lambda: self.select(self.selected))

@@ -30,7 +30,8 @@ from ui.phones.summary import Progress, sum_up
 
 class Sender(QObject):
     changed = Signal()
-    ended = Signal()  # also while a page is still loading, once its send has been logged
+    logged = Signal()  # one phone's send is in the log, and its page may still be loading
+    ended = Signal()  # on every phone
 
     def __init__(self, context: Context, model: PhonesModel, window: QWidget) -> None:
         super().__init__(context)
@@ -188,7 +189,7 @@ class Sender(QObject):
             show(delivery)
             early(delivery)
             if delivery.screen:
-                self.ended.emit()
+                self.logged.emit()
 
         self._model.begin_push(phone.id)
         show(None)

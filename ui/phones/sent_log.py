@@ -52,7 +52,7 @@ class SentLog(QFrame):
                 "pin", "Unpin" if self._chosen and self._chosen.pinned else "Pin"
             )
         )
-        for signal in (desk.sending.ended, context.history_changed):
+        for signal in (desk.sending.logged, desk.sending.ended, context.history_changed):
             signal.connect(self._refresh)
         desk.shots.changed.connect(self._show_if_room)
         self.hide()

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from app.cli.read import source_named
-from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, warn
+from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, progress_line, warn
 from engine.answers.answerer import MOST_PAGES, File, Link
 from engine.asking.backends import SearchOptions
 from engine.base.errors import UsageError
@@ -39,10 +39,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    try:
+    with progress_line():
         findings = await _find(arguments, engine)
-    finally:
-        progress("")
     if arguments.format == "json":
         sys.stdout.write(structured.document(**formats.findings_data(findings)))
     else:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from app.cli.terminal import progress, warn
+from app.cli.terminal import progress_line, warn
 from engine.core import Engine
 
 
@@ -13,10 +13,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    try:
-        progress("Working…")
+    with progress_line("Working…"):
         said = await engine.backup.write(arguments.file)
-    finally:
-        progress("")
     warn(said)
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from app.cli.terminal import UNAVAILABLE, progress, warn
+from app.cli.terminal import UNAVAILABLE, progress, progress_line, warn
 from engine.answers.model.files import NAME, SIZE
 from engine.base.errors import UsageError
 from engine.base.files import expanded
@@ -26,10 +26,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     if arguments.source is not None:
         await installer.copy_from(expanded(arguments.source))
     elif arguments.action == "install" and not (await installer.state()).works:
-        try:
+        with progress_line():
             await installer.download(_show_progress)
-        finally:
-            progress("")
     state = await installer.state()
     if state.damage:
         warn(state.damage)

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from app.cli.terminal import UNAVAILABLE, progress, warn
+from app.cli.terminal import UNAVAILABLE, progress, progress_line, warn
 from engine.base.errors import UsageError
 from engine.base.links import is_web_link
 from engine.base.typed_links import typed_link
@@ -39,9 +39,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
-    sources = list(
-        map(source_named, arguments.pages)
-    )  # wrong usage is found before anything is sent
+    # Wrong usage is found before anything is sent.
+    sources = list(map(source_named, arguments.pages))
     options = ReadOptions(arguments.all, _password() if arguments.ask_password else "")
     turns = asyncio.Semaphore(AT_ONCE)
 
@@ -63,11 +62,8 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
             )
             return page
 
-    try:
-        progress("Reading…")
+    with progress_line("Reading…"):
         pages = await asyncio.gather(*map(read, arguments.pages, sources))
-    finally:
-        progress("")
     if arguments.format == "json":
         sys.stdout.write(structured.document(pages=list(map(formats.page_data, pages))))
     elif arguments.format == "bibtex":

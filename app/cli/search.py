@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, warn
+from app.cli.terminal import NOTHING_MATCHED, UNAVAILABLE, progress, progress_line, warn
 from engine.asking.backends import SearchOptions
 from engine.base.errors import UsageError
 from engine.base.files import write_file
@@ -67,8 +67,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     options = SearchOptions(
         fresh=arguments.fresh, private=arguments.private, try_now=arguments.try_now
     )
-    try:
-        progress("Starting the search…")
+    with progress_line("Starting the search…"):
         outcome = await engine.searcher.collect(
             search, options, config, wanted=arguments.n, watch=_show_progress
         )
@@ -78,8 +77,6 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
                 outcome.query.text, outcome.results, private=lambda: arguments.private
             )
             outcome = replace(outcome, results=results)
-    finally:
-        progress("")
     code = show(outcome, arguments.format)
     if arguments.har:
         _write_har(outcome, arguments.har)

@@ -3,6 +3,8 @@
 import argparse
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from engine.base.errors import UsageError
@@ -24,6 +26,17 @@ def progress(message: str) -> None:
         width = shutil.get_terminal_size().columns - 1
         # Erased with spaces, because Windows' old console would print an escape code.
         print(f"\r{' ' * width}\r{message[:width]}", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_line(first: str = "") -> Iterator[None]:
+    """Shows `first`, and erases the line of progress however the work ends."""
+    try:
+        if first:
+            progress(first)
+        yield
+    finally:
+        progress("")
 
 
 def listed_id(text: str) -> int:

@@ -117,9 +117,8 @@ def telling_words(typed: str) -> list[str]:
     if not question.is_english:
         return words
     bare = [re.sub(r"^\W+|\W+$", "", each.lower()) for each in words]
-    stems = snowballstemmer.stemmer("english").stemWords(
-        bare
-    )  # its own, as this runs on any thread
+    # This runs on any thread, so it has a stemmer of its own.
+    stems = snowballstemmer.stemmer("english").stemWords(bare)
     # A stem such as "librari" is not the beginning of "library".
     starts = [stem.removesuffix("i") for stem in stems]
     return [

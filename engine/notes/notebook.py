@@ -76,9 +76,6 @@ class Notes:
         """The notes that deleting this saved page would take with it."""
         return await self._store.of_saved(saved)
 
-    async def count_on(self, url: str) -> int:
-        return len(await self._store.of_page(url))
-
     async def find(self, words: str = "", tag: str = "") -> list[PlacedNote]:
         """Notes by page, the page last highlighted first, each placed in its page's saved text.
 

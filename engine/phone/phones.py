@@ -132,6 +132,11 @@ class PhoneList:
         debugging = [each for each in self.phones if each.way is Way.ADB]
         return [each for each in debugging if not each.is_phantom] or debugging
 
+    @property
+    def without_asking(self) -> list[Phone]:
+        """The phone to use when none is ticked. It is empty if there is a choice to make."""
+        return self.by_default if len(self.by_default) == 1 else []
+
     def with_id(self, phone: str) -> Phone | None:
         return next((each for each in self.phones if each.id == phone), None)
 

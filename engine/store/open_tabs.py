@@ -29,6 +29,10 @@ class Choices(NamedTuple):
     region: str = ""
     safe: str = ""
 
+    @property
+    def for_new_tab(self) -> "Choices":
+        return self._replace(type="", time="")
+
 
 class StoredSearch(NamedTuple):
     id: int

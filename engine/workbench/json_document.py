@@ -98,9 +98,8 @@ class JsonDocument:
             value, end = self._scan(text, at)
             values.append(value)
             mark, at = _mark(text, end, f",{closing}")
-        return dict(zip(keys, values, strict=True)) if is_object else values, text.index(
-            mark, end
-        ) + 1
+        members = dict(zip(keys, values, strict=True)) if is_object else values
+        return members, text.index(mark, end) + 1
 
 
 def _mark(text: str, at: int, wanted: str) -> tuple[str, int]:

@@ -14,7 +14,7 @@ from ui.answers.words import QuotedWords
 from ui.common.wording import date_words
 from ui.context import Context
 from ui.kit import theme
-from ui.kit.commands import command
+from ui.kit.commands import widget_command
 from ui.kit.drawing import rounded
 from ui.kit.icons import draw_icon
 from ui.kit.theme import px
@@ -51,15 +51,14 @@ class QuoteCard(QFrame):
         places = " and ".join(map(place_of, excerpt.sources))
         self.setAccessibleName(f"Quote from {places}: {excerpt.header} {excerpt.text}")
         self.setAccessibleDescription("Enter opens the page at the quote.")
-        for action in (
-            command(self, "&Read it in its page", self.read, "Return", "Enter", "Space"),
-            command(self, "&Open in the browser", self.browse, "Alt+O"),
-            command(self, "&Copy with its link", self.copy, QKeySequence.StandardKey.Copy),
-            command(self, "Copy as &Markdown", self.copy_markdown, "Ctrl+Shift+C"),
-            command(self, "&Send to a phone", self.send, "Ctrl+Return", "Ctrl+Enter"),
+        for text, act, keys in (
+            ("&Read it in its page", self.read, ("Return", "Enter", "Space")),
+            ("&Open in the browser", self.browse, ("Alt+O",)),
+            ("&Copy with its link", self.copy, (QKeySequence.StandardKey.Copy,)),
+            ("Copy as &Markdown", self.copy_markdown, ("Ctrl+Shift+C",)),
+            ("&Send to a phone", self.send, ("Ctrl+Return", "Ctrl+Enter")),
         ):
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self.addAction(action)
+            self.addAction(widget_command(self, text, act, *keys))
 
     def read(self) -> None:
         self.read_wanted.emit(self.excerpt.sources[0])

@@ -1,6 +1,5 @@
 """The History page: searches and pages, found by their words, reopened offline, or forgotten."""
 
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -9,24 +8,19 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from engine.base.links import site_of
 from engine.config.settings import Settings
+from engine.formats.times import time_or_date
 from engine.model.saved import Recalled
-from engine.store.history import PastSearch
 from ui.context import Context, Latest
 from ui.history.forgetting import Forgetting
 from ui.history.listing import Kinds, list_history
 from ui.history.rows import MENU, Entry, HistoryDelegate, HistoryModel
 from ui.kit import theme
-from ui.kit.commands import command
+from ui.kit.commands import command, widget_command
 from ui.kit.lists import ListView
 from ui.kit.notice import Notice
 from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.kit.widgets import ENTER, Choice, Label, centred, column, field, page_title, row
-
-
-def when(past: PastSearch) -> str:
-    time = datetime.fromtimestamp(past.time)
-    return f"{time:%H:%M}" if time.date() == datetime.now().date() else f"{time:%Y-%m-%d}"
 
 
 def _key(entry: Entry) -> tuple[type, int]:
@@ -100,10 +94,10 @@ class HistoryPage(QFrame):
             super().keyPressEvent(event)
 
     def _add_actions(self) -> None:
-        self._forget_one = command(self, "", self._forget, "Del", QKeySequence.StandardKey.Delete)
-        self._forget_all = command(self, "", self._forget_site, "Shift+Del")
-        for action in (self._forget_one, self._forget_all):
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self._forget_one = widget_command(
+            self, "", self._forget, "Del", QKeySequence.StandardKey.Delete
+        )
+        self._forget_all = widget_command(self, "", self._forget_site, "Shift+Del")
         reopen = command(self, "&Reopen\tEnter", self._reopen)
         self.view.addActions([reopen, self._forget_one, self._forget_all])
         self._name_actions()
@@ -189,7 +183,7 @@ class HistoryPage(QFrame):
         if isinstance(entry := self.view.chosen, Recalled):
             self.page_wanted.emit(entry, self.model.words)
         elif entry:
-            self.reopened.emit(entry.id, when(entry))
+            self.reopened.emit(entry.id, time_or_date(entry.time))
 
     def _forget(self) -> None:
         if isinstance(entry := self.view.chosen, Recalled):

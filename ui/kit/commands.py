@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -26,6 +26,13 @@ def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -
     # A key bound twice would be ambiguous, and do nothing.
     action.setShortcuts(list({each.toString(): each for each in bound if each.count()}.values()))
     action.triggered.connect(lambda: act())
+    return action
+
+
+def widget_command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -> QAction:
+    """A command whose keys work only while a widget that it was added to has the keyboard."""
+    action = command(owner, text, act, *keys)
+    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     return action
 
 

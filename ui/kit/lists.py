@@ -12,12 +12,12 @@ from PySide6.QtCore import (
     QSortFilterProxyModel,
     Qt,
 )
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QTreeView
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QListView, QStyledItemDelegate, QTreeView
 
 from ui.kit import theme
 from ui.kit.theme import Tone
-from ui.kit.widgets import tip
+from ui.kit.widgets import ENTER, tip
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
@@ -95,6 +95,21 @@ class ListView(QListView, Generic[T]):
         super().focusInEvent(event)
         if event.reason() is not Qt.FocusReason.MouseFocusReason and not self.selectedIndexes():
             self.choose(max(0, self.currentIndex().row()))
+
+
+def move_between(
+    event: QKeyEvent, words: QLineEdit, view: QListView, read: Callable[[], object]
+) -> bool:
+    """Down and Enter go from a find box to its list, and Up goes back. False for any other key."""
+    if words.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER) and view.model().rowCount():
+        view.setFocus()
+        if event.key() in ENTER:
+            read()
+    elif event.key() == Qt.Key.Key_Up and view.hasFocus():
+        words.setFocus()
+    else:
+        return False
+    return True
 
 
 class TableRow(NamedTuple):

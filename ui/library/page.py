@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
@@ -14,13 +14,13 @@ from engine.store.forgetting import Forgotten
 from ui.common.page_rows import row_height
 from ui.context import Context, Latest
 from ui.kit import theme
-from ui.kit.commands import command
+from ui.kit.commands import widget_command
 from ui.kit.dialogs import pick_file
 from ui.kit.keys import named
-from ui.kit.lists import ListView
+from ui.kit.lists import ListView, move_between
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import ENTER, Label, box, column, field, page_title, row
+from ui.kit.widgets import Label, box, column, field, page_title, row
 from ui.library.rows import SavedDelegate, SavedModel
 
 SHOWN = 300
@@ -82,13 +82,7 @@ class SavedList(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the text box and the list did not use."""
-        if self.words.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER) and self.model.items:
-            self.view.setFocus()
-            if event.key() in ENTER:
-                self._read()
-        elif event.key() == Qt.Key.Key_Up and self.view.hasFocus():
-            self.words.setFocus()
-        else:
+        if not move_between(event, self.words, self.view, self._read):
             super().keyPressEvent(event)
 
     def _connect(self) -> None:
@@ -97,9 +91,7 @@ class SavedList(QFrame):
             ("&Open in the browser", self._open, ("Alt+O",)),
             ("&Delete", self._delete, ("Del",)),
         ):
-            action = command(self, text, act, *keys)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self.view.addAction(action)
+            self.view.addAction(widget_command(self, text, act, *keys))
         self.words.textChanged.connect(self._refresh)
         self.view.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.view.doubleClicked.connect(self._read)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
@@ -13,11 +13,12 @@ from ui.common.note_rows import NoteRows
 from ui.common.wording import query_pattern
 from ui.context import Context, Latest
 from ui.kit import theme
-from ui.kit.commands import command
+from ui.kit.commands import widget_command
 from ui.kit.dialogs import pick_folder
+from ui.kit.lists import move_between
 from ui.kit.notice import Notice
 from ui.kit.tool import Tool
-from ui.kit.widgets import ENTER, Label, column, field, page_title, row
+from ui.kit.widgets import Label, column, field, page_title, row
 
 SHOWN = 500
 
@@ -63,14 +64,7 @@ class NotesList(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the text box and the list did not use."""
-        enters = event.key() in (Qt.Key.Key_Down, *ENTER)
-        if self.words.hasFocus() and enters and self.view.notes.items:
-            self.view.setFocus()
-            if event.key() in ENTER:
-                self._read()
-        elif event.key() == Qt.Key.Key_Up and self.view.hasFocus():
-            self.words.setFocus()
-        else:
+        if not move_between(event, self.words, self.view, self._read):
             super().keyPressEvent(event)
 
     def _connect(self) -> None:
@@ -81,9 +75,7 @@ class NotesList(QFrame):
             ("&Open in the browser", self._open, ("Alt+O",)),
             ("&Delete", self._delete, ("Del",)),
         ):
-            action = command(self, text, act, *keys)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self.view.addAction(action)
+            self.view.addAction(widget_command(self, text, act, *keys))
         self.words.textChanged.connect(self._refresh)
         self.tag.activated.connect(self._refresh)
         self.view.doubleClicked.connect(self._read)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.threads import in_thread
@@ -14,7 +14,7 @@ from engine.config.browsers import BROWSERS
 from engine.phone.mirror import find_scrcpy, mirror
 from engine.phone.phones import Phone, Way
 from ui.context import Context, Latest
-from ui.kit.commands import OneOf, command
+from ui.kit.commands import OneOf, command, widget_command
 from ui.kit.dialogs import Question
 from ui.kit.widgets import field
 from ui.phones.model import PhonesModel
@@ -129,8 +129,7 @@ class Desk(QObject):
         self.tabs = command(self, "Tabs on this p&hone…", self._show_tabs)
         self.mirror = command(self, "&Mirror", self._mirror)
         self.mirror.setVisible(False)
-        self.rename = command(self, "Re&name…", self._rename, "F2")
-        self.rename.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.rename = widget_command(self, "Re&name…", self._rename, "F2")
         names = {key: name[0].upper() + name[1:] for key, name in BROWSERS.items()}
         self.browsers = OneOf(
             "Preferred &browser",

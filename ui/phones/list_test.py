@@ -132,8 +132,7 @@ class ListTest(QFrame):
 
     def _phones(self) -> Sequence[Phone]:
         listed = self._context.engine.fleet.phone_list
-        only = listed.by_default if len(listed.by_default) == 1 else []
-        if phones := self._desk.model.chosen or only:
+        if phones := self._desk.model.chosen or listed.without_asking:
             return phones
         why = "Tick the phones to run it on." if listed.phones else listed.problem or NO_PHONES
         raise UsageError(why)

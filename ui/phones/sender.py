@@ -109,8 +109,7 @@ class Sender(QObject):
         self._begin()
         fleet = self._context.engine.fleet
         listed = fleet.phone_list if fleet.phone_list.phones else await fleet.refresh()
-        only = listed.by_default if len(listed.by_default) == 1 else []
-        if phones := to or self._model.chosen or only:
+        if phones := to or self._model.chosen or listed.without_asking:
             self._forward_and_deliver(phones, targets)
         elif listed.phones:
             ask_which(self._window, listed.phones, partial(self._send_and_tick, targets=targets))

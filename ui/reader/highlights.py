@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
@@ -18,7 +18,7 @@ from ui.common.note_editor import NoteEditor
 from ui.common.note_rows import NoteRows
 from ui.context import Context, Latest
 from ui.kit import theme
-from ui.kit.commands import command
+from ui.kit.commands import widget_command
 from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.kit.widgets import Line, box, column, row
@@ -144,8 +144,7 @@ class Highlights(QFrame):
         article, rows = self._article, self.rows
 
         def bound(text: str, act: Callable[[], object], *keys: str) -> QAction:
-            action = command(self, text, act, *keys)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action = widget_command(self, text, act, *keys)
             action.setShortcutVisibleInContextMenu(True)
             return action
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
 from engine.base.links import site_of
@@ -10,7 +10,7 @@ from engine.formats.plain import markdown_link
 from engine.model.result import Result
 from ui.common.saving import save_page
 from ui.context import Context
-from ui.kit.commands import Keys, command, separator
+from ui.kit.commands import Keys, separator, widget_command
 from ui.kit.dialogs import Question
 from ui.kit.keys import named
 from ui.results.site_rules import SiteRuling
@@ -92,8 +92,7 @@ class ResultActions(QObject):
             self._context.tell(f"There is no result {number} to open.", "muted")
 
     def _add(self, text: str, keys: Keys, act: Act) -> QAction:
-        action = command(self._view, text, lambda: self.targets and act(self.targets), keys)
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action = widget_command(self._view, text, lambda: self.targets and act(self.targets), keys)
         self._view.addAction(action)
         self._all.append(action)
         return action

@@ -3,11 +3,12 @@
 import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 
 from engine.asking.backends import SearchOptions
 from engine.base.errors import StoreError, UsageError
 from engine.core import Engine
+from engine.formats.times import time_or_date
 from engine.model.outcome import Outcome
 from engine.store.open_tabs import StoredPage, StoredSearch, StoredTab
 from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
@@ -48,7 +49,9 @@ async def load_stops(engine: Engine, searches: Iterable[StoredSearch | None]) ->
                 ranked, place = outcome.ranked, ViewPlace(scroll=search.scroll)
                 if 0 <= search.selected < len(ranked):
                     place = place._replace(selected=(ranked[search.selected].identity,))
-                stops.append(Stop(outcome, State.SHOWN, SearchOptions(), _when(found[1]), place))
+                stops.append(
+                    Stop(outcome, State.SHOWN, SearchOptions(), time_or_date(found[1]), place)
+                )
     return stops
 
 
@@ -97,8 +100,3 @@ def _stored_page(
         return StoredPage(0, *tab.found_at[1:], *place)
     found = tab.outcome and rank_in(tab.outcome, wish.url)
     return StoredPage(0, *found[1:], *place) if found else None
-
-
-def _when(moment: float) -> str:
-    time = datetime.fromtimestamp(moment)
-    return f"{time:%H:%M}" if time.date() == date.today() else f"{time:%Y-%m-%d}"

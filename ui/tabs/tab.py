@@ -98,9 +98,7 @@ class Tab(TabSignals):
         self.opener: Tab | None = None
         self.was_opened_behind = False
         self.covered: Tab | None = None  # the tab that this private copy stands in for
-        self.stored: StoredTab | None = (
-            None  # while it sleeps: from the last run, and not yet shown
-        )
+        self.stored: StoredTab | None = None  # while it sleeps: restored, and not yet shown
         self.page: OpenPage | None = None
         self.page_title = ""  # while it sleeps
         self.found_at: tuple[str, int, int] | None = None  # see `rank_in`

@@ -38,7 +38,7 @@ class Tabs(TabSignals):
         """Goes to an empty tab, which keeps the current one's backend, region and safe search."""
         self.leaving.emit()
         tab = self.add(private=private)
-        tab.opener, tab.choices = self.current, self.current.choices._replace(type="", time="")
+        tab.opener, tab.choices = self.current, self.current.choices.for_new_tab
         self._make_current(tab)
         return tab
 
@@ -49,7 +49,7 @@ class Tabs(TabSignals):
         while at < len(self.all) and self.all[at].opener is opener:
             at += 1
         tab = self.add(private=opener.private, at=at)
-        tab.opener, tab.choices = opener, opener.choices._replace(type="", time="")
+        tab.opener, tab.choices = opener, opener.choices.for_new_tab
         tab.read_behind(wish, opener.outcome)
         return tab
 
@@ -154,7 +154,7 @@ class Tabs(TabSignals):
         """The next tab that its opener opened, or else the opener, or else the neighbour."""
         if not self.all:
             tab = self.add()
-            tab.choices = closed.choices._replace(type="", time="")
+            tab.choices = closed.choices.for_new_tab
             return tab
         neighbour = self.all[min(at, len(self.all) - 1)]
         has_sibling = at < len(self.all) and neighbour.opener is closed.opener

@@ -1,6 +1,5 @@
 """The tool that reads a page."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from mcp.types import CallToolResult
@@ -59,8 +58,7 @@ def add_to(server: Server, seekpane: Engine) -> None:
 
 async def _bearing_on(seekpane: Engine, query: str, page: Page) -> tuple[str, str]:
     """The Markdown of the parts, and a sentence that says that they are not the whole page."""
-    text_only = replace(page, exchanges=(), pictures={})
-    found = await seekpane.worker.run(relevant_parts, query, text_only)
+    found = await seekpane.worker.run(relevant_parts, query, page.bare)
     whole = "For the whole page, leave `query` out."
     if not found:
         return "", f"No part of the page has the query's words. {whole}"

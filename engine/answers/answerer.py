@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,12 +48,15 @@ class Answerer:
         """A snapshot whenever more pages have been read. The last awaits none."""
         question = checked_query(question)
         tasks = [asyncio.create_task(self._read(each, question, private)) for each in sources]
-        waiting = set(tasks)
+        waiting, has_quote = set(tasks), False
         try:
             while waiting:
                 _, waiting = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
                 pages = [each.result() for each in tasks if each not in waiting]
-                yield await self._findings(question, pages, len(waiting))
+                # The first quote does not wait for the other pages to be extracted.
+                findings = await self._findings(question, pages, len(waiting), urgent=not has_quote)
+                has_quote = bool(findings.excerpts)
+                yield findings
         finally:
             for task in tasks:
                 task.cancel()
@@ -107,22 +111,26 @@ class Answerer:
             ruling = Ruling(PageVerdict.TIMEOUT, "timeout", cause, remedy="Read it by itself.")
             return ruling.page(without_login(source.url))
 
-    async def _findings(self, question: str, pages: Sequence[Page], awaited: int) -> Findings:
-        excerpts, method, warning = await self._choose(question, pages)
+    async def _findings(
+        self, question: str, pages: Sequence[Page], awaited: int, *, urgent: bool = False
+    ) -> Findings:
+        excerpts, method, warning = await self._choose(question, pages, urgent=urgent)
         read = tuple(PageRead(each.url, each.verdict, each.message, each.partial) for each in pages)
         return Findings(question, excerpts, read, awaited, method, warning)
 
-    async def _choose(self, question: str, pages: Sequence[Page]) -> Choice:
-        # The bytes that a page came from are of no use for ranking, and slow to send.
-        texts = [replace(each, exchanges=(), pictures={}) for each in pages if each.is_article]
+    async def _choose(
+        self, question: str, pages: Sequence[Page], *, urgent: bool = False
+    ) -> Choice:
+        texts = [each.bare for each in pages if each.is_article]
         if not texts:
             return Choice(())
+        rank = partial(self._worker.run, choose, question, texts, MOST_QUOTES, urgent=urgent)
         try:
-            return await self._worker.run(choose, question, texts, MOST_QUOTES, self._model)
+            return await rank(self._model)
         except WorkerFailed as failure:
             if not self._model.exists():
                 raise
-            by_words = await self._worker.run(choose, question, texts, MOST_QUOTES)
+            by_words = await rank()
             return by_words._replace(warning=f"The model failed, so words were used. {failure}")
 
 

@@ -193,7 +193,7 @@ def _text_to_keep(old: PageRow | None, page: Page) -> Text | None:
                 kept = _without_menus(kept, page)
             if (page.everything and not kept.everything) or reason_to_keep(kept, page):
                 return None
-    return Text.of(replace(page, exchanges=(), pictures={}))
+    return Text.of(page.bare)
 
 
 def _without_menus(kept: Page, page: Page) -> Page:

@@ -1,12 +1,10 @@
 """A web page as the reader shows it: a verdict, and its text as plain blocks with no markup."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.base.scripts import WITHOUT_SPACES
 from engine.model.citation import Citation
 from engine.net.exchange import Exchange
 
@@ -182,9 +180,6 @@ class Page:
         return "\n\n".join(filter(None, (each.text for each in self.blocks if not each.is_aside)))
 
     @property
-    def minutes(self) -> int:
-        """How long it takes to read. A character of an unspaced script counts as half a word."""
-        step = len(self.blocks) // 300 + 1  # a sample will do for a book
-        text = replace(self, blocks=self.blocks[::step]).text
-        unspaced = len(re.findall(WITHOUT_SPACES, text[:3000])) * max(1, len(text) / 3000)
-        return max(1, round(step * (len(text.split()) + unspaced / 2) / 230))
+    def bare(self) -> "Page":
+        """Without the bytes that it came from and its pictures, which are slow to pass on."""
+        return replace(self, exchanges=(), pictures={})

@@ -16,7 +16,7 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):  # a library that prints must not write into the pipe
         os.dup2(nowhere, stream)
-    jobs: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
+    jobs: SimpleQueue[tuple[float, list[bytes]]] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
         seconds, job = jobs.get()
@@ -27,7 +27,7 @@ def serve() -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[float, bytes]]) -> None:
+def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[float, list[bytes]]]) -> None:
     try:
         while True:
             jobs.put(pickle.load(requests))
@@ -35,9 +35,9 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[float, bytes]]) -> None:
         os._exit(0)
 
 
-def _outcome(job: bytes) -> tuple[Any, Exception | None]:
+def _outcome(job: list[bytes]) -> tuple[Any, Exception | None]:
     try:
-        return pickle.loads(job)(), None
+        return pickle.loads(b"".join(job))(), None
     except Exception as error:
         return None, error
 

@@ -1,7 +1,8 @@
 """Starts the worker process when it is needed, hands it jobs, and ends it.
 
-An executor with one thread queues the jobs. ProcessPoolExecutor is not used: it runs the user's
-script again in the child, cannot kill a job before Python 3.14, and leaves a tracker process.
+An executor with one thread does the jobs in turn. ProcessPoolExecutor is not used: it runs the
+user's script again in the child, cannot kill a job before Python 3.14, and leaves a tracker
+process.
 """
 
 import asyncio
@@ -11,10 +12,12 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from engine.base.errors import SeekpaneError
@@ -39,7 +42,9 @@ class WorkerTimedOut(WorkerFailed):
 class Worker:
     def __init__(self) -> None:
         self._queue = ThreadPoolExecutor(1, "worker")
+        self._waiting: deque[tuple[Future[Any], Callable[[], Any]]] = deque()
         self._process: subprocess.Popen[bytes] | None = None
+        self._loaded: set[str] = set()  # the modules that it has been asked to import
         self._idle: threading.Timer | None = None
 
     @property
@@ -47,9 +52,18 @@ class Worker:
         """The process's id, or None while there is none."""
         return self._process.pid if self._process else None
 
-    async def run(self, job: Callable[..., T], *arguments: Any, limit: float = USUAL_SECONDS) -> T:
-        """Gives the job's result, or raises its exception. `limit` is in seconds from its turn."""
-        future = self.submit(job, *arguments, limit=limit)
+    async def run(
+        self,
+        job: Callable[..., T],
+        *arguments: Any,
+        limit: float = USUAL_SECONDS,
+        urgent: bool = False,
+    ) -> T:
+        """Gives the job's result, or raises its exception.
+
+        `limit` is in seconds from its turn. An `urgent` job goes ahead of those that are waiting.
+        """
+        future = self._enqueue(partial(self._exchange, partial(job, *arguments), limit), urgent)
         try:
             return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
@@ -60,23 +74,48 @@ class Worker:
     def submit(
         self, job: Callable[..., T], *arguments: Any, limit: float = USUAL_SECONDS
     ) -> Future[T]:
-        return self._queue.submit(self._exchange, partial(job, *arguments), limit)
+        return self._enqueue(partial(self._exchange, partial(job, *arguments), limit))
 
     def preload(self, module: str) -> None:
         """Starts the worker and imports a module there, ahead of the job that will need it."""
-        self.submit(_load, module)
+        self._enqueue(partial(self._import, module))
 
     def close(self) -> None:
         self._queue.shutdown(wait=False, cancel_futures=True)
         self._kill()
         self._queue.shutdown()
         self._end()
+        for future, _ in self._waiting:
+            future.cancel()
+
+    def _enqueue(self, work: Callable[[], T], urgent: bool = False) -> Future[T]:
+        future: Future[T] = Future()
+        (self._waiting.appendleft if urgent else self._waiting.append)((future, work))
+        self._queue.submit(self._do_next)
+        return future
+
+    def _do_next(self) -> None:
+        future, work = self._waiting.popleft()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    @property
+    def _is_alive(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def _import(self, module: str) -> None:
+        if not (self._is_alive and module in self._loaded):
+            self._exchange(partial(_load, module), USUAL_SECONDS)
+            self._loaded.add(module)
 
     def _exchange(self, job: Callable[[], T], limit: float) -> T:
         """Sends one job and waits for its result. Runs on the executor's thread."""
         if self._idle:
             self._idle.cancel()
-        if not self._process or self._process.poll() is not None:
+        if not (self._process and self._is_alive):
             self._end()
             self._process = _start()
         process, is_late = self._process, threading.Event()
@@ -88,7 +127,7 @@ class Worker:
 
         deadline = _later(limit, give_up)
         try:
-            pickle.dump((limit, pickle.dumps(job)), process.stdin)
+            pickle.dump((limit, _pickled(job)), process.stdin)
             process.stdin.flush()
             outcome: tuple[T, Exception | None] = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -110,7 +149,7 @@ class Worker:
     def _end(self) -> None:
         if self._idle:
             self._idle.cancel()
-        process, self._process = self._process, None
+        process, self._process, self._loaded = self._process, None, set()
         if process:
             with contextlib.suppress(OSError), process:  # closes its pipes, and waits for it
                 process.kill()
@@ -135,6 +174,13 @@ def _start() -> subprocess.Popen[bytes]:
         )
     except OSError as error:
         raise WorkerFailed(f"Seekpane's worker process did not start: {error.strerror}.") from None
+
+
+def _pickled(job: object) -> list[bytes]:
+    """In pieces, because joining them would copy a large file while holding Python's lock."""
+    pieces: list[bytes] = []
+    pickle.dump(job, SimpleNamespace(write=pieces.append))
+    return pieces
 
 
 def _later(seconds: float, act: Callable[[], object]) -> threading.Timer:

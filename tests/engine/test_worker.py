@@ -96,3 +96,29 @@ def test_it_ends_when_its_parent_is_killed(job):
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=ROOT)
     assert done.returncode == -9
     until(lambda: not is_running(int(done.stdout)))
+
+
+async def test_an_urgent_job_goes_ahead_of_those_that_wait(engine, tmp_path):
+    def logged(line, **options):
+        return engine.worker.run(os.system, f"echo {line}>> {tmp_path / 'log'}", **options)
+
+    jobs = (logged("first"), logged("second"), logged("third"), logged("urgent", urgent=True))
+    await asyncio.gather(*jobs)
+    done = (tmp_path / "log").read_text().split()
+    assert done.index("urgent") < done.index("second") < done.index("third")
+
+
+async def test_a_module_is_loaded_again_in_the_worker_that_follows_a_crash(engine):
+    for _ in range(2):
+        engine.worker.preload("wave")
+        assert await engine.worker.run(eval, "'wave' in __import__('sys').modules")
+        with pytest.raises(parent.WorkerFailed):
+            await engine.worker.run(os._exit, 9)
+
+
+async def test_closing_ends_the_jobs_that_wait(engine):
+    engine.worker.submit(time.sleep, 3000)
+    waiting = engine.worker.submit(len, "never")
+    until(lambda: engine.worker.pid)
+    engine.worker.close()
+    assert waiting.cancelled()

@@ -2,11 +2,15 @@
 
 import functools
 import re
+from dataclasses import replace
 from datetime import date
 
 from engine.base.links import site_of
-from engine.base.scripts import CJK
+from engine.base.scripts import CJK, WITHOUT_SPACES
+from engine.model.page import Page
 
+# Compiled here, because each takes milliseconds that the first rows or page would wait for.
+_CJK, _UNSPACED = re.compile(CJK), re.compile(WITHOUT_SPACES)
 _TOO_COMMON = frozenset(
     "about after all also and any are been before between but can could did does for from get had "
     "has have her his how into its may not our should some than that the their them then there "
@@ -30,10 +34,10 @@ def date_words(written: str | None) -> str:
 def query_pattern(query: str) -> str:
     """Returns a Qt pattern for the query's words, and longer ones that begin with them."""
     plain = re.sub(r"(?<!\S)(site:|-)\S+", "", query[:200])
-    words = [each for each in re.findall(r"\w+", plain) if len(each) > 2 or re.match(CJK, each)]
+    words = [each for each in re.findall(r"\w+", plain) if len(each) > 2 or _CJK.match(each)]
     # Chinese and Japanese words have no boundary before them.
     rare = (each for each in words if each.lower() not in _TOO_COMMON)
-    parts = (each if re.match(CJK, each) else rf"\b{each}\w*" for each in rare)
+    parts = (each if _CJK.match(each) else rf"\b{each}\w*" for each in rare)
     return f"(*UCP)(?i){joined}" if (joined := "|".join(parts)) else ""
 
 
@@ -46,3 +50,11 @@ def tile_name(url: str) -> str:
         if not each.isdigit() and each not in ("co", "com", "org", "ac", "gov", "example")
     ]
     return names[-1] if names else site_of(url)
+
+
+def minutes_to_read(page: Page) -> int:
+    """A character of an unspaced script counts as half a word."""
+    step = len(page.blocks) // 300 + 1  # a sample will do for a book
+    text = replace(page, blocks=page.blocks[::step]).text
+    unspaced = len(_UNSPACED.findall(text[:3000])) * max(1, len(text) / 3000)
+    return max(1, round(step * (len(text.split()) + unspaced / 2) / 230))

@@ -14,7 +14,7 @@ from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument, QTextOpt
 from engine.base.text import dotted
 from engine.drawing.formulas import Formula
 from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
-from ui.common.wording import date_words
+from ui.common.wording import date_words, minutes_to_read
 from ui.kit.theme import Tone, px
 from ui.reader import styles
 from ui.reader.direction import runs_from_right
@@ -71,7 +71,7 @@ class Typesetter:
         self._begin(Block(BlockKind.HEADING), 0, 6, from_right=from_right, leading=2)
         self._cursor.insertText(page.title, styles.text(Span("", bold=True), 1.9 * self._size))
         self._begin(Block(BlockKind.PARAGRAPH), 0, 20, from_right=from_right)
-        parts = (page.byline, date_words(page.published), f"{page.minutes} min read")
+        parts = (page.byline, date_words(page.published), f"{minutes_to_read(page)} min read")
         # Each part is isolated, or its digits would join the Arabic beside them.
         about = (f"\u2068{each}\u2069" if each and from_right else each for each in parts)
         self._cursor.insertText(dotted(*about), styles.text(Span(""), self._size, "muted"))

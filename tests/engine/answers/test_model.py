@@ -121,7 +121,7 @@ def test_without_the_model_nothing_imports_numpy(tmp_path):
 
 
 async def test_a_model_that_ends_the_worker_leaves_the_words_to_answer(model):
-    async def run(job, *arguments):
+    async def run(job, *arguments, urgent):
         if model in arguments:
             return await worker.run(os._exit, 1)
         return await worker.run(job, *arguments)

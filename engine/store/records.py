@@ -195,9 +195,12 @@ class PageRecord(Struct):
 
 
 def pack(record: object) -> bytes:
-    # Python's own JSON, because msgspec's refuses the lone surrogates that a service can send.
-    plain = msgspec.to_builtins(record, enc_hook=str.__str__)  # for a Message
-    return zlib.compress(json.dumps(plain).encode(), 3)
+    """Python's own JSON would hold the lock, and so the window, for 20 ms on a long PDF."""
+    try:
+        written = msgspec.json.encode(record, enc_hook=str.__str__)  # the hook is for a Message
+    except UnicodeEncodeError:  # msgspec refuses the lone surrogates that a service can send
+        written = json.dumps(msgspec.to_builtins(record, enc_hook=str.__str__)).encode()
+    return zlib.compress(written, 3)
 
 
 def unpack(kind: type[T], blob: bytes) -> T:

@@ -30,6 +30,7 @@ from ui.tabs.places import TextPlace
 
 # Of typesetting, before the window gets to paint and to read input. Laying it out doubles this.
 STEP_SECONDS = 0.004
+FURTHEST_SCREENS = 12  # nothing is drawn or fetched for text that is further from the view
 
 
 class Typography(NamedTuple):
@@ -136,7 +137,7 @@ class Column(QTextBrowser):
             return self._scroll_to(top - px(70 if quote.text else 12))
 
         self._arrive = arrive
-        self._set_more()
+        self._try_to_arrive()
 
     def clear_quote(self) -> None:
         self._quote = Quote("")
@@ -235,14 +236,21 @@ class Column(QTextBrowser):
 
     def _set_more(self) -> None:
         ends, cursor = time.monotonic() + STEP_SECONDS, QTextCursor(self.document())
+        bar = self.verticalScrollBar()
+        is_near = bar.maximum() - bar.value() <= FURTHEST_SCREENS * bar.pageStep()
         cursor.beginEditBlock()  # so that Qt lays out once, at its end
         more = any(time.monotonic() > ends for _ in self._steps)
         cursor.endEditBlock()
         if not more:
             self._timer.stop()
-        if self._arrive and (self._arrive() or not more):
+        if (is_near and not self._arrive) or not more:
+            self._note_move()
+        self._try_to_arrive()
+
+    def _try_to_arrive(self) -> None:
+        if self._arrive and (self._arrive() or not self.loading):
             self._arrive = None
-        self._note_move()
+            self._note_move()
 
     def _note_move(self) -> None:
         if not self._moving.isActive():

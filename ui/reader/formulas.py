@@ -12,6 +12,7 @@ from engine.drawing.formulas import Drawing, Formula, draw_formulas
 from ui.context import Context, Latest
 from ui.reader import styles
 from ui.reader.article import Article
+from ui.reader.column import FURTHEST_SCREENS
 from ui.reader.text_map import Run
 
 AT_ONCE = 4  # the worker does one job at a time, and a page may be waiting for it
@@ -49,7 +50,7 @@ class Formulas:
 
     def _waiting(self) -> list[tuple[Run, Formula]]:
         """The next few, from those in view outwards."""
-        for screens in (0, 1, 3, 12) if self._article.isVisible() else ():
+        for screens in (0, 1, 3, FURTHEST_SCREENS) if self._article.isVisible() else ():
             runs = self._article.runs_in_view(screens)
             if waiting := [(run, run.formula) for run in runs if run.formula]:
                 return waiting[:AT_ONCE]

@@ -1,10 +1,12 @@
 """The month's half inside the window."""
 
 import asyncio
+import contextlib
 import gc
 import itertools
 import os
 import random
+import re
 import threading
 import time
 from collections import Counter
@@ -141,17 +143,27 @@ class ImpatientUser:
             await asyncio.sleep(0.2)
         self.space.footer.clear()
         gc.collect()
-        looks = []
+        looks, files = [], None
         while len(looks) < 130:
             await asyncio.sleep(0.1)
             if len(self.engine.fleet.phone_list.phones) == 3:
+                files = open_files() if files is None else files & open_files()
                 looks.append(
                     {
                         "tasks": len(asyncio.all_tasks()),
-                        "open files": len(list(Path("/proc/self/fd").iterdir())),
                         "threads": threading.active_count(),
                         "Qt objects": len(self.space.frame.findChildren(QObject)),
                         "memory, MB": own_memory_mb(),
                     }
                 )
-        return {name: min(look[name] for look in looks) for name in looks[0]}
+        least = {name: min(look[name] for look in looks) for name in looks[0]}
+        return least | {"open files": files.total(), "files": files}
+
+
+def open_files():
+    """How many are open of each file, and of each kind of socket or pipe."""
+    names = Counter()
+    for each in Path("/proc/self/fd").iterdir():
+        with contextlib.suppress(OSError):
+            names[re.sub(r":\[\d+\]", "", each.readlink().name)] += 1
+    return names

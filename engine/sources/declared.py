@@ -96,6 +96,14 @@ class _Service:
         filtered = self.declared.rows and "[?" in self.declared.rows.list
         return not filtered and self._next(exchange) == self._next(first_page)
 
+    @property
+    def _logs_in(self) -> bool:
+        """A cookie with no secret in it is taken for a preference."""
+        return any(
+            name.lower() in ("cookie", "authorization") and "{secret}" in value
+            for name, value in self.declared.headers.items()
+        )
+
     def _refusal(self, exchange: Exchange) -> Reading | None:
         if self.key and exchange.status == 401:
             return failure(exchange, Verdict.AUTH, "It did not accept the key.", self.key.check_it)
@@ -108,7 +116,8 @@ class _Service:
         if self.declared.format == "html" and self.declared.rows:
             from engine.sources.sites.reading import read_page
 
-            return read_page(exchange, self.declared.rows, self.declared.url, self._next(exchange))
+            css, url = self.declared.rows, self.declared.url
+            return read_page(exchange, css, url, self._next(exchange), logs_in=self._logs_in)
         if self.declared.format == "feed" or not (paths := self.declared.rows):
             rows = Rows()
             for item in feeds.items(exchange):

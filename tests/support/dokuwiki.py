@@ -1,6 +1,7 @@
 """Debian's real DokuWiki on loopback, with its settings and pages in a temporary folder."""
 
 import contextlib
+import hashlib
 import subprocess
 from pathlib import Path
 
@@ -47,3 +48,12 @@ def running_dokuwiki(folder):
             yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
+
+
+def make_private(folder, user, password):
+    """From now on, only that user may read any page but the first."""
+    conf, hashed = Path(folder) / "conf", hashlib.md5(password.encode()).hexdigest()
+    with (conf / "local.php").open("a") as settings:
+        settings.write("$conf['useacl'] = 1;")
+    (conf / "users.auth.php").write_text(f"{user}:{hashed}:{user}:{user}@example.org:user\n")
+    (conf / "acl.auth.php").write_text("* @ALL 0\n* @user 1\nstart @ALL 1\n")

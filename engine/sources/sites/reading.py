@@ -15,14 +15,23 @@ from engine.sources.failures import Unreadable, bot_wall, opening
 from engine.sources.parsing import END, absolute, cut_off, href, html_page, quote_tag
 from engine.sources.rows import MOST_ROWS, Rows
 from engine.sources.sites.address import query_in
-from engine.sources.sites.signs import asks_to_sign_in, is_cut_off, is_shown
+from engine.sources.sites.signs import asks_to_sign_in, is_cut_off, is_shown, is_signed_out
 from engine.sources.structure.pieces import lineage
 
 NO_ROWS = "no-rows"  # the rule for a whole, open page that has no rows and does not say why
 SIGN_IN = "sign-in"
+SIGNED_OUT = "The site did not take the source's login"
 
 
-def read_page(exchange: Exchange, paths: RowPaths, template: str, next_page: Pairs = ()) -> Reading:
+def read_page(
+    exchange: Exchange,
+    paths: RowPaths,
+    template: str,
+    next_page: Pairs = (),
+    *,
+    logs_in: bool = False,
+) -> Reading:
+    """`logs_in` says that the request carried the user's login."""
     page, query = html_page(exchange), query_in(exchange.request.url, template)
     is_cut = is_cut_off(exchange, page)
     unfinished = {each.mem_id for each in lineage(page.css_first(END))} if is_cut else set()
@@ -46,6 +55,12 @@ def read_page(exchange: Exchange, paths: RowPaths, template: str, next_page: Pai
         return cut_off(reading, exchange)
     if wants_login:
         return reading.partial(INCOMPLETE, "The page asks for a login, so some may be missing.")
+    # When a login has expired, some sites search only their public pages and do not say so.
+    if logs_in and is_signed_out(page):
+        if found:
+            return reading.partial(INCOMPLETE, f"{SIGNED_OUT}, so some may be missing.")
+        cause, remedy = f"{SIGNED_OUT}, and showed no rows.", "Renew its cookie or token."
+        return Reading(Verdict.UNREADABLE, SIGN_IN, cause, remedy, evidence)
     if found:
         return reading
     if notice:

@@ -10,6 +10,7 @@ from engine.sources.structure.pieces import lineage
 
 _CLOSED = re.compile(r"</(?:html|body)\b", re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?i)(?:please )?(?:sign|log)[ -]?(?:in|on)(?: to .*| required)?\W*")
+_SIGN_OUT = re.compile(r"(?i)\b(?:sign|log)[ -]?(?:out|off)\b")
 _MARGIN = re.compile(r"(?i)(?<![a-z])(?:header|footer|nav|navbar|sidebar|dropdown)(?![a-z])")
 _LAYOUT = re.compile(r"(?i)(?:has|with|no)[-_]")  # "has-sidebar" wraps the whole page
 _UNSEEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
@@ -36,6 +37,12 @@ def asks_to_sign_in(page: LexborHTMLParser, query: str) -> bool:
         return True
     fields = page.css("input[type=password]")
     return any(is_shown(each) and not any(map(_is_margin, lineage(each))) for each in fields)
+
+
+def is_signed_out(page: LexborHTMLParser) -> bool:
+    """Whether it offers to sign in, and not to sign out. Either may be in a closed menu."""
+    labels = [words(each) for each in page.css("a[href], button")]
+    return any(map(_SIGN_IN.fullmatch, labels)) and not any(map(_SIGN_OUT.search, labels))
 
 
 def is_shown(node: LexborNode) -> bool:

@@ -1,5 +1,8 @@
 """A source proposed from one search: on made-up sites, a real DokuWiki and a real searx."""
 
+from base64 import b64encode
+
+import msgspec
 import pytest
 
 from engine.base.errors import SeekpaneError
@@ -121,6 +124,25 @@ async def test_a_real_dokuwikis_sign_in_page_is_no_answer(propose, wiki, tmp_pat
         settings.write("$conf['useacl'] = 1;")
     with pytest.raises(SeekpaneError, match="sign-in"):
         await propose(address=f"{wiki}/doku.php?do=login&q=harbour")
+
+
+async def test_a_real_private_dokuwiki_with_a_stale_login_is_not_empty(
+    propose, save, search, wiki, tmp_path, monkeypatch
+):
+    async def attempt(words, password):
+        monkeypatch.setenv("SITE_API_KEY", b64encode(f"ann:{password}".encode()).decode())
+        return (await search(words, "site")).attempts[0]
+
+    made = await propose(address=f"{wiki}/doku.php?do=search&id=start&q=harbour")
+    save(msgspec.structs.replace(made.declared, headers={"Authorization": "Basic {secret}"}))
+    dokuwiki.make_private(tmp_path / "wiki", "ann", "knots")
+    signed_in = await attempt("soup", "knots")
+    assert signed_in.verdict == "results" and not signed_in.reading.warning
+    assert (await attempt("submarine", "knots")).verdict == "empty"
+    stale = await attempt("flares", "old")
+    assert (stale.verdict, stale.reading.rule) == ("unreadable", "sign-in")
+    public_part = await attempt("club", "old")
+    assert public_part.verdict == "results" and "some may be missing" in public_part.reading.warning
 
 
 async def test_a_real_searx(propose, save, search, engine, searx):

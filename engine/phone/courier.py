@@ -22,7 +22,7 @@ from engine.phone.adb.session import Session
 from engine.phone.delivery import Delivery, DeliveryOutcome, delivery_to
 from engine.phone.fleet import Fleet
 from engine.phone.open_tabs import PhoneTabs, tabs_on
-from engine.phone.page_load import WAIT, PageLoad, unknown
+from engine.phone.page_load import WAIT, LoadState, PageLoad, unknown
 from engine.phone.phones import GONE, NO_PHONES, Phone, Way, described
 from engine.phone.push import Push
 from engine.phone.reversing import Reversing
@@ -31,6 +31,8 @@ from engine.store.database import Database
 from engine.store.sends import Send, SendsStore
 
 Report = Callable[[Delivery], None]
+# In the log of sends, these take the place of "opened".
+_LOGGED_AS = {LoadState.LOADED: "loaded", LoadState.FAILED: "page_failed"}
 
 
 @dataclass(frozen=True)
@@ -111,14 +113,17 @@ class Courier:
         loading = asyncio.create_task(_load(watch, package, options.wait)) if is_checked else None
         try:
             delivery = await self._with_notes(delivery, phone, target, package, options)
-            if options.remember() and self._fleet.settings.history_days:
-                send = Send(phone.id, phone.name, *target[:3], delivery.outcome.value, began)
+            send = Send(phone.id, phone.name, *target[:3], delivery.outcome.value, began)
+            if is_logged := options.remember() and self._fleet.settings.history_days:
                 await self.sends.add(send, options.remember)
             if not loading:
                 return delivery
             if not loading.done():
                 report(delivery)
-            return replace(delivery, page=await loading)
+            page = await loading
+            if is_logged and page.state in _LOGGED_AS:
+                await self.sends.amend(send._replace(outcome=_LOGGED_AS[page.state]))
+            return replace(delivery, page=page)
         finally:
             if loading:
                 loading.cancel()

@@ -43,6 +43,12 @@ class SendsStore:
         with contextlib.suppress(StoreError):
             await self._database.write(store)
 
+    async def amend(self, send: Send) -> None:
+        """Gives a send its later outcome, if it is in the log."""
+        sql = "UPDATE sends SET outcome = ? WHERE time = ? AND phone = ?"
+        with contextlib.suppress(StoreError):
+            await self._write(sql, send.outcome, send.time, send.phone)
+
     async def latest(self, limit: int = 200) -> list[Send]:
         sql = f"SELECT {_COLUMNS} FROM sends ORDER BY pinned DESC, id DESC LIMIT ?"
         return await self._database.read(

@@ -55,6 +55,7 @@ class PhoneTabsDialog(Dialog):
         engine = self._context.engine
         [phone] = await engine.courier.choose([self._phone.id])
         tabs, problem = await engine.courier.tabs(phone)
+        self.table.setVisible(bool(tabs))
         self._show(tabs)
         count = f"{counted(len(tabs), 'tab')}. This list is not kept."
         self.said.say(in_window(problem) or count, "bad" if problem else "muted")

@@ -41,6 +41,13 @@ def push(engine):
     return push
 
 
+async def test_the_log_of_sends_says_what_became_of_the_page(engine, phone, push):
+    for name in ("cart", "missing"):
+        await push(f"{SHOP}/{name}")
+    logged = [each.outcome for each in await engine.courier.sends.latest()]
+    assert logged == ["page_failed", "loaded"]
+
+
 async def test_each_way_that_a_load_ends(phone, push):
     other_site = "http://b.example/shop/cart"
     for link, wanted in {

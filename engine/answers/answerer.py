@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.answers.choosing import MOST_QUOTES, Choice, choose
 from engine.asking.fetcher import without_login
-from engine.base.links import identity
+from engine.base.links import page_identity
 from engine.model.findings import Findings, PageRead
 from engine.model.outcome import Outcome, Status
 from engine.model.page import Page, PageVerdict
@@ -138,5 +138,5 @@ def first_links(results: Sequence[Result]) -> list[Link]:
     """The pages to read for a search. Links to parts of one page are that page."""
     pages: dict[str, Link] = {}
     for result in results:
-        pages.setdefault(identity(result.url.partition("#")[0]), Link(result.url))
+        pages.setdefault(page_identity(result.url), Link(result.url))
     return list(pages.values())[:PAGES_READ]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from engine.base.addresses import parse_proxy
 from engine.base.hosts import is_private_link
-from engine.base.links import is_web_link
+from engine.base.links import is_web_link, without_fragment
 from engine.base.threads import in_thread
 from engine.config.language import system_locale
 from engine.config.loader import ConfigLoader
@@ -71,7 +71,7 @@ class Fetcher:
                 allowance=wanted.allowance,
                 progress=wanted.progress,
             )
-            url = without_login(url).partition("#")[0]
+            url = without_fragment(without_login(url))
             cookies = cookie_header(url, exchanges) if wanted.sends_cookies else {}
             request = build(config, url, headers=headers | cookies)
             exchanges.append(await self._transport.send(request, route, ends - time.monotonic()))
@@ -98,7 +98,7 @@ def _next_hop(exchange: Exchange) -> str:
     is_redirect = exchange.status in (301, 302, 303, 307, 308)
     link = header(exchange.headers, "location") if is_redirect else _refresh_of(exchange)
     target = absolute(link, exchange.request.url)
-    is_reload = not is_redirect and target.partition("#")[0] == exchange.request.url
+    is_reload = not is_redirect and without_fragment(target) == exchange.request.url
     return target if is_web_link(target) and not (exchange.fault or is_reload) else ""
 
 

@@ -44,6 +44,16 @@ def strip_trackers(url: str) -> str:
     return path + ("?" + "&".join(kept) if kept else "") + mark + fragment
 
 
+def without_fragment(url: str) -> str:
+    """Unlike `urldefrag`, it leaves every other byte alone and takes any text."""
+    return url.partition("#")[0]
+
+
+def page_identity(url: str) -> str:
+    """As `identity`, where links that differ only after the # are one page."""
+    return identity(without_fragment(url))
+
+
 def identity(url: str) -> str:
     """A key for comparing links. It is never opened."""
     _, netloc, path, query, fragment = urlsplit(strip_trackers(url))

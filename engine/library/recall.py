@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.base.errors import StoreError
-from engine.base.links import identity, is_web_link
+from engine.base.links import is_web_link, page_identity
 from engine.base.sites import SiteRules, parse_site
 from engine.base.text import clean
 from engine.base.threads import in_thread
@@ -161,9 +161,9 @@ class Library(SavedPages):
 
     async def forget_page(self, url: str) -> Forgotten:
         """Forgets that it was read. If it is saved or has notes, that stays."""
-        address = _address(url)
+        address = page_identity(url)
         return await forgetting.forget_read(
-            self._database, lambda e: _address(e) == address, address
+            self._database, lambda e: page_identity(e) == address, address
         )
 
     async def forget_site(self, site: str) -> Forgotten:
@@ -217,7 +217,3 @@ def _best_first(phrases: Sequence[str]) -> list[str]:
 
 async def _recalled(words: Words, rows: Sequence[PageRow]) -> list[Recalled]:
     return await in_thread(lambda: [words.match(each).recalled for each in rows])
-
-
-def _address(url: str) -> str:
-    return identity(url).partition("#")[0]

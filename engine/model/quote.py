@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from engine.base.links import without_fragment
 from engine.model.page import Block
 
 CONTEXT = 40  # characters kept on each side
@@ -40,7 +41,7 @@ class Quote(NamedTuple):
     def link(self, url: str) -> str:
         """A link that makes a browser scroll to the quote and mark it, or open its page."""
         if self.page:
-            return f"{url.partition('#')[0]}#page={self.page}"
+            return f"{without_fragment(url)}#page={self.page}"
         # A browser finds each end only within one paragraph or cell, and only as whole words.
         runs = [each.split() for each in re.split(r"[\n\t]", self.text) if each.strip()]
         if not runs:

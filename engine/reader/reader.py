@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.asking.fetcher import Fetcher, Wanted, without_login
 from engine.asking.log import Log
-from engine.base.links import LONGEST_LINK, is_web_link
+from engine.base.links import LONGEST_LINK, is_web_link, without_fragment
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD
@@ -200,5 +200,5 @@ def _reads_the_same(received: Exchange, masked: Exchange) -> bool:
 
 def _cache_key(url: str, access: Access, config: Config) -> str:
     """A page that was fetched with leave to be private is not served to a read without it."""
-    parts = ("page", url.partition("#")[0], access.value, config.settings.proxy)
+    parts = ("page", without_fragment(url), access.value, config.settings.proxy)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

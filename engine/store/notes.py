@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engine.base.errors import TracesRemain, UsageError
-from engine.base.links import identity
+from engine.base.links import page_identity, without_fragment
 from engine.base.messages import Message
 from engine.base.remedies import list_them
 from engine.base.text import UNSAFE
@@ -85,7 +85,7 @@ class NoteStore:
         """The link under which the page is saved, or else the link without its #fragment."""
         sql = f"SELECT url FROM pages WHERE {_SAME_PAGE} AND saved IS NOT NULL ORDER BY link"
         saved = await self._database.read(lambda db: db.execute(sql, _link(url)).fetchone())
-        return str(saved[0]) if saved else url.partition("#")[0]
+        return str(saved[0]) if saved else without_fragment(url)
 
     async def text(self, url: str) -> Page | None:
         row = await self._database.read(lambda db: pages.by_link(db, url))
@@ -124,7 +124,7 @@ def _by_id(db: sqlite3.Connection, note: int) -> Note:
 
 
 def _link(url: str) -> dict[str, str]:
-    return {"link": identity(url.partition("#")[0])}
+    return {"link": page_identity(url)}
 
 
 def _note(row: Sequence[Any]) -> Note:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from engine.base.errors import UsageError
-from engine.base.links import identity
+from engine.base.links import identity, without_fragment
 from engine.base.messages import Message
 from engine.base.remedies import list_them
 from engine.base.text import clean
@@ -74,7 +74,7 @@ def by_link(db: sqlite3.Connection, url: str) -> PageRow | None:
 
 def at_address(db: sqlite3.Connection, url: str) -> list[int]:
     """The rows whose links are this one, with any #fragment or none."""
-    address = identity(url).partition("#")[0]
+    address = without_fragment(identity(url))
     sql = "SELECT id FROM pages WHERE link >= ? AND link < ? ORDER BY link"
     return [page for (page,) in db.execute(sql, (f"{address}#", f"{address}$"))]  # $ follows #
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from engine.base.links import without_fragment
 from engine.model.saved import Position
 from engine.store import page_index, pages
 from engine.store.pages import PageRow, Text
@@ -21,7 +22,7 @@ def mark_read(
     db: sqlite3.Connection, url: str, title: str, text: Text | None, now: float
 ) -> list[bytes]:
     """Saved text stays as it is. Returns the signs of the pages that had to make room."""
-    row = row_of(db, url) or PageRow(None, "", url.partition("#")[0], title)
+    row = row_of(db, url) or PageRow(None, "", without_fragment(url), title)
     if text and not row.offline:
         is_named = row.saved is not None and row.title != row.url  # by its bookmark
         title = row.title if is_named else title
@@ -73,7 +74,7 @@ def _current(
     db: sqlite3.Connection, ids: Iterable[int], since: float, seen: set[str], only_read: bool
 ) -> Iterator[PageRow]:
     for row in filter(None, (pages.by_id(db, page) for page in ids)):
-        address = row.link.partition("#")[0]
+        address = without_fragment(row.link)
         is_read = row.read is not None and row.read >= since
         if address not in seen and (is_read if only_read else is_current(row, since)):
             seen.add(address)

@@ -10,7 +10,7 @@ from engine.asking.log import Log
 from engine.asking.masking import masked, read_safely
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
-from engine.base.links import host_of, is_web_link
+from engine.base.links import host_of, is_web_link, without_fragment
 from engine.base.text import clean, shorten
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
@@ -113,7 +113,7 @@ class Replayer:
 
 
 def _checked(request: Request) -> Request:
-    url = request.url.strip().partition("#")[0]
+    url = without_fragment(request.url.strip())
     if not is_web_link(url) or not _place(url)[0]:
         raise UsageError("The request needs an http or https address. Nothing was sent.")
     if not _NAME.fullmatch(request.method):

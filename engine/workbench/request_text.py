@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, quote_plus
 
 from engine.base.errors import UsageError
+from engine.base.links import without_fragment
 from engine.base.text import clean, shorten
 from engine.net.exchange import Exchange, Request, header
 from engine.net.mask import HIDDEN
@@ -39,7 +40,7 @@ def edited(request: Request, text: RequestText) -> Request:
             raise UsageError(f"“{shorten(clean(line), 40)}” is no header. Write Name: value.")
         headers.append((name.strip(), value.strip()))
     query = request.url.partition("?")[2] if text.fields == before.fields else _form(text.fields)
-    address = text.address.strip().partition("#")[0]
+    address = without_fragment(text.address.strip())
     url = address + ("&" if "?" in address else "?") + query if query else address
     body = request.body
     if text.body != before.body:

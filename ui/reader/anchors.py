@@ -4,12 +4,13 @@ import re
 from itertools import takewhile
 from urllib.parse import unquote
 
+from engine.base.links import without_fragment
 from engine.model.page import Block, BlockKind, Page
 from engine.model.quote import Quote
 
 
 def is_within(page: Page, link: str) -> bool:
-    return link.partition("#")[0] in (e.partition("#")[0] for e in ("", page.url, page.final_url))
+    return without_fragment(link) in map(without_fragment, ("", page.url, page.final_url))
 
 
 def place_named(page: Page, link: str) -> Quote | None:

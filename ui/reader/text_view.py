@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.base.links import is_web_link
+from engine.base.links import is_web_link, without_fragment
 from engine.base.threads import in_thread
 from engine.formats import page as page_format
 from engine.model.page import Block, BlockKind, Page, Span
@@ -94,7 +94,7 @@ class TextView(QFrame):
         selection, url = self.article.selection, page.final_url or page.url
         excerpt = selection.excerpt() if self.isVisible() else ()
         if excerpt and is_web_link(url) and (number := excerpt[0].page):
-            url = f"{url.partition('#')[0]}#page={number}"
+            url = f"{without_fragment(url)}#page={number}"
         name = Span(page.title or url, link=url) if is_web_link(url) else Span(url)
         source = Block(BlockKind.PARAGRAPH, (Span("Source: "), name))
         copied = replace(page, blocks=(*(excerpt or page.blocks), source))

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from engine.base.links import is_web_link
+from engine.base.links import is_web_link, without_fragment
 from engine.reader.html.clutter import Hint, hint_of
 from engine.reader.html.tree import shown_text, text_of
 from engine.sources.parsing import absolute
@@ -36,7 +36,7 @@ def next_page(root: HtmlElement, address: str) -> tuple[bool, str]:
     base = address if is_web_link(address) else _NO_ADDRESS
     here, found = _split(base), []
     for link in root.iter("link", "a"):
-        href = link.get("href", "").partition("#")[0]
+        href = without_fragment(link.get("href", ""))
         if _NUMBER.search(href) and _leads_on(link, url := absolute(href, base), here):
             found.append((_split(url)[1], url))
     url = min(found)[1] if found else _by_pager(root, base)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from engine.base.links import without_fragment
 from engine.sources.parsing import absolute, href, words
 
 _PAGE = re.compile(r"(?i)p|pg|paged?|page[-_]?(?:no|nr|num|number|index)")
@@ -53,7 +54,7 @@ def _ways_on(page: LexborHTMLParser, url: str) -> Iterator[tuple[str, dict[str, 
     """Where each link or form for the next page leads, and what it sends."""
     base = absolute(href(page.css_first("base[href]")), url) or url
     for link in filter(_says_next, page.css("a[href], link[href]")):
-        target = absolute(href(link), base).partition("#")[0]
+        target = without_fragment(absolute(href(link), base))
         yield target, _fields(target)
     for form in page.css("form"):
         is_get = (form.attrs.get("method") or "get").lower() == "get"

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from engine.base.links import without_fragment
 from engine.base.text import clean
 from engine.sources.css import RowSelectors, elements, value_in
 from engine.sources.structure.headings import headed_lists
@@ -79,7 +80,7 @@ def _target(link: str) -> str:
     """A copy of a page, such as "cached", has the row's link in its own, and is not the row's."""
     if re.match(r"(?i)#|javascript:|mailto:|tel:|\w+://[^/]*archive\.org/web/", link):
         return ""
-    return link.partition("#")[0]
+    return without_fragment(link)
 
 
 def _innermost(row: FoundRow) -> LexborNode:

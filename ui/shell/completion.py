@@ -4,6 +4,8 @@ An offer counts only once the user has moved to it, so Enter takes exactly what 
 """
 
 import asyncio
+from enum import Enum, auto
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -27,22 +29,48 @@ LONGEST = 100
 MOST = 8
 
 
+class Act(Enum):
+    SEARCH = auto()  # as Enter in the box would
+    SEARCH_FOR_LINK = auto()  # and do not read it
+    COMPLETE_BANG = auto()
+    BROWSE = auto()
+    READ = auto()
+    COPY = auto()
+
+
+class Effect(NamedTuple):
+    """What taking an offer does."""
+
+    act: Act
+    text: str = ""  # for the box, in place of what was typed
+
+
 def _link_offers(link: str, typed: str) -> list[Offer]:
     to_phone = f"{named('Ctrl+Enter')} sends it to a phone"
-    is_read = is_address(typed)
+    reading, searching = ("Enter", "") if is_address(typed) else ("", "Enter")
     return [
-        Offer("globe", f"Open {link}", to_phone, named("Alt+Enter")),
-        Offer("book-open", "Read it here", keys="Enter" if is_read else ""),
-        Offer("search", "Search for it", keys="" if is_read else "Enter", value=typed),
+        Offer("globe", f"Open {link}", to_phone, named("Alt+Enter"), Effect(Act.BROWSE)),
+        Offer("book-open", "Read it here", keys=reading, value=Effect(Act.READ)),
+        _search_offer("search", typed)._replace(words="Search for it", keys=searching),
     ]
+
+
+def _search_offer(icon: str, text: str) -> Offer:
+    return Offer(
+        icon, text, value=Effect(Act.SEARCH_FOR_LINK if is_address(text) else Act.SEARCH, text)
+    )
+
+
+def _bang_offer(front: str, bang: str, name: str) -> Offer:
+    completed = f"{front} !{bang} ".lstrip()
+    return Offer("zap", f"!{bang}", name, value=Effect(Act.COMPLETE_BANG, completed))
 
 
 def _result_offer(found: Calculation) -> Offer:
     """The result comes first, so that a narrow window cuts only the reading."""
     reading = f"{found.sign} {found.reading}"
-    return Offer(
-        "calculator", found.result, f"{reading}; {found.other}" if found.other else reading
-    )
+    detail = f"{reading}; {found.other}" if found.other else reading
+    return Offer("calculator", found.result, detail, value=Effect(Act.COPY))
 
 
 class Completion(QFrame):
@@ -90,9 +118,9 @@ class Completion(QFrame):
         if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             self._looking.cancel()  # a late offer must not replace the chosen one
             self.list.step(1 if key == Qt.Key.Key_Down else -1)
-            self._box.setText((self.list.chosen and self.list.chosen.value) or self._typed)
+            self._box.setText((self.list.chosen and self.list.chosen.value.text) or self._typed)
             return True
-        if key == Qt.Key.Key_Tab and self.list.offers.items[0].icon == "zap":
+        if key == Qt.Key.Key_Tab and self.list.offers.items[0].value.act is Act.COMPLETE_BANG:
             self.list.step(0 if chosen else 1)
         elif not (
             key in ENTER and chosen and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -105,17 +133,18 @@ class Completion(QFrame):
         if not (offer := self.list.chosen):
             return
         self.stop()
-        if offer.icon == "calculator":
+        act, text = offer.value
+        if text:
+            self._box.setText(text)
+        if act is Act.COPY:
             self._context.copy(offer.words, "Copied the result.")
-            return
-        if offer.value is None:
-            use = self._context.browse if offer.icon == "globe" else self.read_wanted.emit
-            use(typed_link(self._typed))
-            return
-        self._box.setText(offer.value)
-        if offer.icon == "search" and is_address(offer.value):
+        elif act is Act.BROWSE:
+            self._context.browse(typed_link(self._typed))
+        elif act is Act.READ:
+            self.read_wanted.emit(typed_link(self._typed))
+        elif act is Act.SEARCH_FOR_LINK:
             self.search_wanted.emit()
-        elif offer.icon != "zap" or len(offer.value.split()) > 1:  # a bang alone waits for words
+        elif act is Act.SEARCH or len(text.split()) > 1:  # a bang alone waits for words
             self._box.searched.emit()
 
     def _look(self, text: str) -> None:
@@ -132,24 +161,19 @@ class Completion(QFrame):
         front, _, word = text.rpartition(" ")
         if word.startswith("!"):
             bangs = bangs_starting(word[1:].lower(), engine.catalog, await engine.config.load(), 60)
-            self._show(
-                [
-                    Offer("zap", f"!{bang}", name, value=f"{front} !{bang} ".lstrip())
-                    for bang, name in bangs.items()
-                ]
-            )
+            self._show([_bang_offer(front, bang, name) for bang, name in bangs.items()])
             return
         link = typed_link(text)
         offers = _link_offers(link, text) if link else []
         if found := await calculated(text):
             offers.append(_result_offer(found))
         past = await engine.history.complete(text)
-        self._show(offers := offers + [Offer("history", each, value=each) for each in past])
+        self._show(offers := offers + [_search_offer("history", each) for each in past])
         # An address or a sum may be private.
         if not (self._context.tab.private or link or found or is_address(text)):
             await asyncio.sleep(PAUSE)
             if titles := await engine.suggester.suggest(self._pickers.query(text)):
-                offers += [Offer("search", each, value=each) for each in titles if each not in past]
+                offers += [_search_offer("search", each) for each in titles if each not in past]
                 self._show(offers)
 
     def _show(self, offers: list[Offer]) -> None:

@@ -133,10 +133,7 @@ class Workspace(QObject):
         from ui.shell.notes_page import NotesSplit
 
         page = NotesSplit(self.context, self.frame)
-        page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
-        open_links_in_tabs(self.context, page.reader)
-        page.reader.sent.connect(self.phones.sending.send_link)
-        page.reader.inspected.connect(self.inspector.inspect)
+        self._join(page)
         return page
 
     @cached_property
@@ -144,10 +141,7 @@ class Workspace(QObject):
         from ui.shell.saved_page import SavedSplit
 
         page = SavedSplit(self.context, self.frame)
-        page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
-        open_links_in_tabs(self.context, page.reader)
-        page.reader.sent.connect(self.phones.sending.send_link)
-        page.reader.inspected.connect(self.inspector.inspect)
+        self._join(page)
         return page
 
     def search(self, *, fresh: bool = False) -> None:
@@ -225,6 +219,12 @@ class Workspace(QObject):
     def test_links(self, links: str = "") -> None:
         self.pages.turn_to(PageId.PHONES)
         self.phones_page.test_list(links)
+
+    def _join(self, page: "NotesSplit | SavedSplit") -> None:
+        page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
+        open_links_in_tabs(self.context, page.reader)
+        page.reader.sent.connect(self.phones.sending.send_link)
+        page.reader.inspected.connect(self.inspector.inspect)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query

@@ -1,0 +1,59 @@
+"""A page's list, with a reader beside it or, in a narrow window, in its place."""
+
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QFrame
+
+from ui.context import Context, Latest
+from ui.kit.widgets import row
+from ui.library.page import SavedList
+from ui.notes.page import NotesList
+from ui.reader.pane import ReaderPane
+from ui.shell.page_asking import add_question_bar
+from ui.shell.search_page import is_wide
+from ui.shell.window import Window
+
+Listed = TypeVar("Listed", SavedList, NotesList)
+
+
+class ListBesideReader(QFrame, Generic[Listed]):
+    def __init__(self, context: Context, window: Window, listed: Listed) -> None:
+        super().__init__()
+        self._context, self._window, self._opening = context, window, Latest(context)
+        self.list: Listed = listed
+        self.reader = ReaderPane(context)
+        add_question_bar(context, self.reader)
+        self.reader.setObjectName("side")
+        self.setLayout(row(self.list, self.reader, spacing=0, stretch=[4, 7]))
+        context.private_tab_closed.connect(self._empty_reader)
+        self.reader.closed.connect(self.close_reader)
+        self.reader.left.connect(lambda: self._back_to_list(reading=is_wide(window)))
+        window.resized.connect(self._fit)
+        self._share(reading=False)
+
+    def enter(self) -> None:
+        if self.list.isHidden():
+            self._share(reading=False)
+        self.list.words.setFocus()
+        self.list.words.selectAll()
+
+    def close_reader(self) -> None:
+        self._back_to_list(reading=False)
+
+    def _empty_reader(self) -> None:
+        self._opening.cancel()
+        self.reader.drop()
+        self._share(reading=False)
+
+    def _back_to_list(self, *, reading: bool) -> None:
+        self._share(reading=reading)
+        self.list.view.setFocus()
+
+    def _fit(self) -> None:
+        """A window that becomes narrow keeps the side that has the keyboard."""
+        has_room = is_wide(self._window) or self.list.isHidden() or self.reader.has_keyboard()
+        self._share(reading=has_room and not self.reader.isHidden())
+
+    def _share(self, *, reading: bool) -> None:
+        self.reader.setVisible(reading)
+        self.list.setVisible(is_wide(self._window) or not reading)

@@ -1,7 +1,5 @@
 """Edits a highlight's note, which is stored as it is typed, and deletes a highlight with Undo."""
 
-import asyncio
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
@@ -9,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 from engine.base.text import clean
 from engine.model.note import Note
 from engine.store.notes import DeletedNote
+from ui.common.undoing import Undoing
 from ui.context import Context
 from ui.kit import theme
 from ui.kit.keys import named
@@ -30,8 +29,7 @@ class NoteEditor(QFrame):
         self._is_changed = False
         # By id and time: the note that a list may still show, and what has been typed since.
         self._edited: dict[tuple[int, float], tuple[str, str]] = {}
-        self._deleted: list[DeletedNote] = []
-        self._writing = asyncio.Lock()  # keeps edits in their order
+        self._undoing = Undoing(context)
         self._quote, self.box = Line(scale=theme.SMALL), QPlainTextEdit()
         self.box.setAccessibleName("Note")
         self.box.setPlaceholderText(
@@ -79,29 +77,20 @@ class NoteEditor(QFrame):
 
     def delete(self, note: Note) -> None:
         async def delete() -> None:
-            async with self._writing:  # so that Undo brings back what was typed just now
+            async with self._undoing.writing:
                 gone = await self._notes.delete(note.id)
-            self._deleted.append(gone)
             self._context.saved_changed.emit()
-            said = gone.traces or "The highlight is deleted. Its page stays saved."
-            self._context.tell(said, "warn" if gone.traces else "text", ("Undo", self.undo))
+            said = "The highlight is deleted. Its page stays saved."
+            self._undoing.offer(lambda: restore(gone), said, gone.traces)
+
+        async def restore(gone: DeletedNote) -> None:
+            await self._notes.undo(gone)
+            self._context.saved_changed.emit()
+            self._context.tell("The highlight is back.")
 
         if self.note and self.note.id == note.id:
             self.finish()
         self._context.run(delete())
-
-    def undo(self) -> None:
-        """Brings back the highlight that was deleted last."""
-
-        async def restore() -> None:
-            async with self._writing:
-                if self._deleted:
-                    await self._notes.undo(self._deleted[-1])
-                    self._deleted.pop()  # only now, so that a failed write loses nothing
-                    self._context.saved_changed.emit()
-                    self._context.tell("The highlight is back.")
-
-        self._context.run(restore())
 
     def undo_by_key_in(self, widget: QWidget) -> None:
         widget.installEventFilter(self)
@@ -115,8 +104,8 @@ class NoteEditor(QFrame):
             ends = event.key() == Qt.Key.Key_Escape or (with_control and event.key() in ENTER)
             act = self.finish if ends else None
         else:
-            undoes = self._deleted and event.matches(QKeySequence.StandardKey.Undo)
-            act = self.undo if undoes else None
+            undoes = self._undoing.is_possible and event.matches(QKeySequence.StandardKey.Undo)
+            act = self._undoing.undo if undoes else None
         if act:
             event.accept()
             if event.type() is QEvent.Type.KeyPress:
@@ -135,7 +124,7 @@ class NoteEditor(QFrame):
         """Lists hear only of the last change, since filling one may take a while."""
 
         async def store(note: int, text: str) -> None:
-            async with self._writing:
+            async with self._undoing.writing:
                 await self._notes.change(note, text)
             if is_last:
                 self._context.saved_changed.emit()

@@ -1,8 +1,5 @@
 """Forgetting a search, a page or a site, with Undo; clearing all history; and expiry."""
 
-import asyncio
-from collections import deque
-
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -10,11 +7,11 @@ from engine.base.links import host_of, site_of
 from engine.base.text import clean, counted, shorten
 from engine.model.saved import Recalled
 from engine.store.forgetting import Forgotten
+from ui.common.undoing import Undoing
 from ui.context import Context
 from ui.kit.commands import command
 from ui.kit.dialogs import Caution
 
-MOST_UNDONE = 50
 CLEARING = (
     "Delete every past search, with its results, replies and cache, and the text of every page "
     "that you have read? Saved pages and highlights stay. There is no undo."
@@ -29,8 +26,7 @@ class Forgetting(QObject):
         super().__init__(context)
         self._context = context
         self._window = window
-        self._gone: deque[tuple[Forgotten, str]] = deque(maxlen=MOST_UNDONE)  # with Undo's news
-        self._writing = asyncio.Lock()  # keeps deleting and undoing in their order
+        self._undoing = Undoing(context)
         self.clear = command(self, "C&lear history…", self._ask_to_clear, "Ctrl+Shift+Del")
         context.settings_changed.connect(self._expire)
         self._expire()
@@ -38,7 +34,7 @@ class Forgetting(QObject):
     def forget_search(self, search: int) -> None:
         async def forget() -> None:
             self.forgotten.emit(search)  # first, so that a running search cannot save itself again
-            async with self._writing:
+            async with self._undoing.writing:
                 gone = await self._context.engine.history.forget_search(search)
                 self._offer_undo(gone, "The search is deleted.", "The search is back.")
 
@@ -46,7 +42,7 @@ class Forgetting(QObject):
 
     def forget_page(self, page: Recalled) -> None:
         async def forget() -> None:
-            async with self._writing:
+            async with self._undoing.writing:
                 gone = await self._context.engine.library.forget_page(page.url)
                 name = f"“{shorten(clean(page.title), 40)}”"
                 stays = " It stays in Saved." if gone.saved else ""
@@ -56,7 +52,7 @@ class Forgetting(QObject):
 
     def forget_site(self, page: Recalled) -> None:
         async def forget() -> None:
-            async with self._writing:
+            async with self._undoing.writing:
                 gone = await self._context.engine.library.forget_site(host_of(page.url))
                 pages = f"{counted(len(gone.pages), 'page')} of {site_of(page.url)}"
                 stays = f" Saved still has {gone.saved}." if gone.saved else ""
@@ -66,26 +62,17 @@ class Forgetting(QObject):
 
     def undo(self) -> bool:
         """Brings back what was forgotten last. Returns whether there was anything."""
-
-        async def restore() -> None:
-            async with self._writing:
-                if self._gone:
-                    gone, news = self._gone[-1]
-                    is_back = await self._context.engine.library.undo(gone)
-                    self._gone.pop()  # only now, so that a failed write loses nothing
-                    self._tell_lists(gone)
-                    cleared = "History has been cleared since, so it cannot come back."
-                    self._context.tell(news if is_back else cleared, "text" if is_back else "warn")
-
-        self._context.run(restore())
-        return bool(self._gone) or self._writing.locked()
+        return self._undoing.undo()
 
     def _offer_undo(self, gone: Forgotten, news: str, news_of_undo: str) -> None:
-        self._gone.append((gone, news_of_undo))
+        async def restore() -> None:
+            is_back = await self._context.engine.library.undo(gone)
+            self._tell_lists(gone)
+            cleared = "History has been cleared since, so it cannot come back."
+            self._context.tell(news_of_undo if is_back else cleared, "text" if is_back else "warn")
+
         self._tell_lists(gone)
-        self._context.tell(
-            gone.traces or news, "warn" if gone.traces else "text", ("Undo", self.undo)
-        )
+        self._undoing.offer(restore, news, gone.traces)
 
     def _tell_lists(self, gone: Forgotten) -> None:
         if gone.pages:
@@ -104,8 +91,8 @@ class Forgetting(QObject):
 
     async def _clear(self) -> None:
         self.forgotten.emit(None)  # first, so that a running search cannot save itself afterwards
-        async with self._writing:
-            self._gone.clear()
+        async with self._undoing.writing:
+            self._undoing.clear()
             try:
                 await self._context.engine.history.forget()
             finally:

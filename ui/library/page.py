@@ -1,7 +1,5 @@
 """The Saved page: find by any word, tag, note, import and export."""
 
-import asyncio
-from collections import deque
 from collections.abc import Awaitable, Sequence
 
 from PySide6.QtCore import Signal
@@ -12,6 +10,7 @@ from engine.base.text import counted, shorten
 from engine.model.saved import SavedPage
 from engine.store.forgetting import Forgotten
 from ui.common.page_rows import row_height
+from ui.common.undoing import Undoing
 from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.commands import widget_command
@@ -24,7 +23,6 @@ from ui.kit.widgets import Label, box, column, field, page_title, row
 from ui.library.rows import SavedDelegate, SavedModel
 
 SHOWN = 300
-MOST_UNDONE = 50
 EXCERPTS_AT_ONCE = 30  # rows, from the first one in view
 
 
@@ -38,9 +36,8 @@ class SavedList(QFrame):
         self._context, self._library = context, context.engine.library
         self._finding, self._excerpting = Latest(context), Latest(context)
         self._labelled: SavedPage | None = None
-        self._deleted: deque[tuple[SavedPage, Forgotten]] = deque(maxlen=MOST_UNDONE)
+        self._undoing = Undoing(context)
         self._excerpted: set[int] = set()  # the pages whose excerpt is up to date
-        self._writing = asyncio.Lock()  # keeps edits in their order
         self.model = SavedModel()
         self.view = ListView("Saved pages", self.model, SavedDelegate(self.model))
         self.view.setUniformItemSizes(True)
@@ -67,18 +64,7 @@ class SavedList(QFrame):
 
     def undo(self) -> bool:
         """Brings back the page that was deleted last. Returns whether there was one."""
-
-        async def restore() -> None:
-            async with self._writing:
-                if self._deleted:
-                    saved, gone = self._deleted[-1]
-                    await self._library.undo(gone)
-                    self._deleted.pop()  # only now, so that a failed write loses nothing
-                    self._context.saved_changed.emit()
-                    self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
-
-        self._context.run(restore())
-        return bool(self._deleted)
+        return self._undoing.undo()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the text box and the list did not use."""
@@ -169,7 +155,7 @@ class SavedList(QFrame):
 
     def _store_labels(self) -> None:
         async def store(saved: int, tags: Sequence[str] | None, note: str | None) -> None:
-            async with self._writing:
+            async with self._undoing.writing:
                 await self._library.label(saved, tags, note)
             self._refresh()
 
@@ -192,13 +178,17 @@ class SavedList(QFrame):
 
     def _delete(self) -> None:
         async def delete(saved: SavedPage) -> None:
-            async with self._writing:  # so that Undo brings back what was typed just now
+            async with self._undoing.writing:
                 gone = await self._library.delete(saved.id)
-            self._deleted.append((saved, gone))
             self._context.saved_changed.emit()
             notes = f", with {counted(len(gone.notes), 'highlight')}" if gone.notes else ""
-            said = gone.traces or f"The page is deleted{notes}."
-            self._context.tell(said, "warn" if gone.traces else "text", ("Undo", self.undo))
+            said = f"The page is deleted{notes}."
+            self._undoing.offer(lambda: restore(saved, gone), said, gone.traces)
+
+        async def restore(saved: SavedPage, gone: Forgotten) -> None:
+            await self._library.undo(gone)
+            self._context.saved_changed.emit()
+            self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
 
         self._store_labels()
         self.view.setFocus()  # a text box would keep Ctrl+Z for itself

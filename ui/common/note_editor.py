@@ -1,5 +1,7 @@
 """Edits a highlight's note, which is stored as it is typed, and deletes a highlight with Undo."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
@@ -99,6 +101,7 @@ class NoteEditor(QFrame):
         """Takes its keys before the window's shortcuts can."""
         if not isinstance(event, QKeyEvent) or event.type() is QEvent.Type.KeyRelease:
             return False
+        act: Callable[[], object] | None
         if watched is self.box:
             with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             ends = event.key() == Qt.Key.Key_Escape or (with_control and event.key() in ENTER)

@@ -27,7 +27,7 @@ def test_each_tab_keeps_its_query_selection_trail_and_page(user, services, searx
     assert (user.bar.query.text(), user.urls, reading.is_open) == ("", [], False)
     user.search("!w axolotl")
     other_urls, asked = user.urls, len(services.seen)
-    assert other_urls != urls and not second.behind and not second.findChildren(QWidget)
+    assert other_urls != urls and not second.trail.behind and not second.findChildren(QWidget)
 
     tabs.switch_to(first)
     assert (user.bar.query.text(), user.urls) == ("cancel a task", urls)

@@ -11,8 +11,9 @@ from ui.kit.theme import px
 from ui.kit.widgets import Choice
 from ui.results.pane import ResultsPane
 from ui.results.welcome import welcome, whom_auto_asks
-from ui.tabs.tab import State, Tab
+from ui.tabs.tab import Tab
 from ui.tabs.tabs import Tabs
+from ui.tabs.trail import State
 
 
 class Presenter(QObject):

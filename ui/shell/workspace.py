@@ -211,8 +211,8 @@ class Workspace(QObject):
         (self.pane.view if has_place else self.frame.bar.query).setFocus()
 
     def show_trail(self) -> None:
-        self._back.setEnabled(bool(self.tab.behind))
-        self._forward.setEnabled(bool(self.tab.ahead))
+        self._back.setEnabled(bool(self.tab.trail.behind))
+        self._forward.setEnabled(bool(self.tab.trail.ahead))
         # It stays during a search, because showing it again would hold up the first rows.
         self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 

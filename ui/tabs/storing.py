@@ -12,7 +12,8 @@ from engine.formats.times import time_or_date
 from engine.model.outcome import Outcome
 from engine.store.open_tabs import StoredPage, StoredSearch, StoredTab
 from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
-from ui.tabs.tab import State, Stop, Tab
+from ui.tabs.tab import Tab
+from ui.tabs.trail import State, Stop
 
 
 def links_of(tab: Tab) -> list[str]:
@@ -25,7 +26,7 @@ def stored_tab(tab: Tab, page_ids: Mapping[str, int]) -> StoredTab | None:
     if tab.stored:
         return tab.stored
     search = _stored_search(tab.outcome, tab.place) if tab.outcome else None
-    behind, ahead = _stored_stops(tab.behind), _stored_stops(tab.ahead)
+    behind, ahead = _stored_stops(tab.trail.behind), _stored_stops(tab.trail.ahead)
     if tab.search and not search and behind:  # it has not ended, so the last one stands for it
         search, behind = behind[-1], behind[:-1]
     page, trail = None, list[StoredPage]()

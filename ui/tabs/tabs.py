@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 
 from ui.context import Context
 from ui.tabs.places import PageWish
-from ui.tabs.tab import Tab, TabSignals
+from ui.tabs.signals import TabSignals
+from ui.tabs.tab import Tab
 
 MOST_CLOSED = 25
 

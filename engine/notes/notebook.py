@@ -81,15 +81,11 @@ class Notes:
 
         Each word may be in the quote, the note, or the page's title, link or tags.
         """
-        notes = await in_thread(_matching, await self._store.all(), words, tag)
+        notes = await in_thread(matching, await self._store.all(), words, tag)
         found = []
         for url, of_page in groupby(notes, key=lambda each: each.url):
             found += await in_thread(_placed, list(of_page), await self._saved_text(url))
         return found
-
-    async def tags(self) -> list[str]:
-        """The tags of the pages that have notes."""
-        return sorted({tag for e in await self._store.all() for tag in e.tags}, key=str.casefold)
 
     async def export(self, folder: Path) -> str:
         """Writes a Markdown file for each page. Returns what to tell the user."""
@@ -146,7 +142,7 @@ def _placed(notes: Sequence[Note], page: Page | None) -> list[PlacedNote]:
     return sorted(placed, key=lambda e: (not e.parts, [(q.block, q.start) for q in e.parts[:1]]))
 
 
-def _matching(notes: Sequence[Note], words: str, tag: str) -> list[Note]:
+def matching(notes: Sequence[Note], words: str, tag: str) -> list[Note]:
     wanted = without_accents(plain(words)).split()
 
     def matches(note: Note) -> bool:

@@ -7,7 +7,10 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from engine.base.text import counted
+from engine.base.threads import in_thread
 from engine.formats.quotation import paragraphs, quotation
+from engine.model.note import PlacedNote
+from engine.notes.notebook import matching
 from ui.common.note_editor import NoteEditor
 from ui.common.note_rows import NoteRows
 from ui.common.wording import query_pattern
@@ -32,6 +35,8 @@ class NotesList(QFrame):
         super().__init__()
         self._context, self._notes, self._finding = context, context.engine.notes, Latest(context)
         self._shown = 0  # the id of the note that the reader was last sent to
+        # Placing the notes unpacks their pages, so it is not done again for each key.
+        self._all: list[PlacedNote] = []
         self.view, self.editor = NoteRows("Notes", by_page=True), NoteEditor(context)
         self.words = field("Find in notes", "Find in highlights, notes and titles")
         self.tag = QComboBox()
@@ -60,7 +65,7 @@ class NotesList(QFrame):
         self._context.run(export())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._reload()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the text box and the list did not use."""
@@ -83,7 +88,7 @@ class NotesList(QFrame):
         self.editor.done.connect(self.view.setFocus)
         for each in (self, self.view):
             self.editor.undo_by_key_in(each)
-        self._context.saved_changed.connect(self._refresh)
+        self._context.saved_changed.connect(self._reload)
         self._context.private_tab_closed.connect(self._show_all)
 
     def _show_all(self) -> None:
@@ -91,14 +96,21 @@ class NotesList(QFrame):
         self.words.setText("")
         self._refresh()
 
+    def _reload(self) -> None:
+        self._all = []
+        self._refresh()
+
     def _refresh(self) -> None:
         if self.isVisible():
             self._finding.run(self._find(), self.hint.complain)
 
     async def _find(self) -> None:
-        self._offer_tags(await self._notes.tags())
+        self._all = placed = self._all or await self._notes.find()
+        notes = [each.note for each in placed]
+        self._offer_tags(sorted({tag for each in notes for tag in each.tags}, key=str.casefold))
         words, tag = self.words.text(), self.tag.currentData() or ""
-        found = await self._notes.find(words, tag)
+        wanted = {each.id for each in await in_thread(matching, notes, words, tag)}
+        found = [each for each in placed if each.note.id in wanted]
         self.view.marked = query_pattern(words)
         self.view.fill(found[:SHOWN])
         pages = counted(len({each.note.url for each in found}), "page")

@@ -66,7 +66,6 @@ async def test_notes_are_found_by_words_and_tag_and_outlive_history(engine):
     await engine.history.forget()
     assert [e.note.id for e in await engine.notes.find("VERT the")] == [tea.id]
     assert [e.note.id for e in await engine.notes.find(tag="drinks")] == [tea.id]
-    assert await engine.notes.tags() == ["drinks"]
 
 
 async def test_deleting_leaves_no_trace_and_can_be_undone(engine, home):

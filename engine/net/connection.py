@@ -9,9 +9,9 @@ from typing import NamedTuple
 import httpcore
 
 from engine.base.addresses import Address
-from engine.base.hosts import is_private_answer
 from engine.net.exchange import Exchange, Request
 from engine.net.plain_httpx import httpx
+from engine.net.private_addresses import refuse_private_peer
 from engine.net.surplus import WatchedStream, may_repeat
 from engine.net.tunnels import http_tunnel, login_headers, socks_tunnel
 
@@ -21,10 +21,6 @@ TRUE_REPLY_SECONDS = 1  # the extra wait for the real reply, after a suspected c
 # The option that limits how long TCP resends, and its units in a second: TCP_USER_TIMEOUT,
 # TCP_MAXRT and TCP_RXT_CONNDROPTIME. Python names only the first.
 _RESEND_LIMITS = {"linux": (18, 1000), "win32": (5, 1), "darwin": (0x80, 1)}
-
-
-class PrivateAddress(Exception):
-    """The name led to a private address, and only public ones may be asked."""
 
 
 class Line(NamedTuple):
@@ -64,9 +60,8 @@ class Connection:
         first = _origin(*origin_of(proxy.base)) if proxy else server
         stream = await httpcore.AnyIOBackend().connect_tcp(first.host.decode(), first.port)
         self._socket = stream
-        # A name may have been given another address since it was checked.
-        if self.line.public_only and is_private_answer(stream.get_extra_info("server_addr")[0]):
-            raise PrivateAddress
+        if self.line.public_only:
+            refuse_private_peer(stream)
         stream = await self._encrypt(stream, first)
         if proxy and not _forwarding_proxy(self.line):
             tunnel = socks_tunnel if first.scheme.startswith(b"socks") else http_tunnel

@@ -15,11 +15,9 @@ import httpcore
 
 from engine.base.addresses import Address
 from engine.base.errors import UsageError
-from engine.base.hosts import is_private_answer, is_private_link
-from engine.base.links import host_of
 from engine.base.threads import in_thread
 from engine.net.certificates import BadCertificates, trusted
-from engine.net.connection import Line, PrivateAddress, origin_of
+from engine.net.connection import Line, origin_of
 from engine.net.exchange import (
     LARGEST_REPLY,
     Allowance,
@@ -32,6 +30,7 @@ from engine.net.exchange import (
 from engine.net.inflating import Inflater
 from engine.net.kept import KeptConnections
 from engine.net.plain_httpx import httpx
+from engine.net.private_addresses import PrivateAddress, refuse_private_link
 from engine.net.proxies import proxy_for
 from engine.net.system_proxy import ProxyScript
 
@@ -86,7 +85,7 @@ class Transport:
             exchange = replace(exchange, proxied=proxy is not None)
             async with asyncio.timeout(deadline) as timer:
                 if route.public_only:
-                    await _refuse_private(request.url, resolve=proxy is None)
+                    await refuse_private_link(request.url, resolve=proxy is None)
                 line = await self._line(request.url, route, proxy)
                 began = time.perf_counter()
                 connection = await self.kept.take(line)
@@ -143,16 +142,6 @@ class Transport:
                 raise _Refusal("ca-file", str(error)) from None
         public_only = route.public_only and proxy is None
         return Line(origin, proxy, trust, public_only, route.purpose, route.account)
-
-
-async def _refuse_private(url: str, *, resolve: bool) -> None:
-    """Raises for a private address. Behind a proxy, a look-up would leak the name to local DNS."""
-    private = is_private_link(url)
-    if resolve and not private:
-        found = await asyncio.get_running_loop().getaddrinfo(host_of(url), None)
-        private = any(is_private_answer(str(each[4][0])) for each in found)
-    if private:
-        raise _Refusal("private-address")
 
 
 async def _read_body(

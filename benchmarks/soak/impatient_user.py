@@ -143,11 +143,11 @@ class ImpatientUser:
             await asyncio.sleep(0.2)
         self.space.footer.clear()
         gc.collect()
-        looks, files = [], None
+        looks, files = [], []
         while len(looks) < 130:
             await asyncio.sleep(0.1)
             if len(self.engine.fleet.phone_list.phones) == 3:
-                files = open_files() if files is None else files & open_files()
+                files.append(open_files())
                 looks.append(
                     {
                         "tasks": len(asyncio.all_tasks()),
@@ -157,7 +157,9 @@ class ImpatientUser:
                     }
                 )
         least = {name: min(look[name] for look in looks) for name in looks[0]}
-        return least | {"open files": files.total(), "files": files}
+        # Not the least: after a restart of adb, its tracking socket is missing for a moment.
+        usual = sorted(files, key=Counter.total)[len(files) // 2]
+        return least | {"open files": usual.total(), "files": usual}
 
 
 def open_files():

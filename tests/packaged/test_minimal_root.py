@@ -86,7 +86,9 @@ def test_it_searches_over_https(installed, desktop, certificate):
 
 def test_an_upgrade_keeps_the_users_data_and_so_does_removal(bare, deb, desktop, services):
     def open_from_the_menu():
-        launcher = desktop.start(*bare.as_user(desktop), "gio", "launch", ENTRY)
+        # Its name has changed since 0.2.0, and the menu must never have both.
+        [entry] = bare.run("find", "/usr/share/applications", "-iname", "*seekpane*").split()
+        launcher = desktop.start(*bare.as_user(desktop), "gio", "launch", entry)
         until(lambda: desktop.title == "Seekpane")
         return launcher  # it has ended, but the window keeps its pipes open
 

@@ -134,9 +134,10 @@ def test_toggle_and_the_shortcut(installed):
         until(lambda: pc.title == "asyncio – Seekpane")
 
 
-def test_installing_over_a_running_older_copy(installed):
-    pc = installed
-    pc.wine("reg", "add", LISTING, "/v", "DisplayVersion", "/d", "0.0.1", "/f")
+def test_installing_over_a_running_older_release(pc, services):
+    assert pc.spawn(os.environ["OLD_SETUP"], "/S").wait(180) == 0
+    assert pc.cli("--version").stdout.strip() == "seekpane 0.2.0"
+    assert pc.cli("config", "set", "tavily-api-key", stdin="tvly-old-0001").returncode == 0
     (stale := pc.program / "_internal/dropped.dll").touch()
     server = pc.spawn(pc.program / "seekpane-cli.exe", "mcp")
     window = pc.spawn(pc.program / "seekpane.exe")
@@ -149,6 +150,9 @@ def test_installing_over_a_running_older_copy(installed):
     open_from_the_start_menu(pc)
     assert pc.search("after")["status"] == "ok"
     assert "before" in pc.cli("history").stdout
+    assert pc.cli("search", "keyed", "--backend", "tavily").returncode == 0
+    assert services.asked("tavily")[-1].headers["Authorization"] == "Bearer tvly-old-0001"
+    assert pc.cli("config", "unset", "tavily-api-key").returncode == 0
     assert pc.wine(pc.program / "seekpane.exe", "window", "handed over").returncode == 0
     until(lambda: pc.title == "handed over – Seekpane")
 

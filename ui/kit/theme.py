@@ -2,7 +2,6 @@
 
 import functools
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 from typing import Literal, NamedTuple
@@ -56,7 +55,6 @@ DARK = Colours(
 )
 
 
-@dataclass
 class _Look:
     """The colours and font size in force, kept here because painting reads them so often."""
 

@@ -125,6 +125,7 @@ async def history(space):
 
 @scene
 async def phones(space):
+    await first_run(space)
     space.phones.model.ticked.update(each.id for each in space.phones.model.items)
     space.phones.sending.send_link("https://example.org/cart")
     space.pages.go_to(PageId.PHONES)

@@ -3,11 +3,12 @@
 from functools import cached_property
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QStackedWidget, QTabBar
 
 from engine.phone.targets import any_link_target
 from ui.context import Context
+from ui.kit.theme import px
 from ui.kit.tool import Tool
 from ui.kit.widgets import Label, box, button, column, page_title, row
 from ui.phones.desk import Desk
@@ -100,6 +101,9 @@ class PhonesPage(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._desk.look_for_others()
         self._desk.list_ports()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.log.table.setFixedHeight(min(px(140), self.height() // 5))  # the phones come first
 
     def _lay_out(self) -> None:
         desk, add = self._desk, Tool("plus", "Add")

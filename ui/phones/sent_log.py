@@ -12,7 +12,7 @@ from engine.store.sends import Send
 from ui.context import Context, Latest
 from ui.kit import theme
 from ui.kit.lists import Table, TableRow
-from ui.kit.theme import Tone, px
+from ui.kit.theme import Tone
 from ui.kit.tool import Tool
 from ui.kit.widgets import column, heading, row
 from ui.phones.desk import Desk
@@ -27,7 +27,6 @@ class SentLog(QFrame):
         self._loading = Latest(context)
         self.sends: list[Send] = []
         self.table = Table("Sent", {"When": 14, "Phone": 18, "Outcome": 11, "Link": 30}, toned=2)
-        self.table.setFixedHeight(px(140))
         self.table.activated.connect(self._send_again)
         tools = (
             Tool("repeat", "Send again", self._send_again, scale=theme.SMALL),

@@ -3,9 +3,10 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from engine.base.errors import UsageError
+from engine.base.links import is_web_link
 from engine.base.text import clean, counted, shorten
 from engine.base.typed_links import typed_link
 from engine.phone.targets import Target, link_target
@@ -15,7 +16,7 @@ LARGEST_LIST = 2_000_000
 _HEADING = re.compile(r"(?i)\b(urls?|links?|address(es)?|href|loc)\b")
 _LINK_MARKS = re.compile(r"[.:/]")
 _FRAME = re.compile(r"sep=.|```\w*\s*")  # Excel's hint, and the fence around a list from a chat
-_NUMBER = re.compile(r"#(?:[0-9]+\b.*)?")  # such as a ticket's, or the heading over them
+_COMMENTED_OUT = re.compile(r"#(?:\s|#|https?:)")  # unlike a ticket's number, or "#" as a heading
 Line = tuple[int, str]  # its number, and its text
 Record = tuple[int, list[str]]
 
@@ -91,15 +92,33 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
 def _records(lines: Sequence[str], delimiter: str) -> list[Record]:
     reader = csv.reader((f"{each}\n" for each in lines), delimiter=delimiter, skipinitialspace=True)
     try:
-        found = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        read = [(reader.line_num, row) for row in reader]
     except csv.Error:
         return []
-    return _from_heading([each for each in found if any(each[1]) and not _is_comment(each[1])])
+    for (end_of_last, _), (_, row) in pairwise([(0, []), *read]):
+        _refuse_open_quote((end_of_last + 1, row), delimiter)
+    found = [(number, [cell.strip() for cell in row]) for number, row in read]
+    kept = [each for each in found if any(each[1]) and not _is_comment(each[1], delimiter)]
+    return _from_heading(kept)
 
 
-def _is_comment(row: Sequence[str]) -> bool:
-    is_numbered = row[0] == "#" or (_NUMBER.fullmatch(row[0]) and any(map(typed_link, row)))
-    return row[0].startswith("#") and not (is_numbered and row[1:])
+def _refuse_open_quote(record: Record, delimiter: str) -> None:
+    """A quote that is never closed makes one cell of the rows below it."""
+    number, row = record
+    lines = (line for cell in row if "\n" in cell for line in cell.split("\n"))
+    for cells in (each.split(delimiter) for each in lines):
+        if len(cells) >= len(row) and any(is_web_link(each.strip('" ')) for each in cells):
+            raise UsageError(
+                f"Line {number}: a cell begins with a quote that is not closed. "
+                "Nothing was sent. Close or remove the quote."
+            )
+
+
+def _is_comment(row: Sequence[str], delimiter: str) -> bool:
+    """Cells with tabs between them come from a spreadsheet, where no row is commented out."""
+    if not any(row[1:]):
+        return row[0].startswith("#")
+    return delimiter != "\t" and bool(_COMMENTED_OUT.match(row[0]))
 
 
 def _from_heading(records: list[Record]) -> list[Record]:

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.answers.choosing import MOST_QUOTES, Choice, choose
-from engine.asking.fetcher import without_login
-from engine.base.links import page_identity
+from engine.base.links import page_identity, without_login
 from engine.model.findings import Findings, PageRead
 from engine.model.outcome import Outcome, Status
 from engine.model.page import Page, PageVerdict

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from engine.base.addresses import parse_proxy
 from engine.base.hosts import is_private_link
-from engine.base.links import is_web_link, without_fragment
+from engine.base.links import is_web_link, without_fragment, without_login
 from engine.base.threads import in_thread
 from engine.config.language import system_locale
 from engine.config.loader import ConfigLoader
@@ -112,7 +112,3 @@ def _refresh_of(exchange: Exchange) -> str:
 
     seconds, link = get_meta_refresh(start.decode(errors="replace"), exchange.request.url)
     return link if link and ((seconds or 0) <= 10 or len(exchange.body) < 2000) else ""
-
-
-def without_login(url: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)

@@ -44,6 +44,10 @@ def strip_trackers(url: str) -> str:
     return path + ("?" + "&".join(kept) if kept else "") + mark + fragment
 
 
+def without_login(url: str) -> str:
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+
+
 def without_fragment(url: str) -> str:
     """Unlike `urldefrag`, it leaves every other byte alone and takes any text."""
     return url.partition("#")[0]

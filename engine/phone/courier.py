@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from engine.asking.asker import Asker
 from engine.asking.log import Log
 from engine.base.errors import SeekpaneError, UsageError
-from engine.base.links import is_web_link
+from engine.base.links import is_web_link, without_login
 from engine.base.messages import Message
 from engine.base.remedies import FORWARD_PORT, USE_OWN_ADDRESS
 from engine.config.browsers import BROWSERS, WITHOUT_DEVTOOLS
@@ -32,7 +32,11 @@ from engine.store.sends import Send, SendsStore
 
 Report = Callable[[Delivery], None]
 # In the log of sends, these take the place of "opened".
-_LOGGED_AS = {LoadState.LOADED: "loaded", LoadState.FAILED: "page_failed"}
+_LOGGED_AS = {
+    LoadState.LOADED: "loaded",
+    LoadState.FAILED: "page_failed",
+    LoadState.LOADING: "still_loading",
+}
 
 
 @dataclass(frozen=True)
@@ -108,13 +112,16 @@ class Courier:
         if delivery.succeeded:
             report(delivery)
         if target.text:  # it may be a password, so it stays out of the log of sends
-            return delivery
+            return await self._with_lock_noted(delivery, phone, options)
         is_checked = options.check and delivery.succeeded
         loading = asyncio.create_task(_load(watch, package, options.wait)) if is_checked else None
         try:
             delivery = await self._with_notes(delivery, phone, target, package, options)
             send = Send(phone.id, phone.name, *target[:3], delivery.outcome.value, began)
-            if is_logged := options.remember() and self._fleet.settings.history_days:
+            may_be_kept = self._fleet.settings.history_days and target.url == without_login(
+                target.url
+            )
+            if is_logged := may_be_kept and options.remember():
                 await self.sends.add(send, options.remember)
             if not loading:
                 return delivery
@@ -130,6 +137,7 @@ class Courier:
 
     async def screenshot(self, phone: Phone) -> bytes:
         """Takes a screenshot as a whole PNG, or raises SeekpaneError."""
+        phone = await self._as_it_is_now(phone)
         return await screenshot.capture(self._debugging(phone, "gives no screenshot"))
 
     async def tabs(self, phone: Phone) -> PhoneTabs:
@@ -164,6 +172,16 @@ class Courier:
             seen, state = await screen.look(session, target.url, package, check=options.check)
             notes += seen
         return replace(delivery, screen=state, message=Message(delivery.message, *notes))
+
+    async def _with_lock_noted(
+        self, delivery: Delivery, phone: Phone, options: PushOptions
+    ) -> Delivery:
+        if delivery.outcome is DeliveryOutcome.OPENED and await screen.is_locked(
+            self._fleet.session(phone)
+        ):
+            said = Message(delivery.message, "(The phone is locked. Unlock it to see the text.)")
+            return replace(delivery, message=said, screen=Screen.LOCKED if options.check else None)
+        return delivery
 
     async def _as_it_is_now(self, phone: Phone) -> Phone:
         """Finds the phone again by its id. An old transport id could lead to another phone."""
@@ -215,7 +233,8 @@ class Courier:
         listed = self._fleet.phone_list
         if phone.device.state != GONE:
             return phone.hint_about(phone.name)
-        ids = ", ".join(each.id for each in listed.phones)
+        # The others help only with a name that was mistyped, and a report must not list them.
+        ids = ", ".join(each.id for each in listed.phones) if phone.id == phone.name else ""
         absent = f"“{phone.name}” is not attached."
         why = listed.problem or "Plug it in, or check its name."
         return Message(absent, why, ids and f"Attached: {ids}.")

@@ -43,7 +43,7 @@ async def tabs_on(session: Session, phone: Phone) -> PhoneTabs:
     for socket in running or [devtools.SOCKET]:  # a phone may hide the list
         await ask(socket)
     if failures and not running:
-        what = f"Chrome is not running on {phone.name}. Open it there, and try again."
+        what = f"No Chromium browser, such as Chrome, is running on {phone.name}. Open one there."
         return PhoneTabs([], f"{what} Firefox's tabs cannot be listed.")
     if failures:
         what = f"A browser on {phone.name} did not list its tabs ({failures[0]})."

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from engine.base.errors import UsageError
 from engine.base.hosts import is_this_machine
-from engine.base.links import host_of, is_web_link
+from engine.base.links import host_of, is_web_link, without_login
 from engine.base.text import UNSAFE, clean, shorten
 from engine.base.typed_links import with_scheme
 from engine.model.query import checked_query
@@ -60,7 +60,7 @@ def link_target(text: str) -> Target:
         raise UsageError(f"“{shorten(link, 60)}” is not an http or https link, so it was not sent.")
     scheme, colon, rest = link.partition(":")
     link = scheme.lower() + colon + rest  # Android matches schemes by case
-    return Target(link, link)
+    return Target(link, without_login(link))
 
 
 def app_target(text: str) -> Target:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from engine.asking.fetcher import Fetcher, Wanted, without_login
+from engine.asking.fetcher import Fetcher, Wanted
 from engine.asking.log import Log
-from engine.base.links import LONGEST_LINK, is_web_link, without_fragment
+from engine.base.links import LONGEST_LINK, is_web_link, without_fragment, without_login
 from engine.base.threads import in_thread
 from engine.config.loader import ConfigLoader
 from engine.config.secret import PROXY_PASSWORD

@@ -17,7 +17,13 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import column, heading, row
 from ui.phones.desk import Desk
 
-_TONES: dict[str, Tone] = {"opened": "good", "loaded": "good", "sent": "link", "unknown": "warn"}
+_TONES: dict[str, Tone] = {
+    "opened": "good",
+    "loaded": "good",
+    "sent": "link",
+    "unknown": "warn",
+    "still_loading": "warn",
+}
 
 
 class SentLog(QFrame):

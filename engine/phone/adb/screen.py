@@ -59,6 +59,13 @@ async def look(
     return notes, screen
 
 
+async def is_locked(session: Session) -> bool:
+    with contextlib.suppress(TimeoutError, AdbError):
+        async with asyncio.timeout(session.deadlines.screen):
+            return android.is_locked(await _state(session))
+    return False
+
+
 async def _state(session: Session) -> str:
     return (await session.shell(f"{android.POWER}; {android.LOCK}")).stdout
 

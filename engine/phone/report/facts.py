@@ -2,7 +2,7 @@
 
 import re
 
-from engine.asking.fetcher import without_login
+from engine.base.links import without_login
 from engine.base.text import clean
 from engine.phone.link_run import Cell
 

@@ -15,8 +15,11 @@ from engine.phone.adb.android import PLAY_STORE, StartResult, read_start
 from engine.phone.adb.client import Output
 from engine.phone.adb.devices import Device
 from engine.phone.adb.session import Deadlines
+from engine.phone.courier import PushOptions
+from engine.phone.delivery import summary
 from engine.phone.phones import PhoneList, group
-from engine.phone.targets import link_target, search_target
+from engine.phone.targets import link_target, search_target, text_target
+from tests.support import samples
 from tests.support.phone import CHROME, FIREFOX, PLAY, PRIVATE_ADB
 from tests.support.services import free_port
 
@@ -314,3 +317,25 @@ async def test_pairing_by_qr_code_answers_only_the_phone_that_scanned_it(
         except SeekpaneError as error:
             message = str(error)
     assert said in message and "10.0.0.9" not in "".join(asked)
+
+
+async def test_text_for_a_locked_phone_is_told_to_be_behind_the_lock(adb, engine):
+    adb.attach(locked="true")
+    sent = await engine.courier.push_named([], text_target("A text."), PushOptions(check=True))
+    assert "behind the lock screen" in summary(sent)
+
+
+async def test_a_links_login_goes_to_the_phone_alone(adb, engine):
+    phone, link = adb.attach(), "https://bob:PLANTED@shop.example/"
+    options = PushOptions(remember=lambda: True)
+    [delivery] = await engine.courier.push_named([], link_target(link), options)
+    assert phone.opened[0][0] == link and "PLANTED" not in delivery.message
+    assert await engine.courier.sends.latest() == []
+
+
+async def test_a_phone_that_has_come_back_gives_its_screenshot(adb, engine):
+    phone = adb.attach(screen=samples.png(1, 20, 20))
+    [before] = await engine.courier.choose([])
+    adb.detach(phone)
+    adb.attach(phone)
+    assert await engine.courier.screenshot(before) == phone.screen

@@ -97,12 +97,13 @@ def test_a_link_or_a_list_is_pasted_as_soon_as_the_page_opens(adb, user):
         assert box().split() == [f"{SHOP}/cart"] * links
 
 
-def test_stop_counts_the_rest_as_not_sent(phone, user, services):
+@pytest.mark.parametrize("by_key", [False, True])
+def test_stop_counts_the_rest_as_not_sent(phone, user, services, by_key):
     test = paste_list(user, phones_page(user), "silent", "cart")
     user.space.context.tell("The list has ended: 2 loaded.", "warn")
     user.click("Run")
     user.wait(lambda: test.grid and test.grid.table.rows[0].cells[1] == "Opened")
-    user.click("Stop")
+    user.press("Escape") if by_key else user.click("Stop")
     user.wait(lambda: test.said.text() == "1 not confirmed, 1 not sent")
     assert len(phone.starts) == 1 and user.buttons()["Run"].isEnabled()
     assert "2 loaded" not in user.reads(user.space.footer)
@@ -162,3 +163,15 @@ def test_with_no_phone_the_page_shows_four_ways_and_the_rest_gives_phones_no_roo
     adb.attach()
     user.wait(user.space.footer.isVisible)
     assert send.sizeHint().width() > 100
+
+
+def test_down_goes_to_the_card_below(adb, user):
+    for _ in range(4):
+        adb.attach()
+    user.window.resize(800, 600)
+    wall = phones_page(user, 4).view
+    user.wait(lambda: wall.model().rowCount() == 4)
+    wall.setFocus()
+    wall.choose(0)
+    user.press("Down")
+    assert wall.currentIndex().row() == 3

@@ -84,6 +84,12 @@ class PhonesPage(QFrame):
         if links:
             self.list_test.take(links)
 
+    def stop_list(self) -> bool:
+        """Stops the run that is shown. Returns whether there was one."""
+        if is_running := self.views.currentIndex() == LIST and self.list_test.stop.isVisible():
+            self.list_test.stop.click()
+        return is_running
+
     def _turn(self, view: int) -> None:
         self._stack.setCurrentWidget(self.list_test if view == LIST else self._wall)
         self._refresh()

@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImageWriter, QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.asking.fetcher import without_login
 from engine.base.errors import SeekpaneError
+from engine.base.links import without_login
 from engine.base.messages import in_window
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread

@@ -139,12 +139,11 @@ class Wall(ListView[Phone]):
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {
-            Qt.Key.Key_Down: 1,
-            Qt.Key.Key_Up: -1,
-        }  # moves as in a list, however the cards wrap
-        if by := steps.get(Qt.Key(event.key())):
-            self.choose(max(0, self.currentIndex().row() + by))
+        if by := {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key())):
+            before = self.currentIndex().row()
+            super().keyPressEvent(event)
+            if self.currentIndex().row() == before:  # no card is there, so go on as in a list
+                self.choose(max(0, before + by))
         elif event.key() == Qt.Key.Key_Space and self.chosen:
             self._phones.toggle(self.chosen.id)
         elif event.key() in ENTER and self.chosen:

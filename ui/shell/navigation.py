@@ -35,6 +35,8 @@ class Navigation(QObject):
                 reader.closed.emit()
         elif space.tab.busy or space.tab.quoting.busy:
             space.tab.cancel()
+        elif self._pages.shown is PageId.PHONES and space.phones_page.stop_list():
+            return
         elif self._pages.shown is not PageId.SEARCH:
             self._pages.go_to(PageId.SEARCH)
         elif self._search_page.guest:

@@ -10,7 +10,7 @@ from engine.sources.backend import Backend
 
 def as_curl(exchange: Exchange, backend: Backend) -> str:
     request = exchange.request
-    headers, variable, login = portable(request, backend)
+    headers, variable, login, _ = portable(request, backend)
     words = ["curl", "--globoff", "--compressed"]
     if exchange.proxied:  # the line must not quietly go around the proxy either
         words.append('--proxy "${ALL_PROXY:?set it to your proxy}"')

@@ -13,20 +13,33 @@ class Portable(NamedTuple):
     headers: Pairs
     key_variable: str  # stands for each hidden part, if the backend has a key
     login_variable: str  # holds user:password, if the request had a login
+    left_out: tuple[str, ...]  # the secret headers that no variable stands for
+
+    @property
+    def note(self) -> str:
+        """Tells the user what became of the secrets."""
+        if self.left_out:
+            return f"It holds no secret, so it lacks {' and '.join(self.left_out)}."
+        variable = self.key_variable or self.login_variable
+        return f"It reads its secret from {variable}." if variable else "It holds no secret."
 
 
 def portable(request: Request, backend: Backend) -> Portable:
     secret, login = backend.needs, ""
     if secret and secret.is_address and f"Basic {HIDDEN}" in dict(request.headers).values():
         login = f"{secret.variable.removesuffix('_URL')}_LOGIN"
-    headers = tuple(
-        (name, value)
-        for name, value in request.headers
-        if name.lower() in backend.key_carriers or _is_ordinary(name, value)
-    )
-    return Portable(headers, secret.variable if secret and not secret.is_address else "", login)
+    headers, left_out = [], []
+    for name, value in request.headers:
+        if HIDDEN in value and (parts := backend.key_headers.get(name.lower())):
+            headers.append((name, HIDDEN.join(parts)))  # masking took the `sid=` of a cookie too
+        elif HIDDEN in value:
+            left_out += [] if login and name.lower() == "authorization" else [name]
+        elif _is_ordinary(name):
+            headers.append((name, value))
+    variable = secret.variable if secret and not secret.is_address else ""
+    return Portable(tuple(headers), variable, login, tuple(left_out))
 
 
-def _is_ordinary(name: str, value: str) -> bool:
+def _is_ordinary(name: str) -> bool:
     # To curl, a header that begins with @ names a file to read. One with : is HTTP/2's own.
-    return HIDDEN not in value and name.lower() not in _CLIENTS_OWN and name[:1].isalnum()
+    return name.lower() not in _CLIENTS_OWN and name[:1].isalnum()

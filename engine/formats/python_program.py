@@ -62,7 +62,7 @@ def as_python(
 
 def _arguments(exchange: Exchange, backend: Backend) -> Iterator[str]:
     request = exchange.request
-    headers, variable, login = portable(request, backend)
+    headers, variable, login, _ = portable(request, backend)
 
     def text(value: str) -> str:
         parts = value.split(HIDDEN) if variable else [value]

@@ -105,6 +105,8 @@ def _seems_offline(attempts: Sequence[Attempt], catalog: Catalog) -> bool:
 def _remedies(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[str]:
     if outcome.public_withheld:
         yield ALLOW_PUBLIC
+    if outcome.attempts and all(catalog.lookup(each.backend).file for each in outcome.attempts):
+        return  # no other service can stand in for the user's own source
     wanted = (
         each.needs
         for each in catalog.values()

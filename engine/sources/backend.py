@@ -131,14 +131,22 @@ class Backend:
 
     @cached_property
     def key_carriers(self) -> frozenset[str]:
-        """The lower-case names of the headers and fields that carry its key.
-
-        They are found by building a request with a marker for a key, so they need no declaring.
-        """
-        if not self.needs or self.needs.is_address:
+        """The lower-case names of the headers and fields that carry its key."""
+        if not (request := self._marked_request):
             return frozenset()
-        request = self.make_request(Query("query"), Config(secrets={self.needs: _MARKER}))
         sent = request.url + "&" + request.body.decode(errors="replace")
-        names = [name for name, value in request.headers if _MARKER in value]
-        names += re.findall(rf'([\w.-]+)(?:=|"\s*:\s*"){_MARKER}', sent)
-        return frozenset(map(str.lower, names))
+        fields = re.findall(rf'([\w.-]+)(?:=|"\s*:\s*"){_MARKER}', sent)
+        return frozenset(map(str.lower, (*self.key_headers, *fields)))
+
+    @cached_property
+    def key_headers(self) -> dict[str, list[str]]:
+        """By its lower-case name, the parts of each header between which the key stands."""
+        headers = self._marked_request.headers if self._marked_request else ()
+        return {name.lower(): value.split(_MARKER) for name, value in headers if _MARKER in value}
+
+    @cached_property
+    def _marked_request(self) -> Request | None:
+        """A request with a marker for its key, so that where the key goes needs no declaring."""
+        if not self.needs or self.needs.is_address:
+            return None
+        return self.make_request(Query("query"), Config(secrets={self.needs: _MARKER}))

@@ -9,6 +9,7 @@ import msgspec
 
 from engine.base.json_paths import compile_path
 from engine.base.links import host_of
+from engine.base.messages import Message
 from engine.base.text import clean, shorten, without_tags
 from engine.config.secret import Secret
 from engine.config.snapshot import Config
@@ -24,6 +25,7 @@ from engine.sources.requests import build
 from engine.sources.rows import MOST_ROWS, Rows
 
 USERS_ORDER = 900
+_SIGNS_OF_EXPIRY = ("sign-in", "status-302", "status-303", "status-403")  # a reading's rules
 
 
 def declared_backend(source: str, declared: Declaration, file: Path | None = None) -> Backend:
@@ -81,12 +83,16 @@ class _Service:
             reading = self._refusal(exchange) or self._read_rows(exchange)
         except Unreadable as error:
             reading = error.reading
+        if self.key and self._logs_in and reading.rule in _SIGNS_OF_EXPIRY:
+            renew = Message("The login may have expired.", self.key.check_it)
+            verdict = Verdict.AUTH if reading.verdict is Verdict.BLOCKED else reading.verdict
+            reading = replace(reading, verdict=verdict, remedy=renew)
         if reading.results or not (errors := self.declared.errors):
             return reading
-        for verdict, words in msgspec.structs.asdict(errors).items():
+        for kind, words in msgspec.structs.asdict(errors).items():
             if words and words in exchange.text:
-                remedy = self.key.check_it if self.key and verdict == "auth" else WAIT
-                said = failure(exchange, Verdict(verdict), f"It says: {clean(words)}.", remedy)
+                remedy = self.key.check_it if self.key and kind == "auth" else WAIT
+                said = failure(exchange, Verdict(kind), f"It says: {clean(words)}.", remedy)
                 return replace(said, rule="declared-error", evidence=words)
         return reading
 

@@ -66,7 +66,8 @@ class Replayer:
 
         def judge() -> Attempt:
             told = named or self._catalog.get(by_content(exchange, self._catalog))
-            reader = addressed or told or paced
+            # The host of a user's source may serve many other things.
+            reader = addressed or told or (UNKNOWN if paced.file else paced)
             carriers = {*policy.carriers, *reader.key_carriers, *_credentials(request)}
             reading = read_safely(reader.read, exchange)
             shown, reading = masked(reader.read, [exchange], reading, policy.secrets, carriers)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
 
 from engine.asking.log import AdbCommand, Entry, EntryKind
 from engine.formats.curl import as_curl
+from engine.formats.portable_request import portable
 from engine.model.outcome import Attempt, Outcome, Phase
 from engine.model.page import Page
 from engine.model.query import Query
@@ -233,9 +234,9 @@ class InspectorPanel(QSplitter):
 
     def _copy_curl(self) -> None:
         if (reply := self.details.reply) and reply.exchange:
-            note = "Copied as curl, with environment variables in place of any secret."
             backend = self._context.engine.catalog.lookup(reply.backend)
-            self._context.copy(as_curl(reply.exchange, backend), note)
+            note = portable(reply.exchange.request, backend).note
+            self._context.copy(as_curl(reply.exchange, backend), f"Copied as curl. {note}")
 
     def _copy_python(self) -> None:
         if self.details.reply:

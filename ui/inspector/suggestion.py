@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.base.errors import UsageError
 from engine.base.text import counted
+from engine.formats.portable_request import portable
 from engine.formats.python_program import as_python
 from engine.sources.css import RowSelectors
 from engine.workbench.reply import Reply
@@ -95,9 +96,10 @@ async def copy_as_python(
         rows, redirect_field = await _scraped(context, reply, selectors)
         prints = f"its rows ({len(rows)} in this reply)"
     backend = context.engine.catalog.lookup(reply.backend)
+    note = portable(reply.exchange.request, backend).note
     context.copy(
         as_python(reply.exchange, backend, selectors, redirect_field),
-        f"Copied a Python program that sends this request and prints {prints}. It holds no secret.",
+        f"Copied a Python program that sends this request and prints {prints}. {note}",
     )
 
 

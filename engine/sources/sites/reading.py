@@ -59,8 +59,8 @@ def read_page(
     if logs_in and is_signed_out(page):
         if found:
             return reading.partial(INCOMPLETE, f"{SIGNED_OUT}, so some may be missing.")
-        cause, remedy = f"{SIGNED_OUT}, and showed no rows.", "Renew its cookie or token."
-        return Reading(Verdict.UNREADABLE, SIGN_IN, cause, remedy, evidence)
+        cause = f"{SIGNED_OUT}, and showed no rows."
+        return Reading(Verdict.UNREADABLE, SIGN_IN, cause, evidence=evidence)
     if found:
         return reading
     if notice:

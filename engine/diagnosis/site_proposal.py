@@ -12,7 +12,7 @@ from engine.base.links import host_of
 from engine.base.messages import Message
 from engine.base.text import clean, shorten
 from engine.base.threads import in_thread
-from engine.diagnosis.source_trial import try_source
+from engine.diagnosis.source_trial import PROPOSED, try_source
 from engine.model.outcome import Attempt
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Exchange
@@ -108,7 +108,7 @@ class SiteProposer:
 
 
 def _backend(declared: Declaration) -> Backend:
-    return declared_backend("new-source", declared, Path("new-source.toml"))
+    return declared_backend(PROPOSED, declared, Path(f"{PROPOSED}.toml"))
 
 
 def _other_format(blank: Declaration, exchange: Exchange) -> Proposal | None:

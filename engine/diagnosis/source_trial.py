@@ -7,6 +7,8 @@ from engine.model.query import Query
 from engine.sources.backend import Backend
 from engine.sources.declaration import Declaration
 
+PROPOSED = "new-source"  # the id of a source while its CSS is being worked out
+
 
 async def try_source(asker: BackendAsker, backend: Backend, words: str, typed_key: str) -> Attempt:
     """With no `typed_key`, the one that is stored is used."""

@@ -72,11 +72,11 @@ class PastSearches:
         summary = summarise(outcome, self._catalog, config)
         return with_site_rules(replace(outcome, summary=summary), config)
 
-    async def recall_good_reply(self, backend: str) -> None:
+    async def recall_good_reply(self, backend: str, before: float = math.inf) -> None:
         """Puts the backend's last good reply of an earlier run in the log, if one was kept."""
         since = await self._expire(await self._loader.settings())
         with contextlib.suppress(StoreError, UsageError):
-            if search := await self._history.last_answered_by(backend):
+            if search := await self._history.last_answered_by(backend, before):
                 attempts = (await self._history.open(search, since)).attempts
                 own = [each for each in attempts if each.backend == backend]
                 read = await in_thread(lambda: list(map(self._with_rows, own)))

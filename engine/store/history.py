@@ -88,12 +88,15 @@ class History:
 
         return await self._database.read(load)
 
-    async def last_answered_by(self, backend: str) -> int | None:
+    async def last_answered_by(self, backend: str, before: float) -> int | None:
         """The latest search that still has its raw replies, and whole results from `backend`."""
 
         def look(db: sqlite3.Connection) -> int | None:
-            kept = "SELECT id, outcome FROM replies JOIN searches ON id = search ORDER BY id DESC"
-            for search, packed in db.execute(kept).fetchall():
+            kept = (
+                "SELECT id, outcome FROM replies JOIN searches ON id = search "
+                "WHERE searches.time < ? ORDER BY id DESC"
+            )
+            for search, packed in db.execute(kept, (before,)).fetchall():
                 attempts = unpack_outcome(packed).attempts
                 whole = (a for a in attempts if a.backend == backend and not a.fell_short)
                 if any(each.verdict is Verdict.RESULTS for each in whole):

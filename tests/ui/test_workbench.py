@@ -65,6 +65,16 @@ def test_a_changed_reply_is_compared_with_a_good_one_from_an_earlier_run(launch,
     user.wait(lambda: "class result__a" in user.reads() and "hit__a" in user.reads())
 
 
+def test_a_reply_is_not_compared_with_itself(user):
+    for _ in range(2):  # the second comes from the cache
+        user.search("!ddg asyncio")
+    panel = open_inspector(user)
+    panel.entries.choose(0)
+    user.click("Compare with the last good reply")
+    user.wait(lambda: "nothing to compare it with" in user.reads())
+    assert len(user.engine.log.entries) == 2
+
+
 def test_a_kept_and_a_dropped_row_show_their_places(user):
     user.search("!ddg asyncio")
     details = open_inspector(user).details
@@ -140,6 +150,8 @@ def test_a_pasted_curl_line_waits_for_the_users_word(user, services):
     assert services.seen[0].headers["Cookie"] == "sid=PLANTED-cookie"
     user.space.inspector.panel.details.turn_to("request")
     assert "Cookie" in user.reads() and "PLANTED" not in user.reads()
+    user.click("Copy as curl")
+    assert user.told("it lacks Cookie")
 
 
 def test_ranking_never_stands_beside_another_searchs_reply(user):

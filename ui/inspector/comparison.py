@@ -1,5 +1,6 @@
 """The Compare tab: what changed from another entry's reply to the chosen one."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -47,21 +48,24 @@ class ComparisonTab(QFrame):
         self._comparing.run(self._offer(entry, reply, other))
 
     async def _offer(self, entry: Entry, reply: Reply, other: Entry | None) -> None:
-        self._list_others(entry)
+        self._list_others(entry, reply)
         if not (other or self._last_good(entry, reply)) and reply.backend:
-            await self._context.engine.history.recall_good_reply(reply.backend)
-            self._list_others(entry)
+            # A search is in history itself, and must not be its own last good reply.
+            before = entry.sent if entry.origin in ("search", "history") else math.inf
+            await self._context.engine.history.recall_good_reply(reply.backend, before)
+            self._list_others(entry, reply)
         same = (each for each, its in self._others.items() if its.backend == reply.backend)
         other = other or self._last_good(entry, reply) or next(same, None)
         self.other.setCurrentIndex(list(self._others).index(other) if other in self._others else -1)
         await self._compare()
 
-    def _list_others(self, entry: Entry) -> None:
-        self._others = {
+    def _list_others(self, entry: Entry, reply: Reply) -> None:
+        others = {
             each: reply_of(each.subject)
             for each in reversed(self._context.engine.log.entries)
             if each is not entry and not isinstance(each.subject, AdbCommand) and each.size
         }
+        self._others = {each: its for each, its in others.items() if not _is_copy(its, reply)}
         self.other.clear()
         self.other.addItems(
             [
@@ -108,3 +112,11 @@ class ComparisonTab(QFrame):
     def _try(self, selector: str) -> None:
         if selector:
             self.selector_wanted.emit(selector)
+
+
+def _is_copy(one: Reply, other: Reply) -> bool:
+    """Whether both are one reply, as when the cache or history brings it back."""
+    first, second = one.exchange, other.exchange
+    if not (first and second and first.started):
+        return False
+    return (first.started, first.body) == (second.started, second.body)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from engine.asking.log import Entry
 from engine.base.text import dotted
+from engine.diagnosis.source_trial import PROPOSED
 from engine.model.outcome import Attempt
 from engine.workbench.reply import reply_of
 from ui.inspector.entries import clock, tone_of_reply
@@ -95,13 +96,15 @@ class Strips(QWidget):
 
 
 def _was_asked(attempt: Attempt) -> bool:
+    if attempt.backend == PROPOSED:  # it has no CSS yet, so its replies cannot be read
+        return False
     has_time = bool(attempt.exchanges and attempt.exchanges[0].started)
     return has_time and not attempt.cached and (attempt.verdict.answered or attempt.fell_short)
 
 
 def _state(strip: Sequence[Reply]) -> tuple[str, Tone]:
-    failing = list(takewhile(lambda reply: reply[1].fell_short, reversed(strip)))
-    if failing:
-        return f"{failing[0][1].words} since {clock(failing[-1][0])[:5]}", "bad"
+    if (last := strip[-1][1]).fell_short:
+        *_, (first, _) = takewhile(lambda reply: reply[1].words == last.words, reversed(strip))
+        return f"{last.words} since {clock(first)[:5]}", "bad"
     failures = sum(attempt.fell_short for _, attempt in strip)
     return f"answers, after failing {failures} of {len(strip)}" if failures else "answers", "muted"

@@ -54,6 +54,7 @@ class VerdictTab(Scroll):
         content.addStretch(1)
 
     def present(self, reply: Reply, tone: Tone, caveat: str) -> None:
+        self.verticalScrollBar().setValue(0)
         self.title.say(f"{reply.name}: {reply.words}", tone)
         status = reply.exchange and reply.exchange.status
         facts = (

@@ -50,6 +50,13 @@ def test_it_is_proposed_saved_edited_and_searched(user, form, services, home):
     assert user.search("!club submarine").attempts[0].verdict == "empty"
 
 
+def test_the_palette_leads_to_the_form(user):
+    user.press("Ctrl+K")
+    user.type("add source")
+    user.press("Return")
+    assert user.dialog("Your own source")
+
+
 def test_a_missing_or_loose_empty_element_is_told(user, form, services):
     services.serve("club", site(page("<p>Hello</p>")))
     paste(user, f"{services.url}/club?q=harbour")

@@ -30,13 +30,13 @@ class OwnSourcesBox(QFrame):
             "muted",
             theme.SMALL,
         )
-        add = button("Add a source…", lambda: SourceForm(context, self).open())
+        self.add = button("Add a source…", lambda: SourceForm(context, self).open())
         self.setLayout(
             column(
                 Label("Your own sources", bold=True),
                 about,
                 self._rows,
-                row(add, None),
+                row(self.add, None),
                 self.said,
                 spacing=6,
             )

@@ -5,6 +5,7 @@ import threading
 from PySide6.QtWidgets import QWidget
 
 from tests.support import samples
+from tests.support.pages import page_reply
 from tests.support.services import fixture
 
 
@@ -55,3 +56,33 @@ def test_a_search_ends_in_its_own_tab_and_with_that_tabs_privacy(user, services)
     user.wait(lambda: not private.busy)
     assert private.outcome.results and not (user.urls or user.bar.private.isChecked())
     assert user.result_of(user.engine.history.find()) == []
+
+
+def test_back_and_forward_go_through_typed_pages_with_no_request(user, services):
+    def shown():
+        reader = user.space.shown_reader
+        return reader and reader.page and reader.page.url
+
+    services.serve("page", page_reply())
+    first, second, third = (f"{services.url}/page/{number}" for number in range(3))
+    for link in (first, second):
+        user.start(link)
+        user.wait(lambda link=link: shown() == link)
+    for key, wanted in (("Left", first), ("Left", None), ("Right", first), ("Right", second)):
+        user.press(f"Alt+{key}")
+        assert shown() == wanted
+    assert len(services.asked("page")) == 2
+    user.press("Alt+Left")
+    user.start(third)
+    user.wait(lambda: shown() == third)
+    user.press("Alt+Right")
+    assert shown() == third
+
+
+def test_forward_leads_to_no_page_of_a_private_tab(user, services):
+    services.serve("page", page_reply())
+    user.press("Ctrl+Shift+P")
+    user.start(f"{services.url}/page")
+    user.wait(lambda: user.space.reading.pane.page)
+    user.press("Alt+Left", "Ctrl+Shift+P", "Alt+Right")
+    assert not user.space.shown_reader

@@ -43,6 +43,8 @@ class ReaderPane(QFrame):
     inspected = Signal(object)
     ask_wanted = Signal()
     turned = Signal()  # `page` may be another
+    going_back = Signal()  # the open page is about to be left by Back
+    moved_on = Signal()  # to a page that Back did not lead to
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -135,10 +137,18 @@ class ReaderPane(QFrame):
         self._query = query
         self._load(wanted, preview=preview)
 
+    def read_next(self, wanted: PageWish) -> None:
+        """As `read`, but Back returns to the open page."""
+        if self.page and self.wanted.url != wanted.url:
+            self._behind.append((self.wanted, self.page, self.article.place))
+        self._query = ""
+        self._load(wanted)
+
     def show_saved(self, page: Page, query: str = "", quote: Quote | None = None) -> None:
         """Shows a page from the library, at the quote or else where it was left."""
         self._loading.cancel()
         self._behind.clear()
+        self.moved_on.emit()
         self.wanted, self._query = PageWish(page.url, page.title, quote), query
         self._password = ""
         self._remembering.expect(preview=True)
@@ -166,6 +176,7 @@ class ReaderPane(QFrame):
         self.article.show_quote(quote)
 
     def back(self) -> None:
+        self.going_back.emit()
         if not self._behind:
             self.closed.emit()
             return
@@ -280,6 +291,7 @@ class ReaderPane(QFrame):
             return
         self._behind.append((self.wanted, page, self.article.place))
         if is_within(page, link):
+            self.moved_on.emit()
             self.article.show_quote(place) if place else self.article.show_place(TextPlace())
         else:  # the links of a private page that the user asked for may stay on its host
             trusted = (self.wanted.typed or self.wanted.anyway) and host_of(link) == host_of(
@@ -288,6 +300,7 @@ class ReaderPane(QFrame):
             self._load(PageWish(link, typed=trusted))
 
     def _load(self, wanted: PageWish, *, fresh: bool = False, preview: bool = False) -> None:
+        self.moved_on.emit()
         self._remembering.expect(preview=preview)
         self.wanted, self.page, self._password = wanted, None, ""
         self.pages.present(None)

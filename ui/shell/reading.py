@@ -26,6 +26,7 @@ class ReadingBeside(QObject):
     sent = Signal(str)
     inspected = Signal(object)
     moved = Signal()  # to another page, or in it
+    trail_changed = Signal()  # Back or Forward may lead somewhere else
     quote_left = Signal(object)  # with the Source at which the reader had been opened
 
     def __init__(self, context: Context, tabs: Tabs, page: SearchPage, view: ResultsView) -> None:
@@ -35,6 +36,7 @@ class ReadingBeside(QObject):
         self._shown = ""  # the result that the reader was opened for
         self._source: Source | None = None  # or the quote
         self._resumed: OpenPage | None = None
+        self.ahead: list[OpenPage] = []  # those that Back has left, for Forward
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
@@ -43,6 +45,8 @@ class ReadingBeside(QObject):
         self._retitling.timeout.connect(self._retitle)
         tabs.leaving.connect(self._keep_page)
         tabs.switched.connect(self._resume_page)
+        for signal in (tabs.began, tabs.switched):
+            signal.connect(self._forget_ahead)
 
     @cached_property
     def pane(self) -> ReaderPane:
@@ -54,6 +58,8 @@ class ReadingBeside(QObject):
         pane.sent.connect(self.sent)
         pane.inspected.connect(self.inspected)
         pane.turned.connect(self._retitling.start)
+        pane.going_back.connect(lambda: self.ahead.append(pane.open_page))
+        pane.moved_on.connect(self._forget_ahead)
         pane.article.moved.connect(self.moved)
         return pane
 
@@ -81,7 +87,7 @@ class ReadingBeside(QObject):
         self._source = source
 
     def read_typed(self, link: str) -> None:
-        self._open(PageWish(link, typed=True))
+        self._open(PageWish(link, typed=True), after_open_page=True)
 
     def read_file(self, path: Path) -> None:
         self._open(PageWish(str(path), clean(path.name), is_file=True))
@@ -89,9 +95,19 @@ class ReadingBeside(QObject):
     def fetch_again(self) -> None:
         self._open(self.pane.wanted._replace(is_restored=False))
 
-    def _open(self, wish: PageWish) -> None:
+    def forward(self) -> None:
+        """Returns to the page that Back left last."""
+        self._page.host(self.pane)
+        self.pane.resume(self.ahead.pop())
+        self.pane.take_keyboard()
+
+    def _forget_ahead(self) -> None:
+        self.ahead.clear()
+        self.trail_changed.emit()
+
+    def _open(self, wish: PageWish, *, after_open_page: bool = False) -> None:
         self._source = None
-        self.pane.read(wish)
+        self.pane.read_next(wish) if after_open_page and self.is_open else self.pane.read(wish)
         self._page.host(self.pane)
         self.pane.take_keyboard()
 
@@ -118,6 +134,7 @@ class ReadingBeside(QObject):
     def _retitle(self) -> None:
         self._keep_page()
         self._tabs.listed.emit()
+        self.trail_changed.emit()
 
     def _offer_to_fetch(self, wish: PageWish) -> None:
         self.close()

@@ -104,9 +104,11 @@ class Recalling(QObject):
         self._opening.run(self._open(page, words, go_back))
 
     async def _open(self, page: Recalled, query: str, go_back: Callable[[], object]) -> None:
-        context = self._space.context
+        context, tabs, tab = self._space.context, self._space.tabs, self._space.tab
 
         def fetch() -> None:
+            if tab in tabs.all:  # the offer outlasts a change of tab
+                tabs.switch_to(tab)
             self._show_reader()
             self._reader.read(PageWish(page.url, page.title, page.quote), query)
             self._reader.take_keyboard()

@@ -71,6 +71,7 @@ class Wiring(QObject):
         space.pane.view.typed.connect(query.continue_with)
         space.on_result.explained.connect(space.inspector.explain)
         space.on_result.read_wanted.connect(self._read)
+        space.reading.trail_changed.connect(space.show_trail)
         space.reading.sent.connect(sending.send_link)
         space.reading.inspected.connect(space.inspector.inspect)
         space.completion.read_wanted.connect(self._read_typed)

@@ -183,7 +183,11 @@ class Workspace(QObject):
         self.answers.take_keyboard()
 
     def forward(self) -> None:
-        self.tab.forward()
+        if self.reading.ahead:
+            self.pages.turn_to(PageId.SEARCH)
+            self.reading.forward()
+        else:
+            self.tab.forward()
 
     def refresh(self) -> None:
         if self.tab.search:
@@ -211,8 +215,8 @@ class Workspace(QObject):
         (self.pane.view if has_place else self.frame.bar.query).setFocus()
 
     def show_trail(self) -> None:
-        self._back.setEnabled(bool(self.tab.trail.behind))
-        self._forward.setEnabled(bool(self.tab.trail.ahead))
+        self._back.setEnabled(bool(self.tab.trail.behind) or self.reading.is_open)
+        self._forward.setEnabled(bool(self.tab.trail.ahead or self.reading.ahead))
         # It stays during a search, because showing it again would hold up the first rows.
         self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 

@@ -88,26 +88,38 @@ def make_code_box(made: QPlainTextEdit, name: str) -> QPlainTextEdit:
     return made
 
 
+class _FileDialog(QFileDialog):
+    """Opens in the folder where the last one ended."""
+
+    last_folder = ""
+
+    def __init__(self, parent: QWidget, title: str, picked: Callable[[Path], object]) -> None:
+        super().__init__(parent, title, _FileDialog.last_folder)
+        self._picked = picked
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fileSelected.connect(self._take)
+
+    def _take(self, name: str) -> None:
+        _FileDialog.last_folder = str(Path(name).parent)
+        self._picked(Path(name))
+
+
 def pick_file(
     parent: QWidget, title: str, picked: Callable[[Path], object], save_as: str = ""
 ) -> None:
     """Asks for a file to open, or with `save_as`, where to save one of that name."""
-    dialog = QFileDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _FileDialog(parent, title, picked)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(save_as).suffix)
         dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: picked(Path(name)))
     dialog.open()
 
 
 def pick_folder(parent: QWidget, title: str, picked: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _FileDialog(parent, title, picked)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    dialog.fileSelected.connect(lambda name: picked(Path(name)))
     dialog.open()

@@ -35,6 +35,7 @@ class Note(NamedTuple):
     anchor: Anchor = Anchor()
     tags: tuple[str, ...] = ()  # of its page
     id: int = 0  # 0 until it is stored
+    page_note: str = ""  # what the user wrote of its whole page, in Saved
 
     @property
     def link(self) -> str:

@@ -31,7 +31,8 @@ def front_matter(notes: Sequence[PlacedNote], page: Page | None) -> str:
 
 def body(notes: Sequence[PlacedNote], page: Page | None) -> str:
     heading = Block(BlockKind.HEADING, (Span(clean(notes[0].note.title)),), level=1)
-    return "\n".join([_as_text([heading]), *(_section(each, page) for each in notes)])
+    head = _as_text([heading, *paragraphs(notes[0].note.page_note)])
+    return "\n".join([head, *(_section(each, page) for each in notes)])
 
 
 def _section(placed: PlacedNote, page: Page | None) -> str:

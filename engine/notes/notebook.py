@@ -79,7 +79,7 @@ class Notes:
     async def find(self, words: str = "", tag: str = "") -> list[PlacedNote]:
         """Notes by page, the page last highlighted first, each placed in its page's saved text.
 
-        Each word may be in the quote, the note, or the page's title, link or tags.
+        Each word may be in the quote, the note, or the page's title, link, tags or note.
         """
         notes = await in_thread(matching, await self._store.all(), words, tag)
         found = []
@@ -146,7 +146,8 @@ def matching(notes: Sequence[Note], words: str, tag: str) -> list[Note]:
     wanted = without_accents(plain(words)).split()
 
     def matches(note: Note) -> bool:
-        about = " ".join((note.quote, note.note, note.title, note.url, *note.tags))
+        tags = (f"#{each}" for each in note.tags)
+        about = " ".join((note.quote, note.note, note.title, note.url, note.page_note, *tags))
         folded = without_accents(plain(about))
         return all(each in folded for each in wanted)
 

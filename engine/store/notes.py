@@ -17,7 +17,9 @@ from engine.store.database import Database
 from engine.store.erasing import erase_traces, signs_of
 from engine.store.page_packing import unpack_page
 
-_SELECT = "SELECT url, title, tags, notes.* FROM notes JOIN pages ON pages.id = notes.page"
+_SELECT = (
+    "SELECT url, title, tags, pages.note, notes.* FROM notes JOIN pages ON pages.id = notes.page"
+)
 # Links that differ only after the # are one page.
 _SAME_PAGE = "link >= :link AND link < :link || char(0x10FFFF)"
 
@@ -128,7 +130,10 @@ def _link(url: str) -> dict[str, str]:
 
 
 def _note(row: Sequence[Any]) -> Note:
-    url, title, tags, note, _, quote, rival, twins, twin, before, after, page, text, at = row
-    pages.check_texts(url, title, tags, quote, before, after, text)
+    url, title, tags, page_note, *own = row
+    note, _, quote, rival, twins, twin, before, after, page, text, at = own
+    pages.check_texts(url, title, tags, page_note, quote, before, after, text)
     anchor = Anchor(before, after, page, rival, twins, twin)
-    return Note(url, title, quote, text, at, anchor, tuple(filter(None, tags.split("\n"))), note)
+    return Note(
+        url, title, quote, text, at, anchor, tuple(filter(None, tags.split("\n"))), note, page_note
+    )

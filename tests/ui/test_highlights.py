@@ -226,6 +226,65 @@ def test_deleting_in_notes_moves_on_and_a_narrow_window_keeps_the_list(user, rea
     user.wait(lambda: len(page.list.view.notes.items) == 2)
 
 
+def two_pages_in_notes(user, reader):
+    highlight(user, reader, "granite blocks")
+    saved = user.result_of(user.engine.library.by_link(user.urls[0]))
+    user.result_of(user.engine.library.label(saved.id, ["stone"], "from the quarry"))
+    user.press("Left", "Down", "Space")
+    user.wait(lambda: reader.page and reader.page.url == user.urls[1])
+    user.wait(lambda: not reader.article.loading)
+    highlight(user, reader, "new quay")
+    highlight(user, reader, "first boats")
+    user.press("Ctrl+Shift+H")
+    user.wait(lambda: len(user.space.notes.list.view.notes.items) == 3)
+    return user.space.notes
+
+
+@pytest.mark.parametrize("words", ["#stone", "quarry"])
+def test_filtering_notes_never_leaves_another_pages_text_beside_the_choice(user, reader, words):
+    page = two_pages_in_notes(user, reader)
+    user.press("Down", "Down")
+    user.wait(lambda: page.reader.page and page.reader.page.url == user.urls[1])
+    user.press("Ctrl+Shift+H")
+    page.list.words.insert(words)
+    user.wait(lambda: [e.note.quote for e in page.list.view.notes.items] == ["granite blocks"])
+    user.press("Down")
+    user.wait(lambda: page.reader.page and page.reader.page.url == user.urls[0])
+
+
+def test_deleting_a_tags_last_note_chooses_no_other_and_undo_gives_the_keys_back(user, reader):
+    listed = two_pages_in_notes(user, reader).list
+    listed.tag.setFocus()
+    user.press("Down")
+    user.wait(lambda: len(listed.view.notes.items) == 1)
+    listed.view.setFocus()
+    user.press("Del")
+    user.wait(lambda: "No note matches" in user.reads(listed))
+    user.press("Ctrl+Z")
+    user.wait(lambda: listed.view.hasFocus() and listed.view.chosen.note.quote == "granite blocks")
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+J", "Ctrl+Shift+H"])
+def test_undo_works_from_a_find_box_that_has_nothing_to_undo(user, reader, keys):
+    highlight(user, reader, "granite blocks")
+    user.press(keys)
+    listed = (user.space.saved if keys == "Ctrl+J" else user.space.notes).list
+    user.wait(listed.view.model().rowCount)
+    user.press("Down", "Del")
+    user.told("is deleted")
+    user.press("Ctrl+H", keys)
+    assert listed.words.hasFocus()
+    user.press("Ctrl+Z")
+    user.told("is back")
+
+
+def test_the_export_has_the_pages_own_note(user, reader, tmp_path):
+    two_pages_in_notes(user, reader).list.export(tmp_path / "vault")
+    user.told("Wrote 2 files")
+    texts = [each.read_text("utf-8") for each in (tmp_path / "vault").iterdir()]
+    assert sum("\n\nfrom the quarry\n\n> granite" in each for each in texts) == 1
+
+
 def test_the_first_sentence_selected_begins_in_view(user, reader):
     article = reader.article
     user.space.frame.resize(800, 400)

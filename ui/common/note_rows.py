@@ -36,7 +36,7 @@ class NoteRows(ListView[PlacedNote]):
         row = self.currentIndex().row()
         chosen, ids = self.chosen, [each.note.id for each in notes]
         if chosen and chosen.note.id not in ids:
-            self.clearSelection()
+            self.selectionModel().clear()  # or Qt would choose a neighbour among the old rows
         self.notes.fill(notes)
         self.doItemsLayout()
         if chosen and chosen.note.id in ids:

@@ -36,7 +36,7 @@ class Forgetting(QObject):
             self.forgotten.emit(search)  # first, so that a running search cannot save itself again
             async with self._undoing.writing:
                 gone = await self._context.engine.history.forget_search(search)
-                self._offer_undo(gone, "The search is deleted.", "The search is back.")
+                self._offer_undo(gone, "The search is deleted.", "The search is back in History.")
 
         self._context.run(forget())
 

@@ -147,6 +147,8 @@ class HistoryPage(QFrame):
             self._explain_emptiness(words, settings)
             if had_keyboard:
                 self.setFocus()  # a text box would keep Ctrl+Z for itself
+        elif self.hasFocus():
+            self.view.setFocus()
         self._context.tell_of_damage()
 
     def _choose(self, entry: Entry) -> None:

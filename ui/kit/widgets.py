@@ -3,11 +3,12 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -140,8 +141,18 @@ def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushBut
     return made
 
 
+class _Field(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """With no typing to undo, it leaves that key to the window."""
+        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        if is_undo and not self.isUndoAvailable():
+            event.ignore()
+            return False
+        return super().event(event)
+
+
 def field(name: str, placeholder: str = "") -> QLineEdit:
-    made = QLineEdit()
+    made = _Field()
     made.setAccessibleName(name)
     made.setPlaceholderText(placeholder)
     return made

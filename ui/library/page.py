@@ -128,6 +128,8 @@ class SavedList(QFrame):
             self.notice.present("bookmark", "Keep pages to read offline", advice, choices)
         if had_keyboard and not found:
             self.setFocus()
+        elif found and self.hasFocus():
+            self.view.setFocus()
 
     def _scrolled(self) -> None:
         self._excerpting.run(self._load_excerpts(), self.hint.complain)

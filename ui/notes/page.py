@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
@@ -113,6 +113,7 @@ class NotesList(QFrame):
         found = [each for each in placed if each.note.id in wanted]
         self.view.marked = query_pattern(words)
         self.view.fill(found[:SHOWN])
+        self._chosen()  # the chosen row may hold another note now
         pages = counted(len({each.note.url for each in found}), "page")
         said = f"{counted(len(found), 'highlight')} in {pages}."
         if len(found) > SHOWN:
@@ -122,6 +123,8 @@ class NotesList(QFrame):
         self.view.setVisible(bool(found))
         self.notice.setVisible(not found)
         if found:
+            if self.hasFocus():  # it held the keyboard while there was no list
+                self.view.setFocus()
             return
         if words or tag:
             self.notice.present("search-x", "No note matches", "", [("Show all", self._show_all)])
@@ -136,10 +139,11 @@ class NotesList(QFrame):
         chosen = self.tag.currentData()
         self.tag.clear()
         self.tag.addItem("All tags", "")
-        for each in tags:
+        # A tag whose last note was deleted stays chosen, so that Delete cannot hit another's.
+        for each in dict.fromkeys([*tags, chosen] if chosen else tags):
             self.tag.addItem(f"#{each}", each)
         self.tag.setCurrentIndex(max(0, self.tag.findData(chosen)))
-        self.tag.setVisible(bool(tags))
+        self.tag.setVisible(self.tag.count() > 1)
 
     def _chosen(self) -> None:
         chosen = self.view.chosen
@@ -157,6 +161,8 @@ class NotesList(QFrame):
     def _edit(self) -> None:
         if self.view.chosen:
             self.editor.edit(self.view.chosen.note)
+            # Once the editor has taken its room.
+            QTimer.singleShot(30, self, lambda: self.view.scrollTo(self.view.currentIndex()))
 
     def _copy(self) -> None:
         if self.view.chosen:

@@ -1,12 +1,17 @@
 """A request as another program can send it: with variables where its secrets were."""
 
+import re
 from typing import NamedTuple
 
 from engine.net.exchange import Pairs, Request
-from engine.net.mask import HIDDEN
+from engine.net.mask import HIDDEN, SHORTEST_SECRET
 from engine.sources.backend import Backend
 
 _CLIENTS_OWN = ("host", "content-length", "connection")
+# Such as `Bearer KEY`, `sid=KEY` or `lang=en`. A longer value may be a second secret.
+_HARMLESS = re.compile(
+    rf'(?:\w+ )?(?:[\w.-]+=)?"?(?:{re.escape(HIDDEN)}|[\w.-]{{0,{SHORTEST_SECRET - 1}}})"?'
+)
 
 
 class Portable(NamedTuple):
@@ -19,7 +24,7 @@ class Portable(NamedTuple):
     def note(self) -> str:
         """Tells the user what became of the secrets."""
         if self.left_out:
-            return f"It holds no secret, so it lacks {' and '.join(self.left_out)}."
+            return f"Left out as secret: {', '.join(self.left_out)}."
         variable = self.key_variable or self.login_variable
         return f"It reads its secret from {variable}." if variable else "It holds no secret."
 
@@ -31,7 +36,11 @@ def portable(request: Request, backend: Backend) -> Portable:
     headers, left_out = [], []
     for name, value in request.headers:
         if HIDDEN in value and (parts := backend.key_headers.get(name.lower())):
-            headers.append((name, HIDDEN.join(parts)))  # masking took the `sid=` of a cookie too
+            # Masking hid the whole header, so `sid=` is taken from the backend's own template.
+            pieces = [each.strip() for each in HIDDEN.join(parts).split(";")]
+            kept = list(filter(_HARMLESS.fullmatch, pieces))
+            headers += [(name, "; ".join(kept))] if kept else []
+            left_out += [f"part of {name}"] if kept != pieces else []
         elif HIDDEN in value:
             left_out += [] if login and name.lower() == "authorization" else [name]
         elif _is_ordinary(name):

@@ -83,7 +83,10 @@ class _Service:
             reading = self._refusal(exchange) or self._read_rows(exchange)
         except Unreadable as error:
             reading = error.reading
-        if self.key and self._logs_in and reading.rule in _SIGNS_OF_EXPIRY:
+        is_turned_away = (
+            reading.rule in _SIGNS_OF_EXPIRY and reading.verdict is not Verdict.RATE_LIMITED
+        )
+        if self.key and self._logs_in and is_turned_away:
             renew = Message("The login may have expired.", self.key.check_it)
             verdict = Verdict.AUTH if reading.verdict is Verdict.BLOCKED else reading.verdict
             reading = replace(reading, verdict=verdict, remedy=renew)

@@ -151,7 +151,7 @@ def test_a_pasted_curl_line_waits_for_the_users_word(user, services):
     user.space.inspector.panel.details.turn_to("request")
     assert "Cookie" in user.reads() and "PLANTED" not in user.reads()
     user.click("Copy as curl")
-    assert user.told("it lacks Cookie")
+    assert user.told("Left out as secret: Cookie")
 
 
 def test_ranking_never_stands_beside_another_searchs_reply(user):

@@ -49,7 +49,7 @@ _ROOMY = (Lines, AutoOrder, AgentsBox)  # these take all the room of their page
 
 
 async def open_settings(context: Context, parent: QWidget, page: str = "") -> None:
-    """Opens the dialog at `page`, which is a page's id, a setting's key or "new-source"."""
+    """Opens the dialog at `page`, which is a page's id, a setting's key or "add-source"."""
     config = await context.engine.config.load()
     if not any(each.isVisible() for each in parent.findChildren(SettingsDialog)):
         SettingsDialog(context, parent, config, page).open()
@@ -87,7 +87,7 @@ class SettingsDialog(Dialog):
         self.lay_out(across, buttons, width=px(740), height=px(540))
         self.finished.connect(self._stop)
         self._sources.changed.connect(lambda: self._following.run(self._follow_sources()))
-        if page == "new-source":
+        if page == "add-source":
             self._show(self._sources.add)
             self._sources.add.animateClick()  # which waits until the dialog is open
         elif editor := self.fields.get(page) or self.secrets.get(page):

@@ -20,7 +20,7 @@ from engine.sources.structure.pieces import lineage
 
 NO_ROWS = "no-rows"  # the rule for a whole, open page that has no rows and does not say why
 SIGN_IN = "sign-in"
-SIGNED_OUT = "The site did not take the source's login"
+_LOGIN_REFUSED = "The site did not take the source's login"
 
 
 def read_page(
@@ -56,10 +56,10 @@ def read_page(
     if wants_login:
         return reading.partial(INCOMPLETE, "The page asks for a login, so some may be missing.")
     # When a login has expired, some sites search only their public pages and do not say so.
-    if logs_in and is_signed_out(page):
+    if logs_in and is_signed_out(page, found, query):
         if found:
-            return reading.partial(INCOMPLETE, f"{SIGNED_OUT}, so some may be missing.")
-        cause = f"{SIGNED_OUT}, and showed no rows."
+            return reading.partial(INCOMPLETE, f"{_LOGIN_REFUSED}, so some may be missing.")
+        cause = f"{_LOGIN_REFUSED}, and showed no rows."
         return Reading(Verdict.UNREADABLE, SIGN_IN, cause, evidence=evidence)
     if found:
         return reading

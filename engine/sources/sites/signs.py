@@ -1,6 +1,7 @@
 """Signs that a page is less than a site's whole answer."""
 
 import re
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -10,7 +11,7 @@ from engine.sources.structure.pieces import lineage
 
 _CLOSED = re.compile(r"</(?:html|body)\b", re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?i)(?:please )?(?:sign|log)[ -]?(?:in|on)(?: to .*| required)?\W*")
-_SIGN_OUT = re.compile(r"(?i)\b(?:sign|log)[ -]?(?:out|off)\b")
+_SIGN_OUT = re.compile(r"(?i)\W*(?:sign|log)[ -]?(?:out|off)\b")
 _MARGIN = re.compile(r"(?i)(?<![a-z])(?:header|footer|nav|navbar|sidebar|dropdown)(?![a-z])")
 _LAYOUT = re.compile(r"(?i)(?:has|with|no)[-_]")  # "has-sidebar" wraps the whole page
 _UNSEEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
@@ -39,10 +40,15 @@ def asks_to_sign_in(page: LexborHTMLParser, query: str) -> bool:
     return any(is_shown(each) and not any(map(_is_margin, lineage(each))) for each in fields)
 
 
-def is_signed_out(page: LexborHTMLParser) -> bool:
+def is_signed_out(page: LexborHTMLParser, rows: Iterable[LexborNode], query: str) -> bool:
     """Whether it offers to sign in, and not to sign out. Either may be in a closed menu."""
-    labels = [words(each) for each in page.css("a[href], button")]
-    return any(map(_SIGN_IN.fullmatch, labels)) and not any(map(_SIGN_OUT.search, labels))
+    in_rows = {each.mem_id for row in rows for each in row.traverse()}
+    controls = (
+        e for e in page.css("a[href], button, input[type=submit]") if e.mem_id not in in_rows
+    )
+    labels = [words(each) or each.attrs.get("value") or "" for each in controls]
+    own = (each for each in labels if query.casefold() != each.casefold())  # a link may repeat it
+    return any(map(_SIGN_IN.fullmatch, labels)) and not any(map(_SIGN_OUT.match, own))
 
 
 def is_shown(node: LexborNode) -> bool:

@@ -3,10 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from engine.base.errors import UsageError
-from engine.base.links import is_web_link
 from engine.base.text import clean, counted, shorten
 from engine.base.typed_links import typed_link
 from engine.phone.targets import Target, link_target
@@ -16,9 +15,11 @@ LARGEST_LIST = 2_000_000
 _HEADING = re.compile(r"(?i)\b(urls?|links?|address(es)?|href|loc)\b")
 _LINK_MARKS = re.compile(r"[.:/]")
 _FRAME = re.compile(r"sep=.|```\w*\s*")  # Excel's hint, and the fence around a list from a chat
-_COMMENTED_OUT = re.compile(r"#(?:\s|#|https?:)")  # unlike a ticket's number, or "#" as a heading
+_ID = re.compile(r"#(?:[\w-]*[0-9].*)?")  # such as a ticket's, or the heading over them
+_COMMENTED_OUT = re.compile(r"#(?:\s|#|https?:)")
+_END = "\0"  # a last line, which lands in a cell if a quote is never closed
 Line = tuple[int, str]  # its number, and its text
-Record = tuple[int, list[str]]
+Record = tuple[int, list[str]]  # the number of its first line, and its cells
 
 
 def read_links(text: str, name: str = "") -> list[Target]:
@@ -78,10 +79,15 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
     first = _plain([each for each in lines if not _is_skipped(each)][:1])
     if first and _target(first[0][1]) and typed_link(first[0][1]) and not is_named_table:
         return []
-    tables = (_records(lines, delimiter) for delimiter in "\t;,")
-    records = max(tables, key=lambda each: (_is_table(each), len(each[0][1]) if each else 0))
+    tables = {delimiter: _records(lines, delimiter) for delimiter in "\t;,"}
+    delimiter, records = max(
+        tables.items(), key=lambda each: (_is_table(each[1]), len(each[1][0][1]) if each[1] else 0)
+    )
     if not _is_table(records):
         return []
+    for number, row in records:
+        if doubt := _doubt_about(row, delimiter):
+            raise UsageError(f"Line {number}: {doubt} Nothing was sent.")
     heading = records[0][1]
     has_heading = not any(typed_link(each) or "://" in each for each in heading)
     rows = records[1:] if has_heading else records
@@ -90,35 +96,37 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
 
 
 def _records(lines: Sequence[str], delimiter: str) -> list[Record]:
-    reader = csv.reader((f"{each}\n" for each in lines), delimiter=delimiter, skipinitialspace=True)
+    ended = (f"{each}\n" for each in (*lines, _END))
+    reader, found, number = csv.reader(ended, delimiter=delimiter, skipinitialspace=True), [], 1
     try:
-        read = [(reader.line_num, row) for row in reader]
+        for row in reader:
+            cells = [each.strip() for each in row]
+            if any(cells) and cells != [_END] and not _is_comment(cells, delimiter):
+                found.append((number, cells))
+            number = reader.line_num + 1
     except csv.Error:
         return []
-    for (end_of_last, _), (_, row) in pairwise([(0, []), *read]):
-        _refuse_open_quote((end_of_last + 1, row), delimiter)
-    found = [(number, [cell.strip() for cell in row]) for number, row in read]
-    kept = [each for each in found if any(each[1]) and not _is_comment(each[1], delimiter)]
-    return _from_heading(kept)
-
-
-def _refuse_open_quote(record: Record, delimiter: str) -> None:
-    """A quote that is never closed makes one cell of the rows below it."""
-    number, row = record
-    lines = (line for cell in row if "\n" in cell for line in cell.split("\n"))
-    for cells in (each.split(delimiter) for each in lines):
-        if len(cells) >= len(row) and any(is_web_link(each.strip('" ')) for each in cells):
-            raise UsageError(
-                f"Line {number}: a cell begins with a quote that is not closed. "
-                "Nothing was sent. Close or remove the quote."
-            )
+    return _from_heading(found)
 
 
 def _is_comment(row: Sequence[str], delimiter: str) -> bool:
-    """Cells with tabs between them come from a spreadsheet, where no row is commented out."""
-    if not any(row[1:]):
-        return row[0].startswith("#")
-    return delimiter != "\t" and bool(_COMMENTED_OUT.match(row[0]))
+    if not row[0].startswith("#") or (_ID.fullmatch(row[0]) and any(row[1:])):
+        return False
+    # Cells with tabs between them come from a spreadsheet, where nobody comments a row out.
+    is_commented_out = delimiter != "\t" and _COMMENTED_OUT.match(row[0])
+    return bool(is_commented_out) or not any(map(typed_link, row))
+
+
+def _doubt_about(row: Sequence[str], delimiter: str) -> str:
+    """Why reading the row might lose a link or send an unwanted one, and what to do."""
+    if row[0].startswith("#") and not _ID.fullmatch(row[0]):
+        return "it begins with #, so it may be a comment. Remove the # or the line."
+    for cell in (each for each in row if "\n" in each):
+        for inside in (line.split(delimiter) for line in cell.split("\n")):
+            is_a_row = cell.endswith(_END) or len(inside) >= len(row)
+            if is_a_row and any(typed_link(each.strip('" ')) for each in inside):
+                return "a cell begins with a quote that is not closed. Close or remove it."
+    return ""
 
 
 def _from_heading(records: list[Record]) -> list[Record]:

@@ -45,7 +45,7 @@ def strip_trackers(url: str) -> str:
 
 
 def without_login(url: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+    return re.sub(r"^([^/?#]*://)[^/?#]*@", r"\1", url)
 
 
 def without_fragment(url: str) -> str:

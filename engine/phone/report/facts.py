@@ -6,11 +6,13 @@ from engine.base.links import without_login
 from engine.base.text import clean
 from engine.phone.link_run import Cell
 
+_NESTED_LOGIN = re.compile(r"(?<=://)[^/?#&\s]*@")  # in a link that is a field of another
+
 
 def shown(text: str) -> str:
     """Fit to hand to someone: on one line, with no login in any link, and valid in XML."""
     words = re.sub("[\ufffe\uffff]", "", clean(text)).split()
-    return " ".join(map(without_login, words))
+    return _NESTED_LOGIN.sub("", " ".join(map(without_login, words)))
 
 
 def facts_of(cell: Cell) -> dict[str, str]:

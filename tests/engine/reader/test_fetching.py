@@ -130,3 +130,9 @@ async def test_a_bad_link_is_a_verdict(engine):
     )
     pages = [await engine.reader.read(each, typed=True) for each in links]
     assert [each.verdict for each in pages] == ["network", "network", "unsupported", "unsupported"]
+
+
+async def test_an_address_in_a_links_query_is_not_taken_for_a_login(engine, services):
+    services.serve("page", page_reply())
+    link = f"{services.url}/page?next=https://app.example&email=ann@corp.example"
+    assert (await engine.reader.read(link, typed=True)).final_url == link

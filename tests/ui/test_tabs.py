@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from tests.support import samples
 from tests.support.pages import page_reply
-from tests.support.services import fixture
+from tests.support.services import Reply, fixture
 
 
 def test_each_tab_keeps_its_query_selection_trail_and_page(user, services, searxng):
@@ -86,3 +86,25 @@ def test_forward_leads_to_no_page_of_a_private_tab(user, services):
     user.wait(lambda: user.space.reading.pane.page)
     user.press("Alt+Left", "Ctrl+Shift+P", "Alt+Right")
     assert not user.space.shown_reader
+
+
+def test_back_keeps_the_warning_on_a_saved_copy_and_forward_shows_nothing_forgotten(user, services):
+    services.serve("page", page_reply())
+    services.serve("other", page_reply())
+    gone, other, reader = f"{services.url}/page", f"{services.url}/other", user.space.reading.pane
+    page = user.result_of(user.engine.reader.read(gone, typed=True, private=lambda: True))
+    user.result_of(user.engine.library.save(page))
+    services.serve("page", Reply(status=404))
+    for link in (gone, other):
+        user.start(link)
+        user.wait(lambda link=link: reader.page and reader.page.url == link)
+    [remembered] = user.wait(
+        lambda: [e for e in user.result_of(user.engine.library.pages_read()) if e.url == other]
+    )
+    user.press("Alt+Left")
+    assert "404" in reader.caution.text()
+    user.wait(lambda: user.window.bar.query.text() == gone)
+    user.space.forgetting.forget_page(remembered)
+    user.told("Forgot")
+    user.press("Alt+Right")
+    assert reader.page.url == gone

@@ -30,7 +30,7 @@ from ui.reader.remembering import Remembering, Visit
 from ui.reader.ribbon import Ribbon
 from ui.reader.text_view import TextView
 from ui.reader.toolbar import Toolbar
-from ui.tabs.places import OpenPage, PageWish, TextPlace
+from ui.tabs.places import EarlierPage, OpenPage, PageWish, TextPlace
 
 MOST_BEHIND = 20
 
@@ -52,7 +52,7 @@ class ReaderPane(QFrame):
         self.wanted = PageWish("")
         self.page: Page | None = None
         self._query = ""
-        self._behind: deque[tuple[PageWish, Page, TextPlace]] = deque(maxlen=MOST_BEHIND)
+        self._behind: deque[EarlierPage] = deque(maxlen=MOST_BEHIND)
         self.text, self.notice = TextView(context), Notice()
         self._ribbon = Ribbon(self.toggle_everything, self.turn_page)
         self.article, self.caution = self.text.article, self._ribbon.caution
@@ -140,7 +140,7 @@ class ReaderPane(QFrame):
     def read_next(self, wanted: PageWish) -> None:
         """As `read`, but Back returns to the open page."""
         if self.page and self.wanted.url != wanted.url:
-            self._behind.append((self.wanted, self.page, self.article.place))
+            self._keep_for_back(self.page)
         self._query = ""
         self._load(wanted)
 
@@ -181,9 +181,9 @@ class ReaderPane(QFrame):
             self.closed.emit()
             return
         self._loading.cancel()
-        self.wanted, page, place = self._behind.pop()
+        self.wanted, page, place, caution = self._behind.pop()
         if page is not self.page:
-            self._present(page)
+            self._present(page, caution)
         self.article.show_place(place)
 
     def save(self) -> None:
@@ -289,7 +289,7 @@ class ReaderPane(QFrame):
             browse = ("Open in the browser", lambda: self._context.browse(link))
             self._context.tell("That part of the page is not in the text here.", "muted", browse)
             return
-        self._behind.append((self.wanted, page, self.article.place))
+        self._keep_for_back(page)
         if is_within(page, link):
             self.moved_on.emit()
             self.article.show_quote(place) if place else self.article.show_place(TextPlace())
@@ -298,6 +298,9 @@ class ReaderPane(QFrame):
                 page.url
             )
             self._load(PageWish(link, typed=trusted))
+
+    def _keep_for_back(self, page: Page) -> None:
+        self._behind.append(EarlierPage(self.wanted, page, self.article.place, self.caution.text()))
 
     def _load(self, wanted: PageWish, *, fresh: bool = False, preview: bool = False) -> None:
         self.moved_on.emit()

@@ -26,7 +26,7 @@ class ReadingBeside(QObject):
     sent = Signal(str)
     inspected = Signal(object)
     moved = Signal()  # to another page, or in it
-    trail_changed = Signal()  # Back or Forward may lead somewhere else
+    turned = Signal()  # another page is open, or none, or `pages_ahead` has changed
     quote_left = Signal(object)  # with the Source at which the reader had been opened
 
     def __init__(self, context: Context, tabs: Tabs, page: SearchPage, view: ResultsView) -> None:
@@ -36,7 +36,7 @@ class ReadingBeside(QObject):
         self._shown = ""  # the result that the reader was opened for
         self._source: Source | None = None  # or the quote
         self._resumed: OpenPage | None = None
-        self.ahead: list[OpenPage] = []  # those that Back has left, for Forward
+        self.pages_ahead: list[OpenPage] = []  # those that Back has left, for Forward
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
@@ -46,7 +46,7 @@ class ReadingBeside(QObject):
         tabs.leaving.connect(self._keep_page)
         tabs.switched.connect(self._resume_page)
         for signal in (tabs.began, tabs.switched):
-            signal.connect(self._forget_ahead)
+            signal.connect(self.forget_pages_ahead)
 
     @cached_property
     def pane(self) -> ReaderPane:
@@ -58,8 +58,8 @@ class ReadingBeside(QObject):
         pane.sent.connect(self.sent)
         pane.inspected.connect(self.inspected)
         pane.turned.connect(self._retitling.start)
-        pane.going_back.connect(lambda: self.ahead.append(pane.open_page))
-        pane.moved_on.connect(self._forget_ahead)
+        pane.going_back.connect(lambda: self.pages_ahead.append(pane.open_page))
+        pane.moved_on.connect(self.forget_pages_ahead)
         pane.article.moved.connect(self.moved)
         return pane
 
@@ -98,12 +98,12 @@ class ReadingBeside(QObject):
     def forward(self) -> None:
         """Returns to the page that Back left last."""
         self._page.host(self.pane)
-        self.pane.resume(self.ahead.pop())
+        self.pane.resume(self.pages_ahead.pop())
         self.pane.take_keyboard()
 
-    def _forget_ahead(self) -> None:
-        self.ahead.clear()
-        self.trail_changed.emit()
+    def forget_pages_ahead(self) -> None:
+        self.pages_ahead.clear()
+        self.turned.emit()
 
     def _open(self, wish: PageWish, *, after_open_page: bool = False) -> None:
         self._source = None
@@ -134,7 +134,7 @@ class ReadingBeside(QObject):
     def _retitle(self) -> None:
         self._keep_page()
         self._tabs.listed.emit()
-        self.trail_changed.emit()
+        self.turned.emit()
 
     def _offer_to_fetch(self, wish: PageWish) -> None:
         self.close()

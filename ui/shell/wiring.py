@@ -71,7 +71,8 @@ class Wiring(QObject):
         space.pane.view.typed.connect(query.continue_with)
         space.on_result.explained.connect(space.inspector.explain)
         space.on_result.read_wanted.connect(self._read)
-        space.reading.trail_changed.connect(space.show_trail)
+        space.reading.turned.connect(self._page_turned)
+        space.forgetting.pages_changed.connect(space.reading.forget_pages_ahead)
         space.reading.sent.connect(sending.send_link)
         space.reading.inspected.connect(space.inspector.inspect)
         space.completion.read_wanted.connect(self._read_typed)
@@ -165,6 +166,14 @@ class Wiring(QObject):
             space.search_page.host(space.details)
         else:
             space.reading.read(result)
+
+    def _page_turned(self) -> None:
+        """An address in the query box follows the open page, unless it is being typed."""
+        space, box = self._space, self._space.frame.bar.query
+        space.show_trail()
+        if space.reading.is_open and is_address(box.text()) and not box.hasFocus():
+            wanted = space.reading.pane.wanted
+            box.setText(wanted.url if is_address(wanted.url) else box.text())
 
     def _read_typed(self, link: str) -> None:
         self._space.pages.turn_to(PageId.SEARCH)

@@ -183,8 +183,7 @@ class Workspace(QObject):
         self.answers.take_keyboard()
 
     def forward(self) -> None:
-        if self.reading.ahead:
-            self.pages.turn_to(PageId.SEARCH)
+        if self.reading.pages_ahead and self.pages.shown is PageId.SEARCH:
             self.reading.forward()
         else:
             self.tab.forward()
@@ -216,7 +215,7 @@ class Workspace(QObject):
 
     def show_trail(self) -> None:
         self._back.setEnabled(bool(self.tab.trail.behind) or self.reading.is_open)
-        self._forward.setEnabled(bool(self.tab.trail.ahead or self.reading.ahead))
+        self._forward.setEnabled(bool(self.tab.trail.ahead or self.reading.pages_ahead))
         # It stays during a search, because showing it again would hold up the first rows.
         self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 

@@ -33,13 +33,22 @@ class PageWish(NamedTuple):
     is_restored: bool = False  # from the last run, so nothing is fetched for it unasked
 
 
+class EarlierPage(NamedTuple):
+    """One that the reader's Back leads to."""
+
+    wanted: PageWish
+    page: Page
+    place: TextPlace
+    caution: str
+
+
 class OpenPage(NamedTuple):
     wanted: PageWish
     page: Page | None  # None if it had not arrived
     place: TextPlace
     caution: str
     query: str
-    trail: tuple[tuple[PageWish, Page, TextPlace], ...]  # the pages before it
+    trail: tuple[EarlierPage, ...]  # the pages before it
     drawn_at: float = 0  # the position in a PDF's drawn pages, if they were shown
 
 

@@ -11,13 +11,13 @@ from engine.core import Engine
 from engine.formats.times import time_or_date
 from engine.model.outcome import Outcome
 from engine.store.open_tabs import StoredPage, StoredSearch, StoredTab
-from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
+from ui.tabs.places import EarlierPage, OpenPage, PageWish, TextPlace, ViewPlace, rank_in
 from ui.tabs.tab import Tab
 from ui.tabs.trail import State, Stop
 
 
 def links_of(tab: Tab) -> list[str]:
-    wishes = (tab.page.wanted, *(each[0] for each in tab.page.trail)) if tab.page else ()
+    wishes = (tab.page.wanted, *(each.wanted for each in tab.page.trail)) if tab.page else ()
     return [each.url for each in wishes if not each.is_file]
 
 
@@ -32,7 +32,7 @@ def stored_tab(tab: Tab, page_ids: Mapping[str, int]) -> StoredTab | None:
     page, trail = None, list[StoredPage]()
     if tab.page:
         page = _stored_page(tab, tab.page.wanted, tab.page.place, page_ids)
-        earlier = (_stored_page(tab, wish, place, page_ids) for wish, _, place in tab.page.trail)
+        earlier = (_stored_page(tab, e.wanted, e.place, page_ids) for e in tab.page.trail)
         trail = [each for each in earlier if each and each.id]
         page = page or (trail.pop() if trail else None)
     if not (search or page):
@@ -58,7 +58,7 @@ async def load_stops(engine: Engine, searches: Iterable[StoredSearch | None]) ->
 
 async def load_page(engine: Engine, stored: StoredTab) -> OpenPage | None:
     pages = [await _load_one(engine, each) for each in stored.trail]
-    trail = tuple((each.wanted, each.page, each.place) for each in pages if each and each.page)
+    trail = tuple(EarlierPage(e.wanted, e.page, e.place, e.caution) for e in pages if e and e.page)
     page = await _load_one(engine, stored.page)
     return page._replace(trail=trail) if page else None
 

@@ -195,7 +195,7 @@ class PageRecord(Struct):
 
 
 def pack(record: object) -> bytes:
-    """Python's own JSON would hold the lock, and so the window, for 20 ms on a long PDF."""
+    """As compressed JSON. `json` alone would hold the GIL, and so the window, on a long PDF."""
     try:
         written = msgspec.json.encode(record, enc_hook=str.__str__)  # the hook is for a Message
     except UnicodeEncodeError:  # msgspec refuses the lone surrogates that a service can send

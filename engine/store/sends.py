@@ -45,9 +45,9 @@ class SendsStore:
 
     async def amend(self, send: Send) -> None:
         """Gives a send its later outcome, if it is in the log."""
-        sql = "UPDATE sends SET outcome = ? WHERE time = ? AND phone = ?"
+        sql = "UPDATE sends SET outcome = ? WHERE time = ? AND phone = ? AND url = ?"
         with contextlib.suppress(StoreError):
-            await self._write(sql, send.outcome, send.time, send.phone)
+            await self._write(sql, send.outcome, send.time, send.phone, send.url)
 
     async def latest(self, limit: int = 200) -> list[Send]:
         sql = f"SELECT {_COLUMNS} FROM sends ORDER BY pinned DESC, id DESC LIMIT ?"

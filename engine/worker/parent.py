@@ -107,7 +107,9 @@ class Worker:
         return self._process is not None and self._process.poll() is None
 
     def _import(self, module: str) -> None:
-        if not (self._is_alive and module in self._loaded):
+        if self._is_alive and module in self._loaded:
+            self._end_when_idle()
+        else:
             self._exchange(partial(_load, module), USUAL_SECONDS)
             self._loaded.add(module)
 
@@ -137,10 +139,15 @@ class Worker:
             raise WorkerFailed("Seekpane's worker process ended while it did that.") from None
         finally:
             deadline.cancel()
-            self._idle = _later(IDLE_SECONDS, lambda: self._queue.submit(self._end))
+            self._end_when_idle()
         if outcome[1]:
             raise outcome[1]
         return outcome[0]
+
+    def _end_when_idle(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        self._idle = _later(IDLE_SECONDS, lambda: self._queue.submit(self._end))
 
     def _kill(self) -> None:
         if process := self._process:
@@ -177,7 +184,7 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def _pickled(job: object) -> list[bytes]:
-    """In pieces, because joining them would copy a large file while holding Python's lock."""
+    """In pieces, because joining them would copy a large file while holding the GIL."""
     pieces: list[bytes] = []
     pickle.dump(job, SimpleNamespace(write=pieces.append))
     return pieces

@@ -182,13 +182,9 @@ def joined_tags(tags: Iterable[str]) -> str:
 
 def both_notes(old: str, new: str) -> str:
     """A note that the other holds already is not repeated, so importing twice changes nothing."""
-
-    def holds(longer: str, note: str) -> bool:
-        return f"\n{note}\n" in f"\n{longer}\n" or longer.startswith(f"{note} ")
-
-    if not new or holds(old, new):
+    if not new or f"\n{new}\n" in f"\n{old}\n":
         return old
-    return new if not old or holds(new, old) else f"{old}\n{new}"
+    return new if not old or f"\n{old}\n" in f"\n{new}\n" else f"{old}\n{new}"
 
 
 def no_such_page(saved: int) -> UsageError:

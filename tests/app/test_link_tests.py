@@ -156,7 +156,7 @@ def test_tabs_are_listed_and_a_browser_that_cannot_be_asked_is_a_problem(adb, ch
     adb.attach(model="Moto")
     done = cli("tabs", "--all", *JSON)
     assert (done.returncode, len(done.json["tabs"])) == (3, 2)
-    assert "not running on Moto" in done.json["problem"]
+    assert "No Chromium browser, such as Chrome, is running on Moto" in done.json["problem"]
     browser.close()
     assert "did not list its tabs" in cli("tabs", "--device", "SIM1").stderr
     assert cli("tabs", "--device", "absent").returncode == 3

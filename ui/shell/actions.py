@@ -57,7 +57,7 @@ def _file(space: Workspace) -> list[Item]:
         _library(space),
         *space.backup.actions,
         None,
-        command(space, "Add a so&urce…", lambda: space.open_settings("add-source")),
+        command(space, "Add &a source…", lambda: space.open_settings("add-source")),
         settings,
         command(space, "Close &window", window.close, "Ctrl+Shift+W"),
         leave,

@@ -63,7 +63,8 @@ class Chromium:
     def screenshot(self, tab, width=360, height=640):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
         steps = (("Emulation.setDeviceMetricsOverride", size), ("Page.captureScreenshot", {}))
-        return base64.b64decode(self._calls(tab, steps)["data"])
+        taken = self._calls(tab, steps)  # it takes none of a tab whose page has not answered
+        return base64.b64decode(taken["data"]) if taken else b""
 
     def call(self, tab, method, **parameters):
         return self._calls(tab, [(method, parameters)])

@@ -38,6 +38,7 @@ def running_dokuwiki(folder):
         page.parent.mkdir(exist_ok=True)
         page.write_text(f"====== {title} ======\n\n{text}\n", "utf-8")
     php = ["php", "-d", f"auto_prepend_file={folder}/first.php"]
+    php += ["-d", "opcache.enable=0"]  # or a change to the settings is missed for two seconds
     php += ["-d", f"session.save_path={folder}/data/tmp"]
     subprocess.run([*php, PROGRAM / "bin/indexer.php", "-q"], check=True, capture_output=True)
     port = free_port()

@@ -166,7 +166,7 @@ class LabChrome:
         browser, old = phone.browsers[DEVTOOLS], self._tab
         self._tab = browser.open(link)
         if phone.locked == "false":
-            phone.camera = lambda: browser.screenshot(self._tab)
+            phone.camera = lambda: browser.screenshot(self._tab) or phone.screen
         if old:
             browser.close_tab(old)
 

@@ -12,10 +12,11 @@ import msgspec
 import tomlkit
 
 from engine.backup.entries import Entry, ListEnding, ListEntry, SettingsEntry, SourceEntry
-from engine.backup.secrets import keys_in_link, without_keys, without_logins
+from engine.backup.secrets import without_keys
 from engine.base.errors import SeekpaneError, UsageError
 from engine.base.file_names import free_name, name_key, safe_stem
 from engine.base.files import file_stamps, make_private, replace_file
+from engine.base.link_secrets import keys_in_link, without_logins
 from engine.base.text import decode
 from engine.config.folders import Folders
 from engine.config.lists import BANGS, SITES

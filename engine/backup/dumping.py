@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from engine.backup import entries
 from engine.backup.entries import NoteEntry, PageEntry, RowEntry, SearchEntry, SendEntry, VisitEntry
-from engine.backup.secrets import logins_in, without_logins
 from engine.base.errors import DamagedRecord
+from engine.base.link_secrets import logins_in, without_logins
 from engine.base.version import VERSION
 from engine.net.mask import Mask
 from engine.store import notes, pages

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from msgspec.structs import asdict, astuple, replace
 
 from engine.backup.entries import PageEntry, RowEntry, SearchEntry, SendEntry, VisitEntry
-from engine.backup.secrets import without_logins
 from engine.base.folding import fold
+from engine.base.link_secrets import without_logins
 from engine.base.links import identity
 from engine.base.text import clean
 from engine.config.settings import Settings

@@ -2,17 +2,17 @@
 
 import re
 
+from engine.base.link_secrets import with_keys_hidden, without_logins
 from engine.base.links import without_login
 from engine.base.text import clean
+from engine.net.mask import HIDDEN
 from engine.phone.link_run import Cell
-
-_NESTED_LOGIN = re.compile(r"(?<=://)[^/?#&\s]*@")  # in a link that is a field of another
 
 
 def shown(text: str) -> str:
-    """Fit to hand to someone: on one line, with no login in any link, and valid in XML."""
+    """Fit to hand to someone: on one line, with no login or key in any link, and valid in XML."""
     words = re.sub("[\ufffe\uffff]", "", clean(text)).split()
-    return _NESTED_LOGIN.sub("", " ".join(map(without_login, words)))
+    return with_keys_hidden(without_logins(" ".join(map(without_login, words))), HIDDEN)
 
 
 def facts_of(cell: Cell) -> dict[str, str]:

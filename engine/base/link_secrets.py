@@ -1,0 +1,48 @@
+"""Finds the logins and keys that people write into links."""
+
+import re
+from urllib.parse import unquote
+
+_LOGIN = re.compile(r"(?<=://)[^/?#\s\"\\]+@")
+_SECRET_NAME = re.compile(
+    r"(?i)auth(?!or(?!i[sz]))|key(?!word)|token|secret|pass|pwd|cookie|session|credential|login"
+    r"|signature|^sig$|app_?id"
+)
+_PLACEHOLDER = re.compile(r"\{\w*\}|%[sS]")
+# A field's name and its value, in a link's query or at the start of its #fragment.
+FIELD = re.compile(r"((?<=[?&;])[^=?&;#\s]+|(?<=\S#)\w+)=([^&#\s]+)")
+
+
+def without_logins(text: str) -> str:
+    """Removes `user:password@` from each address in the text."""
+    return _LOGIN.sub("", text)
+
+
+def logins_in(*addresses: str) -> list[str]:
+    """Each `user:password@`, as it is written."""
+    return [login for each in addresses for login in _LOGIN.findall(each)]
+
+
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name)) and not re.match("(?i)sort|order|group|filter", name)
+
+
+def keys_in_link(link: str) -> list[str]:
+    """The values of the fields that are named as keys are, such as `api_key=`."""
+    return [
+        value
+        for name, value in FIELD.findall(link)
+        if is_secret_name(name) and not _PLACEHOLDER.search(value) and len(value) > 5
+    ]
+
+
+def with_keys_hidden(text: str, mark: str) -> str:
+    """Puts the mark for each field that is a key, or is itself a link with a key or a login."""
+
+    def hide(field: re.Match[str]) -> str:
+        # A page that asks for a login carries the first link along, escaped once or twice.
+        inner = unquote(unquote(field[2])).replace("?", "&")
+        is_secret = keys_in_link(f"?{field[0]}") or keys_in_link(inner) or logins_in(inner)
+        return f"{field[1]}={mark}" if is_secret else field[0]
+
+    return FIELD.sub(hide, text)

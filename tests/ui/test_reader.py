@@ -260,6 +260,32 @@ def test_several_deleted_pages_come_back_each_in_its_place(user):
     user.wait(lambda: listed.model.items == before)
 
 
+def test_deleting_a_saved_page_chooses_its_neighbour_and_undo_chooses_it_again(user):
+    pages = [SavedPage(f"https://a.example/{n}", f"Page {n}") for n in range(3)]
+    user.result_of(user.engine.library.add_links(pages))
+    user.press("Ctrl+J")
+    listed = user.space.saved.list
+    top, middle, bottom = user.wait(lambda: listed.model.items)
+    listed.view.setFocus()
+    listed.view.choose(1)
+    for key, count, chosen in (
+        ("Del", 2, bottom),
+        ("Del", 1, top),
+        ("Ctrl+Z", 2, bottom),
+        ("Ctrl+Z", 3, middle),
+    ):
+        user.press(key)
+        user.wait(lambda count=count: len(listed.model.items) == count)
+        assert listed.view.chosen == chosen
+    delete, deletions = listed.view.actions()[-1], []
+    delete.triggered.connect(lambda: deletions.append(1))
+    for is_held in (False, True, True):
+        QTest.simulateEvent(
+            listed.view, True, Qt.Key.Key_Delete, Qt.KeyboardModifier.NoModifier, "", is_held
+        )
+    assert deletions == [1]
+
+
 def test_everything_and_the_next_page_are_one_key_away(user, reader, services):
     def page(seen):
         more = "" if seen.path.endswith("2") else "<a rel=next href=/page/2>Next</a>"

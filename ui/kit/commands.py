@@ -25,6 +25,8 @@ def command(owner: QObject, text: str, act: Callable[[], object], *keys: Keys) -
     )
     # A key bound twice would be ambiguous, and do nothing.
     action.setShortcuts(list({each.toString(): each for each in bound if each.count()}.values()))
+    # A Del that is held down would delete more than Undo remembers.
+    action.setAutoRepeat(not any(e.toString().endswith("Del") for e in action.shortcuts()))
     action.triggered.connect(lambda: act())
     return action
 

@@ -36,6 +36,7 @@ class SavedList(QFrame):
         self._context, self._library = context, context.engine.library
         self._finding, self._excerpting = Latest(context), Latest(context)
         self._labelled: SavedPage | None = None
+        self._to_choose: SavedPage | None = None  # once the list has been filled again
         self._undoing = Undoing(context)
         self._excerpted: set[int] = set()  # the pages whose excerpt is up to date
         self.model = SavedModel()
@@ -99,7 +100,8 @@ class SavedList(QFrame):
     async def _find(self) -> None:
         words = self.words.text()
         found = await self._library.find(words, SHOWN + 1)
-        chosen, ids = self.view.chosen, [each.id for each in found[:SHOWN]]
+        chosen, ids = self._to_choose or self.view.chosen, [each.id for each in found[:SHOWN]]
+        self._to_choose = None
         self._excerpting.cancel()
         if words != self.model.words:
             self.model.words, self.model.excerpts = words, {}
@@ -182,6 +184,9 @@ class SavedList(QFrame):
         async def delete(saved: SavedPage) -> None:
             async with self._undoing.writing:
                 gone = await self._library.delete(saved.id)
+            if self.view.chosen and self.view.chosen.id == saved.id:
+                at, listed = self.view.currentIndex().row(), self.model.items
+                self._to_choose = next(iter(listed[at + 1 :] or listed[:at][-1:]), None)
             self._context.saved_changed.emit()
             notes = f", with {counted(len(gone.notes), 'highlight')}" if gone.notes else ""
             said = f"The page is deleted{notes}."
@@ -189,6 +194,7 @@ class SavedList(QFrame):
 
         async def restore(saved: SavedPage, gone: Forgotten) -> None:
             await self._library.undo(gone)
+            self._to_choose = saved
             self._context.saved_changed.emit()
             self._context.tell(f"“{shorten(saved.title, 40)}” is back.")
 

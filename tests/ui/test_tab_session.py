@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import samples
 from tests.support.pages import PROSE, page_reply
+from ui.tabs.places import PageWish
 
 
 @pytest.fixture
@@ -144,6 +145,65 @@ def test_a_sleeping_tab_goes_when_its_search_is_deleted(first, launch):
     user.result_of(user.engine.history.forget(1))
     user.window.activated.emit()
     user.wait(lambda: titles(user) == ["two"])
+
+
+def delete_in_history(user, title):
+    user.press("Ctrl+H")
+    history = user.space.history
+    rows = user.wait(lambda: [history.model.describe(each) for each in history.model.items])
+    history.view.setFocus()
+    history.view.choose(next(n for n, each in enumerate(rows) if each.startswith(title)))
+    user.press("Del")
+    user.wait(lambda: len(history.model.items) < len(rows))
+
+
+@pytest.mark.parametrize("asleep", [False, True])
+def test_undo_puts_deleted_searches_back_into_their_tabs(first, launch, services, asleep):
+    first.search("one")
+    page = read_first_result(first)
+    for words in ("two", "earlier"):
+        first.press("Ctrl+T")
+        first.search(words)
+    first.search("three")
+    user, asked = restart(launch, first) if asleep else first, len(services.seen)
+    settle(user)
+    for words in ("two", "one", "three"):
+        delete_in_history(user, words)
+    # A sleeping tab stays for the sake of its page.
+    user.wait(lambda: titles(user) == [page.title] * asleep + ["New tab"])
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    user.wait(lambda: titles(user) == ["one", "two", "three"] and user.space.tab.outcome)
+    assert [each.outcome.query.text for each in user.space.tab.trail.behind] == ["earlier"]
+    user.press("Ctrl+Tab")
+    assert user.wait(lambda: user.space.reading.pane.page).blocks == page.blocks
+    assert len(services.seen) == asked
+
+
+def test_undo_leaves_a_tab_alone_that_has_been_used_since(first):
+    first.search("one")
+    delete_in_history(first, "one")
+    first.press("Ctrl+L")
+    first.search("two")
+    first.press("Ctrl+H")
+    first.wait(lambda: first.space.history.model.items)
+    first.press("Ctrl+Z")
+    first.told("is back")
+    assert titles(first) == ["two"]
+
+
+def test_undo_brings_back_the_sleeping_tab_of_a_forgotten_page(first, launch):
+    first.search("one")
+    first.select(0)
+    first.space.tabs.open_behind(PageWish(first.space.tab.outcome.results[0].url))
+    title = first.wait(lambda: first.space.tabs.all[1].page.page).title
+    first.wait(lambda: not is_working(first))
+    first.space.tabs.all[1].found_at = None  # as for a link that was typed
+    settle(first)
+    user = restart(launch, first)
+    delete_in_history(user, title)
+    user.wait(lambda: titles(user) == ["one"])
+    user.press("Ctrl+Z")
+    user.wait(lambda: titles(user) == ["one", title])
 
 
 def test_a_page_without_a_copy_waits_for_its_button(first, launch, services):

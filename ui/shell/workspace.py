@@ -67,7 +67,7 @@ class Workspace(QObject):
         self.on_result = ResultActions(context, self.pane.view)
         self.completion = Completion(context, window.bar.query, self.pickers)
         self.connecting = Connecting(context, window.bar.query, self.pickers)
-        self.forgetting = Forgetting(context, window)
+        self.forgetting = Forgetting(context, window, lambda: self.session.remember_tabs())
         self.backup = BackupActions(context, window)
         self.phones = Desk(context, window)
         self.inspector = Inspector(context, window.bar.query.text)

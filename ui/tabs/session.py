@@ -5,6 +5,8 @@ A tab comes back asleep, with only its title. The rest is read when it is first 
 
 import contextlib
 import itertools
+from collections.abc import Awaitable, Callable
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -33,6 +35,7 @@ class Session(QObject):
         self._written: list[StoredTab] | None = None
         self._turns = itertools.count(1)
         self._has_complained = False
+        self._replaced = WeakSet[Tab]()  # closed by a deletion, and opened anew by its Undo
         # The results pane reports damaged settings, and the database leaves its own notice.
         self._restoring = Latest(context, lambda _: None)
         self._saving = Latest(context, lambda _: None)
@@ -52,6 +55,25 @@ class Session(QObject):
         if not self._pause.isActive():
             self._pause.start()
         self._second_look.start()
+
+    def remember_tabs(self) -> Callable[[], Awaitable[None]]:
+        """Call this before a deletion. After its Undo, the result refills the tabs it emptied."""
+        tabs = self._tabs
+        tabs.leaving.emit()
+        held = [(tab, storing.stored_tab(tab, self._page_ids)) for tab in tabs.public]
+
+        async def refill() -> None:
+            for at, (old, stored) in enumerate(held):
+                if not stored or not any(names := await self._names(stored)):
+                    continue
+                if old.shows_nothing and old in tabs.public:
+                    old.sleep(stored, *names)
+                elif old.shows_nothing and old not in self._replaced:
+                    self._replaced.add(old)
+                    tabs.add(at=at).sleep(stored, *names)
+            self._wake_current()
+
+        return refill
 
     def _follow_settings(self) -> None:
         if not (self.is_restored or self._restoring.busy):

@@ -42,8 +42,12 @@ class Tab(Searching):
         return not self.typed if self.stored else bool(self.page and not self.search)
 
     @property
+    def shows_nothing(self) -> bool:
+        return not any((self.search, self.page, self.stored, self.typed))
+
+    @property
     def is_empty(self) -> bool:
-        return not any((self.search, self.page, self.stored, self.typed, self.trail))
+        return self.shows_nothing and not self.trail
 
     @property
     def title(self) -> str:

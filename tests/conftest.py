@@ -64,6 +64,12 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+def pytest_collection_finish():
+    """Spares the collection before each test half a second among the modules and test cases."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def garbage_stays_on_this_thread():
     """Collects on the main thread alone once Qt runs, as the app does (app/desktop/garbage.py).

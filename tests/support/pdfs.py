@@ -26,6 +26,12 @@ def text(words, x=54, y=700, size=10, font="Plain"):
     return f"BT /{font} {size} Tf {x} {y} Td ({escaped}) Tj ET\n"
 
 
+def unnamed(words, y=700, shift=-29):
+    """Text in a font that names no letters. Each shape's number is `shift` from its ASCII code."""
+    shapes = "".join(f"{ord(each) + shift:04x}" for each in words)
+    return f"BT /Unnamed 10 Tf 54 {y} Td <{shapes}> Tj ET\n"
+
+
 def lines(rows, x=54, y=700, **style):
     return "".join(text(row, x, y - 12 * n, **style) for n, row in enumerate(rows))
 
@@ -52,6 +58,10 @@ def pdf(pages, *, title="", outline=(), password="", picture=(1, 1, b"\x80"), on
     fonts = "".join(
         f"/{name}<</Type/Font/Subtype/Type1/BaseFont/{font}/Encoding/WinAnsiEncoding>>"
         for name, font in (("Plain", "Times-Roman"), ("Bold", "Times-Bold"), ("Code", "Courier"))
+    )
+    fonts += (
+        "/Unnamed<</Type/Font/Subtype/Type0/BaseFont/Own/Encoding/Identity-H/DescendantFonts"
+        "[<</Type/Font/Subtype/CIDFontType2/BaseFont/Own/DW 500>>]>>"
     )
     shared = add(f"<</Font<<{fonts}>>/XObject<</Picture {stream(pixels, grey)} 0 R>>>>")
     sheet = f"/Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources {shared} 0 R{on_page}"

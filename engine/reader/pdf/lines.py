@@ -39,6 +39,7 @@ class Line:
     bold: bool = False
     fixed: bool = False
     turned: bool = False  # it does not run across the page as that is shown
+    unmapped: bool = False  # its font does not say which letters these are
     level: int = 0  # if it is a heading
 
     @property
@@ -82,6 +83,8 @@ def _extend(line: Line, rest: Line) -> bool:
     is_raised = rest.y - line.y > 0.2 * size and re.match(r"[−–-]?\d", rest.text)
     if rest.size > line.size and len(line.text) < 4 * len(rest.text):
         line.y, line.size, line.font, line.bold = rest.y, rest.size, rest.font, rest.bold
+    if len(rest.text) > len(line.text):
+        line.unmapped = rest.unmapped
     line.text += (" " if gap > 0.17 * size else "^" if is_raised else "") + rest.text
     line.right, line.fixed = rest.right, line.fixed and rest.fixed
     return True
@@ -152,6 +155,7 @@ class _Letters:
             bold=all(map(_BOLD.search, fonts)),
             fixed=all(map(_FIXED.search, fonts)),
             turned=math.cos(angle - math.radians(rotation)) < 0.98,
+            unmapped=all(raw.FPDFText_HasUnicodeMapError(self._layer, n) == 1 for n in samples),
         )
 
     def _size(self, index: int) -> float:

@@ -28,6 +28,7 @@ from engine.reader.pdf.sheets import Sheet, outline_of, sheet_of
 from engine.reader.ruling import Ruling, article
 
 _AGAIN = "Download it again, or look for another copy."
+_GIBBERISH = "text that is left out, because its font does not say which letters it draws."
 _LONG, _OPENING_PAGES = 30, 5  # pages
 _LONGEST_STAMP = 120  # characters of real text that a scanner or a library puts on a picture
 
@@ -75,14 +76,17 @@ def _read(
         stated = headings.real_title(document.get_metadata_value("Title"))
     pages = without_running_heads(whole, body_size)
     pictured = [n for n, each in enumerate(sheets, 1) if _lacks_text(each, pages[n - 1])]
+    garbled = [n for n, each in enumerate(sheets, 1) if each.has_gibberish]
     flaws = _flaws(reply, document, sheets) if count == len(document) else []
     if not any(
         each.entries or (each.lines and n not in pictured) for n, each in enumerate(sheets, 1)
     ):
-        page = _without_text(bool(pictured), flaws).page(url)
+        page = _without_text(bool(pictured), bool(garbled), flaws).page(url)
         page = replace(page, citation=_citation(document, stated))
         return replace(
-            page, title=stated or file_name(url, reply), partial=bool(pictured and flaws)
+            page,
+            title=stated or file_name(url, reply),
+            partial=bool((pictured or garbled) and flaws),
         )
 
     if options.everything or not any(pages):
@@ -96,10 +100,10 @@ def _read(
     for number, sheet in enumerate(sheets, 1):
         filled = (Block(BlockKind.PARAGRAPH, (Span(each),), page=number) for each in sheet.entries)
         _insert(blocks, list(filled), number)
-    if pictured:
-        verb = "has" if len(pictured) == 1 else "have"
-        gap = note(f"{_page_list(pictured)} {verb} no text layer.")._replace(page=pictured[0])
-        _insert(blocks, [gap], pictured[0])
+    for numbers, what in ((pictured, "no text layer."), (garbled, _GIBBERISH)):
+        if numbers:
+            said = f"{_page_list(numbers)} {'has' if len(numbers) == 1 else 'have'} {what}"
+            _insert(blocks, [note(said)._replace(page=numbers[0])], numbers[0])
     page = article(url, "pdf-text", [*blocks, *map(note, flaws)], title or file_name(url, reply))
     return replace(page, citation=_citation(document, stated or title))
 
@@ -163,7 +167,10 @@ def _flaws(reply: Exchange, document: pdfium.PdfDocument, sheets: list[Sheet]) -
     return flaws
 
 
-def _without_text(has_pictures: bool, flaws: list[str]) -> Ruling:
+def _without_text(has_pictures: bool, has_gibberish: bool, flaws: list[str]) -> Ruling:
+    if has_gibberish:
+        cause = Message("This PDF's fonts do not say which letters they draw.", *flaws)
+        return Ruling(PageVerdict.SCANNED, "pdf-no-letters", cause, remedy=SEE_PAGES)
     if has_pictures:
         cause = Message("This PDF has no text layer: its pages are pictures.", *flaws)
         return Ruling(PageVerdict.SCANNED, "pdf-no-text", cause, remedy=SEE_PAGES)

@@ -1,7 +1,6 @@
 """Takes from a PDF what each of its pages holds, and its outline."""
 
 import ctypes
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -11,10 +10,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from engine.base.text import clean
+from engine.reader.pdf.gibberish import without_gibberish
 from engine.reader.pdf.headings import OutlineEntry
 from engine.reader.pdf.lines import Line, lines_of
 
-_NOT_LETTERS = re.compile("[\ufffd\ue000-\uf8ff]")
 _LITTLE_TEXT = 400  # characters
 _MOST_OBJECTS = 2_000
 _MOST_ENTRIES = 10_000
@@ -26,16 +25,16 @@ class Sheet(NamedTuple):
     is_drawn_on: bool = False  # it has more than text, and so is not blank
     is_picture: bool = False  # pictures cover most of it
     is_damaged: bool = False
+    has_gibberish: bool = False  # which is left out of `lines`
 
 
 def sheet_of(document: pdfium.PdfDocument, number: int) -> Sheet:
     try:
         with closing(document[number - 1]) as page, closing(page.get_textpage()) as layer:
             lines, entries = lines_of(layer, number, page.get_rotation()), tuple(_entries(page))
-            text = "".join(each.text for each in lines)
-            if len(_NOT_LETTERS.findall(text)) > 0.25 * len(text):  # its fonts name no letters
-                return Sheet([], entries, is_drawn_on=True)
-            if len(text) > _LITTLE_TEXT:
+            if len(legible := without_gibberish(lines)) < len(lines):
+                return Sheet(legible, entries, has_gibberish=True)
+            if sum(len(each.text) for each in lines) > _LITTLE_TEXT:
                 return Sheet(lines, entries)
             parts = list(islice(page.get_objects(), _MOST_OBJECTS))
             pictures = [each for each in parts if each.type == raw.FPDF_PAGEOBJ_IMAGE]

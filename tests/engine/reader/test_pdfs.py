@@ -114,6 +114,22 @@ def test_pages_with_no_text_layer_are_named_and_blank_ones_are_not():
     assert read(pdf([""])).verdict == "empty"
 
 
+@pytest.mark.parametrize("shift", [-29, -31, -27, 100, 1000, 0xE000])
+def test_a_font_that_names_no_letters_gives_no_gibberish(shift):
+    garbled = pdfs.unnamed(pdfs.CROSSING, 600, shift)
+    whole = read(pdf([garbled + pdfs.unnamed("End.", 588, shift)]))
+    assert (whole.verdict, whole.rule, whole.blocks) == ("scanned", "pdf-no-letters", ())
+    mixed = read(pdf([WORDS + garbled, garbled, text("The end.")]))
+    assert mixed.partial and mixed.message.startswith("Pages 1–2 have text that is left out")
+    kept = [each.text for each in mixed.blocks if each.text not in mixed.message]
+    assert " ".join(kept) == "The quay was rebuilt in the spring. The end."
+
+
+def test_shapes_that_are_numbered_as_in_ascii_are_read_and_a_few_signs_spoil_no_page():
+    page = read(pdf([pdfs.unnamed(pdfs.CROSSING, shift=0), WORDS + pdfs.unnamed("XY", 600)]))
+    assert not page.partial and pdfs.CROSSING in [each.text for each in page.blocks]
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.integers(20, len(PAPER) - 3), st.booleans())
 def test_a_cut_or_damaged_file_never_loses_text_in_silence(at, is_cut):

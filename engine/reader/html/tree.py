@@ -8,6 +8,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from engine.base.text import clean
+from engine.reader.html import streamed
 from engine.reader.limits import DEEPEST, MOST_ELEMENTS, OverLimit
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -39,12 +40,16 @@ def parse(html: str) -> HtmlElement:
         cause = f"The page has more than {MOST_ELEMENTS:,} elements, which is the reader's limit."
         raise OverLimit("too-many-elements", cause)
     data = _EARLY_END.sub(b"", _ESCAPED_CONTROLS.sub(b"", data))
+    if is_streamed := streamed.is_streamed(data):
+        data = streamed.with_boundaries_as_elements(data)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # One class for all elements saves a call into Python for each of them.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     root = etree.fromstring(data, parser) if data.strip() else None
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
+    if is_streamed:
+        streamed.move_parts_into_place(root)
     if root.xpath(f"boolean({'/*' * (DEEPEST + 1)})"):
         cause = f"The page's elements nest more than {DEEPEST} deep, which is the reader's limit."
         raise OverLimit("too-deep", cause)

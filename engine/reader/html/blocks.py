@@ -9,9 +9,10 @@ from engine.base.text import UNSAFE, counted
 from engine.model.page import Block, BlockKind, Picture, Span, SpanKind, Spans, note
 from engine.reader.html.code import code_block, is_code_block
 from engine.reader.html.controls import LONGEST_ICON_WORD, words_for
+from engine.reader.html.embeds import EMBED_TAG
 from engine.reader.html.inline import as_script, script_kind, styled, tidy
 from engine.reader.html.numbering import markers_of
-from engine.reader.html.pictures import VIDEO_TAG, is_caption, picture_of
+from engine.reader.html.pictures import is_caption, picture_of
 from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, look_of, number_in, text_of
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 from engine.sources.parsing import absolute
@@ -102,7 +103,7 @@ class _Writer:
         elif tag == "tex" and element.get("display"):
             self.end_block()
             self._add(Block(BlockKind.FORMULA, (Span(element.text or "", kind=SpanKind.FORMULA),)))
-        elif tag == VIDEO_TAG:
+        elif tag == EMBED_TAG:
             self.end_block()
             label = Span(element.get("title"), link=self._link(element.get("src")))
             self._add(Block(BlockKind.PARAGRAPH, (label,), is_aside=True))

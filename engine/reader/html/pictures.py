@@ -11,7 +11,6 @@ from engine.model.page import Picture
 from engine.reader.html.tree import HEADINGS, drop, holds, is_inside, text_before, text_of
 from engine.sources.parsing import absolute
 
-VIDEO_TAG = "embedded-video"  # what `reveal_pictures` makes of a player's frame
 LONGEST_DATA_URL = 400_000  # characters; a longer picture keeps its place, with no address
 _LONGEST_PLACEHOLDER = 400  # characters of a data: address that only holds a picture's place
 _LARGEST_ICON = 64  # pixels
@@ -42,19 +41,14 @@ _ORNAMENT_ADDRESS = re.compile(
     r"|(/avatar|/icon|logo|/badge|button)([-_@][\w-]*)?\.\w+(\?|$)"
     r"|/(pixel|beacon|track|tr|collect)/?\?"
 )
-_PLAYER = re.compile(
-    r"(https?:)?//[\w.]*(youtube(-nocookie)?|vimeo|dailymotion|bilibili)\.com/(embed|video|player)"
-)
 _CAPTION = re.compile(r"(?i)caption|(photo|image|media)[-_]*(credit|description)")
 
 
 def reveal_pictures(root: HtmlElement) -> None:
-    """Makes an ordinary <img> of each picture in a <noscript> or an <object>. Marks videos."""
-    for each in list(root.iter("noscript", "object", "amp-img", "iframe")):
+    """Makes an ordinary <img> of each picture in a <noscript> or an <object>."""
+    for each in list(root.iter("noscript", "object", "amp-img")):
         if each.tag == "noscript":
             _use_fallback(each)
-        elif each.tag == "iframe":
-            _mark_video(each)
         elif each.tag == "amp-img" or each.get("type", "").startswith("image/"):
             stated = {"src": each.get("data", ""), "alt": text_of(each), **each.attrib}
             each.clear(keep_tail=True)
@@ -88,15 +82,6 @@ def is_caption(element: HtmlElement, image: HtmlElement) -> bool:
     around = set(islice(image.iterancestors(), _NEAR))
     holders = list(islice(element.iterancestors(), 1 if element.tag == "figcaption" else 3))
     return not around.isdisjoint(holders) and len(text_of(element)) <= _LONGEST_CAPTION
-
-
-def _mark_video(frame: HtmlElement) -> None:
-    source, title = frame.get("data-src") or frame.get("src", ""), clean(frame.get("title"))
-    if _PLAYER.match(source):
-        frame.clear(keep_tail=True)
-        frame.tag = VIDEO_TAG
-        frame.set("src", re.sub("^//", "https://", source))
-        frame.set("title", f"Video: {shorten(title, _LONGEST_ALT)}" if title else "Video")
 
 
 def _use_fallback(noscript: HtmlElement) -> None:

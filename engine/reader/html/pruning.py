@@ -5,6 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
+from engine.reader.html.embeds import mark_embeds
 from engine.reader.html.footnotes import mark_footnotes
 from engine.reader.html.formulas import mark_formulas
 from engine.reader.html.pictures import reveal_pictures
@@ -46,6 +47,7 @@ def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
     """Returns the tag of a consent banner, if there was one."""
     mark_formulas(root)
     reveal_pictures(root)
+    mark_embeds(root)
     mark_footnotes(root)
     _keep_what_controls_say(root)
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)

@@ -132,3 +132,42 @@ def test_every_id_finds_its_block_even_in_a_file_with_no_address():
 def test_an_embedded_video_leaves_a_link():
     page = story("<iframe src='https://www.youtube.com/embed/x' title='The storm'></iframe>")
     assert "[Video: The storm](https://www.youtube.com/embed/x)" in markdown(page)
+
+
+def test_an_embedded_chart_or_document_leaves_a_link():
+    page = story(
+        "<iframe src=//charts.example/1 title='Tides'></iframe><iframe src=a.pdf></iframe>"
+    )
+    assert "[Embedded page: Tides](https://charts.example/1)" in markdown(page)
+    assert "[Embedded page](https://example.org/news/a.pdf)" in markdown(page)
+
+
+@pytest.mark.parametrize(
+    ("markup", "link"),
+    [
+        (
+            "<script src=https://gist.github.com/a/1f.js></script>",
+            "[Code](https://gist.github.com/a/1f)",
+        ),
+        ("<embed src=/a.pdf>", "[PDF](https://example.org/a.pdf)"),
+        ("<object data=/a.pdf><embed src=/a.pdf></object>", "[PDF](https://example.org/a.pdf)"),
+    ],
+)
+def test_a_gist_or_a_pdf_leaves_one_link_and_the_text_after_it_stays(markup, link):
+    page = story(markup)
+    assert markdown(page).count(link) == 1 and page.text == story("").text
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "src=https://count.example/ height=1",
+        "src=https://count.example/ style='display: none'",
+        "src=https://ads.example/slot height=250",
+        "src=https://a.example/ title='Our newsletter'",
+        "src=javascript:void(0)",
+        "src=about:blank",
+    ],
+)
+def test_a_frame_that_is_no_part_of_the_text_leaves_nothing(frame):
+    assert story(f"<iframe {frame}></iframe>").blocks == story("").blocks

@@ -9,11 +9,16 @@ from engine.reader.html.tree import text_before, text_of
 
 _TAGS_OF_ROLES = {
     "table": "table",
+    "grid": "table",
     "row": "tr",
     "columnheader": "th",
     "rowheader": "th",
     "cell": "td",
+    "gridcell": "td",
 }
+_IN_TABLE_BY_ROLE = "boolean(ancestor::table[@role='table' or @role='grid'])"
+_COUNTER = re.compile(r"counter|count-?up")
+_COUNTER_GOALS = ("data-to-value", "data-to", "data-target", "data-count", "data-number")
 _NUMERATOR = re.compile(r"(^|\s)num(erator)?(\s|$)")
 _DENOMINATOR = re.compile(r"(^|\s)den(ominator)?(\s|$)")
 _LONGEST_RATING = 40  # characters
@@ -30,6 +35,17 @@ def rewrite(element: HtmlElement) -> None:
         _as_fraction(element)
     elif "price-fraction" in names and _follows_digit(element):
         element.text = f".{element.text or ''}"
+    elif element.text == "0" and _COUNTER.search(names):  # a script counts it up to the real number
+        goals = (element.get(each, "") for each in _COUNTER_GOALS)
+        element.text = next((each for each in goals if re.fullmatch(r"\d[\d.,]*", each)), "0")
+    elif element.tag == "input" and "readonly" in element.attrib and _is_command_box(element):
+        element.tag, element.text = "pre", element.get("value")
+
+
+def _is_command_box(field: HtmlElement) -> bool:
+    """A box on a line of its own, to copy a command from. One with a link to share has no space."""
+    is_text = field.get("type", "text") == "text"
+    return is_text and field.getparent().tag == "div" and " " in field.get("value", "")
 
 
 def _follows_digit(element: HtmlElement) -> bool:
@@ -40,7 +56,7 @@ def _by_role(element: HtmlElement, role: str) -> None:
     if element.tag not in ("div", "span"):
         return
     if role in _TAGS_OF_ROLES:
-        if role == "table" or element.xpath("boolean(ancestor::table[@role='table'])"):
+        if _TAGS_OF_ROLES[role] == "table" or element.xpath(_IN_TABLE_BY_ROLE):
             element.tag = _TAGS_OF_ROLES[role]
     elif role == "heading" and element.get("aria-level", "2") in tuple("123456"):
         element.tag = f"h{element.get('aria-level', '2')}"

@@ -57,11 +57,25 @@ def test_each_page_of_the_corpus_of_losses_reads_as_its_manifest_says(corpus):
         ("It is <meter value=3 max=5></meter> full", "It is 3/5 full"),
         ("<input type=checkbox checked>Paid <input type=checkbox>Sent", "☑ Paid ☐ Sent"),
         ("Set <select><option>1<option selected>2</select> here", "Set 2 here"),
+        ("Over <span class=counter data-target=1200>0</span> boats", "Over 1200 boats"),
+        ("Only <span class=counter data-target=#top>0</span> boats", "Only 0 boats"),
         ("I <img class=emoji alt=❤ src=a.png> it", "I ❤ it"),
     ],
 )
 def test_flattening_markup_changes_no_number_or_claim(markup, text):
     assert story(f"<p>{markup}</p>").blocks[2].text == text
+
+
+def test_a_command_in_a_box_to_copy_from_is_code_and_a_link_to_share_is_nothing():
+    page = story("<div><input readonly value='pip install  tides'></div>")
+    assert (page.blocks[2].kind, page.blocks[2].text) == (BlockKind.CODE, "pip install  tides")
+    assert story(f"<div><input readonly value={URL}></div>").blocks == story("").blocks
+
+
+def test_a_grid_by_its_roles_is_a_table():
+    head = "<div role=row><div role=columnheader>Boat</div><div role=columnheader>Fee</div></div>"
+    row = "<div role=row><div role=gridcell>Yawl</div><div role=gridcell>9</div></div>"
+    assert story(f"<div role=grid>{head}{row}</div>").blocks[2].text == "Boat\tFee\nYawl\t9"
 
 
 def test_markdown_has_the_same_meaning():

@@ -2,17 +2,19 @@
 
 import json
 
-import pytest
-
 from tests.conftest import need
 from tests.support import surface
 from tests.support.released import RELEASES
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-async def test_everything_that_a_release_offered_is_still_offered(release):
+async def test_everything_that_a_release_offered_is_still_offered():
     need("adb", "mksh")
-    then, now = json.loads((release / "surface.json").read_text("utf-8")), await surface.describe()
-    assert {part: [x for x in lines if x not in now[part]] for part, lines in then.items()} == {
-        part: [] for part in then
-    }
+    now = await surface.describe()
+    gone = [
+        (release.name, part, line)
+        for release in RELEASES
+        for part, lines in json.loads((release / "surface.json").read_text("utf-8")).items()
+        for line in lines
+        if line not in now[part]
+    ]
+    assert RELEASES and gone == []

@@ -1,10 +1,11 @@
 """Reading and saving, in the window."""
 
 import asyncio
+import gc
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QTextCursor, QTextFrame
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -32,6 +33,16 @@ def reader(user, services, searxng):
 def read(user, reader, *keys):
     user.press(*keys)
     return user.wait(lambda: not reader.article.loading and reader.page)
+
+
+def test_showing_page_after_page_keeps_nothing_of_their_frames(user, reader):
+    def frames():
+        return sum(type(each) is QTextFrame for each in gc.get_objects())
+
+    page, before = read(user, reader, "Down", "Space"), frames()
+    for _ in range(20):
+        reader.text.present(page)
+    assert frames() <= before
 
 
 def test_a_page_is_fetched_only_when_asked_and_its_code_keeps_every_space(

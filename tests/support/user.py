@@ -98,7 +98,8 @@ class User:
         return {each.text(): each for each in found if each.isVisible()}
 
     def click(self, words, inside=None):
-        self.wait(lambda: words in self.buttons(inside))
+        # A button that has just been shown has no width until it is laid out.
+        self.wait(lambda: (button := self.buttons(inside).get(words)) and button.width())
         QTest.mouseClick(self.buttons(inside)[words], Qt.MouseButton.LeftButton)
 
     def click_row(self, view, row):

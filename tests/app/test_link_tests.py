@@ -56,6 +56,7 @@ def test_a_list_on_three_phones_of_which_one_is_lost_gives_a_whole_report(
     links = [f"{SHOP}/{each}" for each in names]
     links[0] = links[0].replace("//", "//ann:PLANTED@")
     links[1] += "?token=PLANTED"
+    links[3] += "?next=http://ann:PLANTED\\1@b.example/"
     browser, screen = chromium(), samples.png(1, 120, 200)
     good = adb.attach(browsers={DEVTOOLS: chromium()}, screen=screen)
     lost = adb.attach(browsers={DEVTOOLS: browser}, screen=screen, model="Moto", android="12")

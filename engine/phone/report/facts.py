@@ -2,17 +2,19 @@
 
 import re
 
-from engine.base.link_secrets import with_keys_hidden, without_logins
+from engine.base.link_secrets import with_keys_hidden
 from engine.base.links import without_login
 from engine.base.text import clean
 from engine.net.mask import HIDDEN
 from engine.phone.link_run import Cell
 
+_NESTED_LOGIN = re.compile(r"(?<=://)[^/?#&\s]*@")  # in a link that is a field of another
+
 
 def shown(text: str) -> str:
     """Fit to hand to someone: on one line, with no login or key in any link, and valid in XML."""
     words = re.sub("[\ufffe\uffff]", "", clean(text)).split()
-    return with_keys_hidden(without_logins(" ".join(map(without_login, words))), HIDDEN)
+    return with_keys_hidden(_NESTED_LOGIN.sub("", " ".join(map(without_login, words))), HIDDEN)
 
 
 def facts_of(cell: Cell) -> dict[str, str]:

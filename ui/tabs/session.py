@@ -64,7 +64,7 @@ class Session(QObject):
 
         async def refill() -> None:
             for at, (old, stored) in enumerate(held):
-                if not stored or not any(names := await self._names(stored)):
+                if not (stored and old.shows_nothing and any(names := await self._names(stored))):
                     continue
                 if old.shows_nothing and old in tabs.public:
                     old.sleep(stored, *names)

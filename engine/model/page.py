@@ -9,7 +9,7 @@ from engine.model.citation import Citation
 from engine.net.exchange import Exchange
 
 # Raise it when pages are read better. A saved page with a lower one is read again from its bytes.
-READER_VERSION = 4
+READER_VERSION = 5
 
 
 class PageVerdict(StrEnum):

@@ -13,7 +13,15 @@ from engine.reader.html.embeds import EMBED_TAG
 from engine.reader.html.inline import as_script, script_kind, styled, tidy
 from engine.reader.html.numbering import markers_of
 from engine.reader.html.pictures import is_caption, picture_of
-from engine.reader.html.tree import BLOCKS, HEADINGS, is_data_table, look_of, number_in, text_of
+from engine.reader.html.tree import (
+    BLOCKS,
+    HEADINGS,
+    is_data_table,
+    look_of,
+    number_in,
+    parts_of,
+    text_of,
+)
 from engine.reader.limits import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 from engine.sources.parsing import absolute
 
@@ -57,8 +65,13 @@ class _Writer:
 
     def element(self, element: HtmlElement, style: Span) -> None:
         tag, kept_lines = element.tag, self._keeps_lines
-        if tag in BLOCKS:
+        # A row of a table in a cell stays one line.
+        is_inner_cell = self._in_one_block and tag in ("td", "th")
+        is_block = tag in BLOCKS and not is_inner_cell
+        if is_block:
             self.end_block()
+        elif is_inner_cell and element.getprevious() is not None:
+            self._text(" | ", _PLAIN)
         if element.attrib:
             if anchor := element.get("id") or (tag == "a" and element.get("name")):
                 self._anchors.append(anchor)
@@ -70,7 +83,7 @@ class _Writer:
             self._figure(element, picture)
         elif self._in_one_block or not self._as_block(element, style):
             self._as_inline(element, style)
-        if tag in BLOCKS:
+        if is_block:
             self.end_block()
         self._keeps_lines = kept_lines
 
@@ -241,14 +254,15 @@ class _Writer:
 
     def _table(self, table: HtmlElement, style: Span) -> None:
         # Browsers show a caption, and anything else that is not in a cell, above the table.
-        strays = "(. | thead | tbody | tfoot | .//tr)/text() | caption | p | div[not(.//tr)]"
-        for stray in table.xpath(strays):
+        rows, depth = parts_of(table, "tr"), table.xpath("count(ancestor-or-self::table)")
+        holders = ". | thead | tbody | tfoot | .//tr[count(ancestor::table) = $depth]"
+        strays = f"({holders})/text() | caption | p | div[not(.//tr)]"
+        for stray in table.xpath(strays, depth=depth):
             if isinstance(stray, str):
                 self._text(stray, style)
             else:
                 self.element(stray, style)
         self.end_block()
-        rows = list(table.iter("tr"))
         grid = self._grid(rows[:MOST_TABLE_ROWS], style)
         widest = max(map(len, grid), default=0)
         width = min(widest, MOST_TABLE_COLUMNS)
@@ -264,7 +278,7 @@ class _Writer:
         grid: list[list[Spans]] = []
         for number, row in enumerate(rows):
             cells: list[Spans] = []
-            own = list(row.iter("td", "th"))
+            own = parts_of(row, "td", "th")
             self._anchors += filter(None, (each.get("id") for each in (row, *own)))
             for cell in (*own, None):
                 while above.get(len(cells), (-1,))[0] >= number:

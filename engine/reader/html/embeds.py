@@ -1,11 +1,14 @@
-"""What a page embeds is not fetched, so a video, a chart, a PDF or a gist leaves a link."""
+"""What a page embeds is not fetched, so a video, a chart, a PDF or a gist leaves a link.
+
+A frame that carries its own HTML needs no fetching, and is read in its place.
+"""
 
 import re
 
 from lxml.html import HtmlElement
 
 from engine.base.text import clean, shorten
-from engine.reader.html.tree import is_inside, look_of, number_in
+from engine.reader.html.tree import is_inside, look_of, number_in, parse
 
 EMBED_TAG = "embedded-page"  # what `mark_embeds` puts before each
 _LONGEST_TITLE = 1000  # characters
@@ -24,12 +27,23 @@ _NO_PART_OF_THE_TEXT = re.compile(
 )
 
 
+def unfold_frames(root: HtmlElement) -> None:
+    for frame in root.xpath("//iframe[@srcdoc]"):
+        source = frame.get("src", "")
+        if _PLAYER.match(source) or not _is_shown_in_text(frame, source, frame.get("title", "")):
+            continue
+        if (body := parse(frame.get("srcdoc")).find("body")) is not None:
+            body.tag, body.tail = "div", frame.tail
+            frame.getparent().replace(frame, body)
+
+
 def mark_embeds(root: HtmlElement) -> None:
     for each in list(root.iter("iframe", "object", "embed", "script")):
         source = (each.get("data-src") or each.get("src") or each.get("data", "")).strip()
         title = shorten(clean(each.get("title")), _LONGEST_TITLE)
         if each.tag == "script":
-            kind, source = "Code" if _GIST.match(source) else "", source.partition(".js")[0]
+            kind = "Code in a GitHub gist" if _GIST.match(source) else ""
+            source = source.partition(".js")[0]
         elif each.tag != "iframe":
             kind = "PDF" if _PDF.search(source) or each.get("type") == "application/pdf" else ""
         elif _PLAYER.match(source):
@@ -43,7 +57,12 @@ def mark_embeds(root: HtmlElement) -> None:
 
 
 def _belongs_to_text(frame: HtmlElement, source: str, title: str) -> bool:
-    if not source or re.match(r"(?i)(?!https?:)[a-z]+:", source) or "hidden" in frame.attrib:
+    is_on_web = bool(source) and not re.match(r"(?i)(?!https?:)[a-z]+:", source)
+    return is_on_web and _is_shown_in_text(frame, source, title)
+
+
+def _is_shown_in_text(frame: HtmlElement, source: str, title: str) -> bool:
+    if "hidden" in frame.attrib:
         return False
     height = number_in(frame.get("height", "").removesuffix("px"), _LOWEST)
     names = f"{source} {title} {frame.get('id', '')} {look_of(frame)}"

@@ -6,7 +6,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
-from engine.base.text import clean, shorten
+from engine.base.text import clean, dotted, shorten
 from engine.model.page import Picture
 from engine.reader.html.tree import HEADINGS, drop, holds, is_inside, text_before, text_of
 from engine.sources.parsing import absolute
@@ -17,6 +17,7 @@ _LARGEST_ICON = 64  # pixels
 _THICKEST_LINE = 10  # pixels
 _WANTED_WIDTH = 1200  # pixels, for a column on a dense screen
 _LONGEST_ALT, _LONGEST_CAPTION = 1000, 2000  # characters
+_FEWEST_LABELS = 3  # in a diagram. A drawing with fewer is a logo or a badge
 _NEAR = 5  # levels between a picture and the element that holds its caption too
 
 # A script copies one of these into `src` or `srcset` as the picture comes into view.
@@ -57,6 +58,18 @@ def reveal_pictures(root: HtmlElement) -> None:
                 each.set(name, stated[name])
 
 
+def describe_drawing(svg: HtmlElement) -> None:
+    """Empties an <svg>, which is not drawn. Its label keeps the words of a chart or a diagram."""
+    label = svg.get("aria-label") or svg.findtext("title") or ""
+    lines = (clean(" ".join(each.itertext())) for each in svg.iter("text", "foreignobject"))
+    words = list(filter(None, lines))
+    if len(words) >= _FEWEST_LABELS:
+        label = dotted(label, *words)
+        svg.set("role", "figure")
+    svg.text, svg[:] = None, []
+    svg.set("aria-label", label)
+
+
 def picture_of(image: HtmlElement, base: str) -> Picture | None:
     """The picture of an <img> or an <svg>. None for an icon, an avatar or a tracking pixel."""
     width, height = _pixels(image, "width"), _pixels(image, "height")
@@ -65,7 +78,7 @@ def picture_of(image: HtmlElement, base: str) -> Picture | None:
         return None
     alt = shorten(clean(image.get("alt") or image.get("aria-label")), _LONGEST_ALT)
     if image.tag == "svg":
-        is_drawing = is_inside(image, "figure") or (alt and width)
+        is_drawing = image.get("role") == "figure" or is_inside(image, "figure") or (alt and width)
         return Picture("", alt, width, height) if is_drawing and not _is_icon(image) else None
     source = _source(image)
     if not (source or alt) or _is_ornament(image, source, is_sized=bool(width or height)):

@@ -5,10 +5,10 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
-from engine.reader.html.embeds import mark_embeds
+from engine.reader.html.embeds import mark_embeds, unfold_frames
 from engine.reader.html.footnotes import mark_footnotes
 from engine.reader.html.formulas import mark_formulas
-from engine.reader.html.pictures import reveal_pictures
+from engine.reader.html.pictures import describe_drawing, reveal_pictures
 from engine.reader.html.rewriting import rewrite
 from engine.reader.html.sizes import measure
 from engine.reader.html.tree import BLOCKS, HEADINGS, drop, holds, opening_tag, text_before, text_of
@@ -45,6 +45,7 @@ _PERMALINK_TEXTS = ("", "#", "¶", "§", "🔗", "\u200b", "↩", "↩\ufe0e", "
 
 def prune(root: HtmlElement, *, keep_hidden: bool = False) -> str:
     """Returns the tag of a consent banner, if there was one."""
+    unfold_frames(root)
     mark_formulas(root)
     reveal_pictures(root)
     mark_embeds(root)
@@ -105,9 +106,7 @@ def _keep_what_controls_say(root: HtmlElement) -> None:
         if parent is None:  # it was inside one that has been emptied
             continue
         if tag == "svg":
-            label = element.get("aria-label") or element.findtext("title") or ""
-            element.text, element[:] = None, []
-            element.set("aria-label", label)
+            describe_drawing(element)
         elif tag == "template" and element.get("shadowrootmode"):
             element.tag = "div"
         elif tag == "textarea" and element.get("readonly") is not None:

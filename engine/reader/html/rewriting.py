@@ -38,6 +38,8 @@ def rewrite(element: HtmlElement) -> None:
     elif element.text == "0" and _COUNTER.search(names):  # a script counts it up to the real number
         goals = (element.get(each, "") for each in _COUNTER_GOALS)
         element.text = next((each for each in goals if re.fullmatch(r"\d[\d.,]*", each)), "0")
+    elif "mermaid" in names.split() and element.tag == "div" and not len(element):
+        element.tag = "pre"  # a diagram's source, which a script would draw
     elif element.tag == "input" and "readonly" in element.attrib and _is_command_box(element):
         element.tag, element.text = "pre", element.get("value")
 

@@ -125,13 +125,22 @@ def is_data_table(table: HtmlElement) -> bool:
     """Rows and columns of values, and not a table that lays out a page."""
     if table.get("role") == "presentation":
         return False
-    if holds(table, "pre", "h1", "h2", "h3") or table.find(".//table") is not None:
+    if holds(table, "pre", "h1", "h2", "h3"):
         return False
-    if table.find(".//th") is not None:
+    if table.find(".//table") is not None:
+        is_grid = any(len(row.findall("th")) > 1 for row in parts_of(table, "tr")[:1])
+    elif table.find(".//th") is not None:
         return True
-    is_grid: bool = table.xpath("count(.//tr[td[2]])") >= 2
+    else:
+        is_grid = table.xpath("count(.//tr[td[2]])") >= 2
     has_page = f"boolean(.//td[string-length(normalize-space()) > {_LONGEST_CELL}])"
     return is_grid and not table.xpath(has_page)
+
+
+def parts_of(holder: HtmlElement, *tags: str) -> list[HtmlElement]:
+    """A table's rows or a row's cells, without those of a table in one of its cells."""
+    table = holder if holder.tag == "table" else next(holder.iterancestors("table"), None)
+    return [each for each in holder.iter(*tags) if next(each.iterancestors("table"), None) is table]
 
 
 def common_ancestor(elements: Sequence[HtmlElement]) -> HtmlElement:

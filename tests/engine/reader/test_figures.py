@@ -1,5 +1,7 @@
 """A picture keeps its place and its caption, and a link's #fragment finds its block."""
 
+from html import escape
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -147,7 +149,7 @@ def test_an_embedded_chart_or_document_leaves_a_link():
     [
         (
             "<script src=https://gist.github.com/a/1f.js></script>",
-            "[Code](https://gist.github.com/a/1f)",
+            "[Code in a GitHub gist](https://gist.github.com/a/1f)",
         ),
         ("<embed src=/a.pdf>", "[PDF](https://example.org/a.pdf)"),
         ("<object data=/a.pdf><embed src=/a.pdf></object>", "[PDF](https://example.org/a.pdf)"),
@@ -171,3 +173,42 @@ def test_a_gist_or_a_pdf_leaves_one_link_and_the_text_after_it_stays(markup, lin
 )
 def test_a_frame_that_is_no_part_of_the_text_leaves_nothing(frame):
     assert story(f"<iframe {frame}></iframe>").blocks == story("").blocks
+
+
+def test_a_frame_that_carries_its_html_is_read_in_its_place():
+    inner = "<style>p{}</style><p>The fee is <b>12</b> crowns.</p><script>pay()</script>"
+    page = story(f'<iframe srcdoc="{escape(inner)}"></iframe><p>Boats moor free of charge.</p>')
+    assert "The fee is 12 crowns.\n\nBoats moor free of charge." in page.text
+    assert "pay()" not in page.text and "p{}" not in page.text
+
+
+@pytest.mark.parametrize(
+    "attributes", ["hidden", "height=1", "class=ad", "src=https://www.youtube.com/embed/x"]
+)
+def test_the_html_of_a_hidden_frame_an_advert_or_a_player_is_not_text(attributes):
+    page = story(f"<iframe {attributes} srcdoc='<p>Press here to begin.</p>'></iframe>")
+    assert page.text == story("").text
+
+
+def test_a_diagram_keeps_its_place_and_its_words():
+    page = story(
+        "<svg><title>Tides</title><text>Ebb</text><g><text><tspan>Slack</tspan><tspan>water</tspan>"
+        "</text></g><foreignObject><div>Flood</div></foreignObject></svg>"
+    )
+    assert pictures(page) == [Picture("", "Tides · Ebb · Slack water · Flood")]
+    assert pictures(story("<svg><text>Harbour</text><text>News</text></svg>")) == []
+
+
+def test_the_source_of_a_diagram_keeps_its_lines():
+    page = story("<div class=mermaid>\ngraph TD\n  Ebb --&gt; Flood\n</div>")
+    assert "graph TD\n  Ebb --> Flood" in [each.text for each in page.blocks]
+
+
+def test_a_table_in_a_cell_stays_in_its_row_and_column():
+    fees = "<table><tr><td>day</td><td>5</td></tr><tr><td>night</td><td>9</td></tr></table>"
+    page = story(
+        "<table><tr><th>Quay</th><th>Fee</th><th>Depth</th></tr>"
+        f"<tr><td>North</td><td>{fees}</td><td>4 m</td></tr></table>"
+    )
+    [table] = [each for each in page.blocks if each.rows]
+    assert table.text == "Quay\tFee\tDepth\nNorth\tday | 5\nnight | 9\t4 m"

@@ -5,7 +5,7 @@ a worker thread crashes the program.
 """
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -21,15 +21,16 @@ def hold() -> None:
     gc.disable()
 
 
-def collect_beside(owner: QObject) -> None:
+def collect_beside(owner: QObject, afterwards: Callable[[], None]) -> None:
+    """`afterwards` is called a turn after each full collection."""
     gc.freeze()  # going through all that was imported would hold up a search
     timer = QTimer(owner, interval=EVERY_MS)
-    turns = _turns()
+    turns = _turns(afterwards)
     timer.timeout.connect(lambda: next(turns))
     timer.start()
 
 
-def _turns() -> Iterator[None]:
+def _turns(afterwards: Callable[[], None]) -> Iterator[None]:
     young = quiet = 0
     while True:
         quiet += 1
@@ -39,4 +40,6 @@ def _turns() -> Iterator[None]:
         if young and (quiet >= QUIET_TURNS or young >= MOST_YOUNG):
             gc.collect()
             young = 0
+            yield
+            afterwards()
         yield

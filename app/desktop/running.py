@@ -6,7 +6,7 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
-from app.desktop import garbage
+from app.desktop import garbage, heap
 from app.desktop.crashes import Crashes
 from app.desktop.event_loop import EventLoop
 from app.desktop.instance import Instance
@@ -45,7 +45,7 @@ def run(app: QApplication, window: Window, instance: Instance) -> None:
         launcher = Launcher(window, build_workspace(window, engine).context)
         listener = Listener(instance, launcher.grant, window)
         window.closing.connect(listener.close)
-        garbage.collect_beside(window)
+        garbage.collect_beside(window, heap.release_free_memory)
         loop.run_forever()
         loop.run_until_complete(_wind_down())
     engine.close()

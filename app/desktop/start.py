@@ -54,6 +54,9 @@ def _load_behind(window: Window) -> None:
     window.painted.connect(waiting.quit, Qt.ConnectionType.SingleShotConnection)
     QTimer.singleShot(1000, waiting, waiting.quit)  # a window that starts minimised is not painted
     waiting.exec()
+    from app.desktop import heap
+
+    heap.share_between_threads()
     # With the usual 5 ms, each call from Qt into Python would wait that long for a busy thread.
     sys.setswitchinterval(0.0005)
     loader = threading.Thread(target=_load)

@@ -21,7 +21,7 @@ class Keeper:
         self.base = os.environ["PAGES"].removesuffix("/page")
         self.backup = self.engine.folders.database.with_name("soak.backup")
         self.errands = {41: self.tabs, 53: self.pdf, 59: self.answer, 67: self.highlight}
-        self.errands |= {251: self.link_list, 293: self.back_up}
+        self.errands |= {251: self.link_list, 997: self.back_up}
         names = ("tabs with a wrong page", "PDFs called whole", "wrong quotes", "notes lost")
         faults.update(dict.fromkeys(names, 0))
 

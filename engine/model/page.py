@@ -117,6 +117,8 @@ class Block(NamedTuple):
 
     @property
     def text(self) -> str:
+        if not self.rows:
+            return "".join([each.text for each in self.spans])
         lines = (*self.rows, (self.spans,)) if self.spans else self.rows
         return "\n".join("\t".join("".join(s.text for s in cell) for cell in row) for row in lines)
 

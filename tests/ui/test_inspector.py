@@ -223,3 +223,18 @@ def test_evidence_with_no_space_wraps_and_is_not_cut_at_the_edge(qtbot):
     quotation.quote("a" * 300)
     assert quotation.heightForWidth(400) > 4 * quotation.fontMetrics().height()
     assert quotation.text().count("a") == 300
+
+
+def test_a_reply_of_another_day_shows_its_date(user, services, tmp_path):
+    services.serve("ddg-html", "challenge")
+    user.search("!ddg harbour")
+    user.press("F12")
+    user.click("Export HAR…")
+    user.save_as(path := tmp_path / "old.har")
+    har = json.loads(path.read_text())
+    har["log"]["entries"][0]["startedDateTime"] = "2024-05-03T12:00:00"
+    path.write_text(json.dumps(har))
+    user.drop(file=path)
+    assert user.told("from old.har")
+    times = [row.cells[0] for row in user.space.inspector.panel.entries.table.rows]
+    assert [each[:9] for each in times if len(each) > 8] == ["2024-05-0"] and len(times) > 1

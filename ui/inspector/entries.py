@@ -69,9 +69,10 @@ class Entries(Table):
         )
         if self.entries[dropped:] != now[: len(self.entries) - dropped]:
             dropped = len(self.entries)
-        added = now[len(self.entries) - dropped :]
+        added = [_row(each) for each in now[len(self.entries) - dropped :]]
         self._syncing = True
-        self.table.splice(dropped, [_row(each) for each in added])
+        self.table.splice(dropped, added)
+        self.widen(0, max((len(each.cells[0]) for each in added), default=0))
         self.entries = now
         if now and (chosen is None or self.chosen is not chosen):
             self.choose(now.index(chosen) if chosen in now else len(now) - 1)
@@ -91,8 +92,11 @@ class Entries(Table):
             self.chosen_changed.emit()
 
 
-def clock(entry: Entry) -> str:
-    return time.strftime("%H:%M:%S", time.localtime(entry.sent))
+def clock(entry: Entry, *, with_seconds: bool = True) -> str:
+    """When it was sent, with the date unless that is today."""
+    sent = time.localtime(entry.sent)
+    day = "" if sent[:3] == time.localtime()[:3] else "%Y-%m-%d "
+    return time.strftime(day + ("%H:%M:%S" if with_seconds else "%H:%M"), sent)
 
 
 def tone_of_reply(subject: Attempt | Page) -> Tone:

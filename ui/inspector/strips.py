@@ -105,6 +105,6 @@ def _was_asked(attempt: Attempt) -> bool:
 def _state(strip: Sequence[Reply]) -> tuple[str, Tone]:
     if (last := strip[-1][1]).fell_short:
         *_, (first, _) = takewhile(lambda reply: reply[1].words == last.words, reversed(strip))
-        return f"{last.words} since {clock(first)[:5]}", "bad"
+        return f"{last.words} since {clock(first, with_seconds=False)}", "bad"
     failures = sum(attempt.fell_short for _, attempt in strip)
     return f"answers, after failing {failures} of {len(strip)}" if failures else "answers", "muted"

@@ -182,7 +182,13 @@ class Table(QTreeView):
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         for number, characters in enumerate(columns.values()):
-            self.setColumnWidth(number, self.fontMetrics().horizontalAdvance("0") * characters + 16)
+            self.setColumnWidth(number, self._width_of(characters))
+
+    def widen(self, column: int, characters: int) -> None:
+        self.setColumnWidth(column, max(self.columnWidth(column), self._width_of(characters)))
+
+    def _width_of(self, characters: int) -> int:
+        return self.fontMetrics().horizontalAdvance("0") * characters + 16
 
     def fill(self, rows: Sequence[TableRow]) -> None:
         self.table.splice(len(self.table.rows), rows)

@@ -17,7 +17,7 @@ _NO_DATES = ("0", "1970-01-01")  # how the dates begin that programs write for n
 def read_citation(tags: Tags, things: Sequence[dict[str, Any]], title: str) -> Citation:
     """Each field comes from the first source that gives it. `title` is the page's heading."""
     general = Citation(title=title, date=_date(_first(tags, "article:published_time")))
-    sources = (_highwire(tags), _dublin_core(tags), _linked_data(things), general)
+    sources = (_highwire(tags), _dublin_core(tags), _linked_data(things, title), general)
     return Citation._make(next(filter(None, each), each[0]) for each in zip(*sources, strict=True))
 
 
@@ -62,9 +62,9 @@ def _dublin_core(tags: Tags) -> Citation:
     )
 
 
-def _linked_data(things: Sequence[dict[str, Any]]) -> Citation:
+def _linked_data(things: Sequence[dict[str, Any]], heading: str) -> Citation:
     by_id = {str(each["@id"]): each for each in things if "@id" in each and len(each) > 1}
-    works = [each for each in things if _WORK.search(_kinds(each))]
+    works = [each for each in things if _is_work(each, heading)]
     pages = [each for each in things if "WebPage" in _kinds(each)]
     work = next(iter(works or pages), {})
 
@@ -87,7 +87,7 @@ def _linked_data(things: Sequence[dict[str, Any]]) -> Citation:
     dois = (doi_in(_text(each.get("value") or each.get("name"))) for each in identifiers)
     pages_in_print = _pages(_text(work.get("pageStart")), _text(work.get("pageEnd")))
     return Citation(
-        title=_text(work.get("headline") or work.get("name")) if works else "",
+        title=_title(work, heading) if works else "",
         authors=_names(list(authors)),
         groups=tuple(name for name, is_group in authors.items() if name and is_group),
         date=_date(_text(work.get("datePublished"))),
@@ -100,6 +100,25 @@ def _linked_data(things: Sequence[dict[str, Any]]) -> Citation:
         isbn=value("isbn"),
         issn=value("issn"),
     )
+
+
+def _is_work(thing: dict[str, Any], heading: str) -> bool:
+    """Sites also give their own counters as a Dataset."""
+    if "Dataset" in _kinds(thing) and heading:
+        return _likeness(_title(thing, heading), heading) > 0
+    return bool(_WORK.search(_kinds(thing)))
+
+
+def _title(work: dict[str, Any], heading: str) -> str:
+    """Wikipedia's `headline` is a description, so `name` is taken where only it is the heading."""
+    headline, name = _text(work.get("headline")), _text(work.get("name"))
+    return name if not headline or _likeness(name, heading) == 1 else headline
+
+
+def _likeness(title: str, heading: str) -> float:
+    """The share of their words that both have."""
+    first, second = (set(re.findall(r"\w+", each.casefold())) for each in (title, heading))
+    return len(first & second) / max(len(first | second), 1)
 
 
 def _kinds(thing: dict[str, Any]) -> str:

@@ -26,6 +26,7 @@ _MENUS = frozenset(
     "sphinxsidebar breadcrumbs wy-breadcrumbs rst-footer-buttons prev-next-area prev-next-footer "
     "prev-next-bottom md-source-file md-feedback bd-header-article bd-sidebar-secondary".split()
 )
+_WARNING = re.compile(r"noprint.*(message|warning|ambox)|(message|warning|ambox).*noprint")
 _MOST_WEIGHED = 200
 _RIVAL = 0.15  # of the largest marked element, for another to be a part of the text too
 _MOST_OUTSIDE = 2  # times the marked text, in paragraphs outside it
@@ -50,6 +51,8 @@ def without_menus(text: HtmlElement) -> HtmlElement:
         classes = each.get("class", "").split()
         is_menu = each.tag == "nav" or each.get("role") in ("navigation", "search")
         is_frame = each.getparent() is text and (each.tag == "footer" or each.get("id") == "banner")
+        if _WARNING.search(each.get("class", "")):  # it is not printed, but is about the text
+            continue
         if (is_menu and "contents" not in classes) or is_frame or not _MENUS.isdisjoint(classes):
             drop(each)
     return text

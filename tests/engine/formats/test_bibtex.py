@@ -135,3 +135,14 @@ def test_a_quotation_has_the_words_as_text_and_a_link_to_their_place():
     assert quotation(quoted, "A [title]", "https://a.example/x.pdf#page=2", 2) == (
         "> \\# One \\*b\\*\n>\n> Two\n\n— [A \\[title\\] · page 2](https://a.example/x.pdf#page=2)\n"
     )
+
+
+@pytest.mark.parametrize(
+    "things",
+    [
+        [{"@type": "Article", "name": "Tea", "headline": "a drink made of leaves"}],
+        [{"@type": "Dataset", "name": "pageTaxonomy"}, {"@type": "Article", "headline": "Tea"}],
+    ],
+)
+async def test_a_description_or_a_sites_counter_is_not_the_title(read, things):
+    assert (await read(linked(*things))).citation.title == "Tea"

@@ -284,3 +284,11 @@ def test_a_price_that_the_pages_own_style_strikes_out(rules, is_struck):
         f"{PROSE}<style>{rules}</style><p>It costs <span class='x y'>50</span> 5 euros.</p>"
     )
     assert ("~~50~~ 5" if is_struck else "costs 50 5") in page.text
+
+
+def test_a_wikis_warning_is_kept_although_it_is_not_printed():
+    notes = "<div class='noprint wiki-message'>This section is disputed.</div>"
+    notes += "<div class=noprint>Edit</div>"
+    url = "https://wiki.example/A"
+    text = judge(url, exchange_of(html(f"<div class=mw-parser-output>{notes}{PROSE}</div>"))).text
+    assert text.startswith("This section is disputed.\n\nThe harbour")

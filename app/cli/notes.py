@@ -80,8 +80,9 @@ def _print(found: Sequence[PlacedNote]) -> None:
         notes = list(of_page)
         first = notes[0].note
         print(clean(first.title), clean(dotted(first.url, ", ".join(first.tags))), sep="\n")
-        for note, parts in notes:
-            lines = [f"> {each}" for each in note.quote.splitlines()] + note.note.splitlines()
-            lines += [] if parts else [f"({EARLIER})"]
+        for placed in notes:
+            note = placed.note
+            lines = [f"> {each}" for each in placed.words.splitlines()] + note.note.splitlines()
+            lines += [] if placed.parts else [f"({EARLIER})"]
             print(f"{note.id:5}  " + "\n       ".join(map(clean, lines)))
         print()

@@ -19,6 +19,7 @@ CANDIDATES = 20
 # The least coverage of a passage that answers. Runs of letters match less of a question than
 # English stems do.
 LEAST_COVERAGE_ENGLISH, LEAST_COVERAGE_OTHER = 0.36, 0.18
+MOST_LACKING = 0.4  # a passage about asyncio's tasks that lacks "cancel" does not say how to
 
 
 class Choice(NamedTuple):
@@ -49,9 +50,10 @@ def choose(
 def _good_by_words(question: Question, ranked: list[Candidate]) -> list[Candidate]:
     """If the best is not good, one that only covers more of the words is no better."""
     least = LEAST_COVERAGE_ENGLISH if question.is_english else LEAST_COVERAGE_OTHER
-    if not ranked or ranked[0].coverage < least:
+    most = MOST_LACKING if question.is_english else 1
+    if not ranked or ranked[0].coverage < least or ranked[0].lacking > most:
         return []
-    best, *others = ranked
+    best, *others = (each for each in ranked if each.lacking <= most)
     least = max(least, 0.8 * best.coverage)
     return [best, *(e for e in others if e.coverage >= least and e.score > 0.8 * best.score)]
 

@@ -33,7 +33,11 @@ class Passage(NamedTuple):
     term: int | None = None  # the block that it begins with, if it is a definition's start
     code: int | None = None  # the block of code that it introduces
     header: str = ""  # of its table
-    is_whole: bool = True  # it neither begins nor ends inside a sentence
+    cuts: tuple[bool, bool] = (False, False)  # whether it begins, and ends, inside a sentence
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(self.cuts)
 
     @property
     def end(self) -> int:
@@ -95,7 +99,7 @@ def passages_of(blocks: Sequence[Block], number: int, section: Section) -> Itera
             code=number + 1
             if is_end and _introduces(text, blocks[number + 1 : number + 2])
             else None,
-            is_whole=pieces[end].is_last and (not first or pieces[first - 1].is_last),
+            cuts=(bool(first) and not pieces[first - 1].is_last, not pieces[end].is_last),
         )
 
 

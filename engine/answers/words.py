@@ -20,6 +20,7 @@ class Candidate(NamedTuple):
     score: float
     # How much of the question is in it, its heading or its page's title: 1 for all of it.
     coverage: float
+    lacking: float  # the share of the question's weight that its weightiest missing term has
 
 
 class _Hit(NamedTuple):
@@ -100,7 +101,10 @@ class _Ranker:
                 known = {*self._titles[hit.page], *around}.union(*sentences)
                 coverage = (self._weight(known) / self._whole + len(known) / len(self._rarity)) / 2
                 coverage = coverage * _brevity(passage) - 0.2 * self._absent[hit.page]
-                yield Candidate(hit.page, passage, score + self._page_scores[hit.page], coverage)
+                missing = (self._rarity[each] for each in self._rarity.keys() - known)
+                lacking = max(missing, default=0) / self._whole
+                score += self._page_scores[hit.page]
+                yield Candidate(hit.page, passage, score, coverage, lacking)
 
     def _score(self, passage: Passage, sentences: list[list[str]], around: frozenset[str]) -> float:
         """Terms count for more if they are in one sentence, in order, and side by side."""

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -121,7 +122,8 @@ class Backups:
 
     async def _merge(self, archive: Archive, files: list[FileEntry]) -> str:
         """Settings go first, since they say how much history is kept."""
-        await self._database.write(lambda _: None)  # an unusable database refuses before any change
+        # First, so that an unusable database refuses before any change.
+        await self._database.write(lambda db: facts.remember(db, facts.RESTORED, time.time()))
         added, said = dict.fromkeys(("setting", "source", "list"), 0), list[str]()
         for entry in files:
             if isinstance(entry, SettingsEntry):

@@ -21,7 +21,7 @@ def markdown(findings: Findings) -> str:
 
 def quotation(excerpt: Excerpt) -> str:
     """One quote as Markdown, with a link to each place where it stands."""
-    quoted = [each._replace(quote_depth=1) for each in excerpt.blocks]
+    quoted = [each._replace(quote_depth=1) for each in excerpt.shown_blocks]
     links = [
         (Span("— "), Span(where(each), link=each.link if is_web_link(each.url) else ""))
         for each in excerpt.sources
@@ -66,9 +66,8 @@ def _source_data(source: Source) -> dict[str, Any]:
 
 
 def _plain(excerpt: Excerpt) -> str:
-    lines = [
-        f"> {each}".rstrip() for each in f"{excerpt.header}\n{excerpt.text}".strip("\n").split("\n")
-    ]
+    quoted = f"{excerpt.header}\n{excerpt.shown_text}".strip("\n")
+    lines = [f"> {each}".rstrip() for each in quoted.split("\n")]
     for source in excerpt.sources:
         lines += [
             f"— {where(source)}",

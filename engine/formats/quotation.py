@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.base.links import is_web_link, site_of
 from engine.base.text import clean, dotted
 from engine.formats.page import blocks_markdown
+from engine.model.cutting import STRIKE, spans_between
 from engine.model.page import Block, BlockKind, Span
 from engine.model.quote import Quote
 
@@ -24,6 +25,9 @@ def quoted_blocks(parts: Sequence[Quote], blocks: Sequence[Block]) -> list[Block
         if (block := blocks[part.block]).kind is BlockKind.CODE:
             code = Block(BlockKind.CODE, (Span(part.text),), quote_depth=1)
             quoted.append(code._replace(language=block.language))
+        elif STRIKE in (spans := spans_between(block, part.start, part.end)):
+            bare = tuple(each if each == STRIKE else Span(each.text) for each in spans)
+            quoted.append(Block(BlockKind.PARAGRAPH, bare, quote_depth=1))
         else:
             quoted += paragraphs(part.text, quote_depth=1)
     return quoted

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.base.text import counted
-from engine.model.page import Block, PageVerdict
+from engine.model.page import Block, PageVerdict, Span
 from engine.model.quote import Quote
 
 
@@ -37,6 +37,21 @@ class Excerpt(NamedTuple):
     blocks: tuple[Block, ...]  # the same with its styles; a table's row also has its header
     sources: tuple[Source, ...]  # several where pages have the same words
     header: str = ""  # of its table
+    cuts: tuple[bool, bool] = (False, False)  # whether it begins, and ends, inside a sentence
+
+    @property
+    def shown_text(self) -> str:
+        return f"{'… ' * self.cuts[0]}{self.text}{' …' * self.cuts[1]}"
+
+    @property
+    def shown_blocks(self) -> tuple[Block, ...]:
+        """With an ellipsis where a sentence is cut."""
+        blocks = list(self.blocks)
+        if self.cuts[0]:
+            blocks[0] = blocks[0]._replace(spans=(Span("… "), *blocks[0].spans))
+        if self.cuts[1]:
+            blocks[-1] = blocks[-1]._replace(spans=(*blocks[-1].spans, Span(" …")))
+        return tuple(blocks)
 
 
 class PageRead(NamedTuple):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import quote as percent_encoded
 
-from engine.model.quote import Quote
+from engine.model.quote import NOTATION, Quote
 
 
 class Anchor(NamedTuple):
@@ -21,6 +21,8 @@ class Anchor(NamedTuple):
         link = Quote(words, page=self.page).link(url)
         prefix = self.before.rpartition("\n")[2].split()[1:][-3:]
         if self.rival < 0 or not prefix or not self.before.endswith(" "):
+            return link
+        if NOTATION.search(" ".join((*prefix, *words.split()[:1]))):
             return link
         term = percent_encoded(" ".join(prefix), safe="", errors="replace").replace("-", "%2D")
         return link.replace(":~:text=", f":~:text={term}-,")
@@ -45,6 +47,11 @@ class Note(NamedTuple):
 class PlacedNote(NamedTuple):
     note: Note
     parts: tuple[Quote, ...]  # one for each block that it covers
+    struck: str = ""  # its words with ~~ marks, if the page strikes any of them out
+
+    @property
+    def words(self) -> str:
+        return self.struck or self.note.quote
 
     @property
     def is_from_earlier_version(self) -> bool:

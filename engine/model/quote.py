@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -10,6 +11,8 @@ from engine.base.links import without_fragment
 from engine.model.page import Block
 
 CONTEXT = 40  # characters kept on each side
+# What the reader writes for a style, and a browser does not find: ~~, 10^6, CO₂, TeX and [1].
+NOTATION = re.compile(r"~~|[\^₀-₉\\]|\[\d+\]|\b\w_[\w(]")
 
 
 class Quote(NamedTuple):
@@ -43,7 +46,8 @@ class Quote(NamedTuple):
         if self.page:
             return f"{without_fragment(url)}#page={self.page}"
         # A browser finds each end only within one paragraph or cell, and only as whole words.
-        runs = [each.split() for each in re.split(r"[\n\t]", self.text) if each.strip()]
+        lines = [each.split() for each in re.split(r"[\n\t]", self.text.replace("~~", ""))]
+        runs = [run for each in lines for run in _without_notation(each)] or [*filter(None, lines)]
         if not runs:
             return url
         is_short = len(runs) == 1 and len(runs[0]) <= 10
@@ -56,3 +60,8 @@ class Quote(NamedTuple):
     def _likeness(self, other: "Quote") -> tuple[int, int, int]:
         around = (other.before == self.before) + (other.after == self.after)
         return around, -abs(other.block - self.block), -abs(other.start - self.start)
+
+
+def _without_notation(words: list[str]) -> list[list[str]]:
+    runs = groupby(words, key=lambda word: bool(NOTATION.search(word)))
+    return [list(run) for is_notation, run in runs if not is_notation]

@@ -27,13 +27,16 @@ class _Exported(NamedTuple):
     path: Path
     notes: frozenset[str]
     is_edited: bool
+    era: str  # of the library that wrote it
 
 
 class Export:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, last_rebuilt: float = 0) -> None:
         self._folder = folder
+        # A library that was restored or salvaged may lack notes that its earlier exports have.
+        self._era = _digest(str(last_rebuilt)) if last_rebuilt else ""
         self._earlier = defaultdict[str, list[_Exported]](list)
-        self._written = self._current = self._edited = self._beside = 0
+        self._written = self._current = self._edited = self._beside = self._richer = 0
         try:
             folder.mkdir(parents=True, exist_ok=True)
             files = sorted(folder.iterdir())
@@ -50,7 +53,12 @@ class Export:
         quotes = {_quote_key(_key(each.note)) for each in notes}
         # A file with none of these highlights came from another library, and may be its only copy.
         ours = (f for f in earlier if not f.is_edited and quotes & set(map(_quote_key, f.notes)))
-        own = next(ours, None)
+        keys, own = {_key(each.note) for each in notes}, None
+        for file in ours:
+            if file.era == self._era or file.notes <= keys:
+                own = own or file
+            else:
+                self._richer += 1
         delivered = {key for each in earlier if each is not own for key in each.notes}
         edited = sum(each.is_edited for each in earlier)
         self._edited += edited
@@ -59,7 +67,7 @@ class Export:
         stem = safe_stem(first.title, safe_stem(site_of(first.url), "Page"))
         path = own.path if own else self._folder / free_name(stem, ".md", self._taken)
         self._taken.add(name_key(path.name))
-        content = _stamped(due, page).encode(errors="replace")
+        content = _stamped(due, page, self._era).encode(errors="replace")
         try:
             if own and path.read_bytes() == content:
                 self._current += 1
@@ -77,6 +85,10 @@ class Export:
             said.append(f"Up to date already: {self._current:,}.")
         if self._edited:
             said.append(f"Did not touch {counted(self._edited, 'file')} that you have edited.")
+        if self._richer:
+            said.append(
+                f"Did not touch {counted(self._richer, 'file')} with notes that this library lacks."
+            )
         if self._beside:
             said.append("Newer notes are in a numbered file beside the edited one.")
         return " ".join(said)
@@ -89,8 +101,9 @@ class Export:
         text = decode(content)
         if stamp := _STAMP.search(text):
             rest = text[: stamp.start()] + text[stamp.end() :]
-            notes = frozenset(stamp[3].split("-"))
-            self._earlier[stamp[1]].append(_Exported(file, notes, _digest(rest) != stamp[2]))
+            keys, _, era = stamp[3].partition("_")
+            notes, is_edited = frozenset(keys.split("-")), _digest(rest) != stamp[2]
+            self._earlier[stamp[1]].append(_Exported(file, notes, is_edited, era))
 
     def _failure(self, error: OSError) -> SeekpaneError:
         return SeekpaneError(
@@ -99,13 +112,14 @@ class Export:
         )
 
 
-def _stamped(notes: Sequence[PlacedNote], page: Page | None) -> str:
+def _stamped(notes: Sequence[PlacedNote], page: Page | None, era: str) -> str:
     head, rest = (
         f"---\n{markdown.front_matter(notes, page)}",
         f"---\n\n{markdown.body(notes, page)}",
     )
     keys = (_key(each.note) for each in notes)
     stamp = "-".join((_digest(identity(notes[0].note.url)), _digest(head + rest), *keys))
+    stamp += f"_{era}" if era else ""
     return f'{head}seekpane: "{stamp}"\n{rest}'
 
 

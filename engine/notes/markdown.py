@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from engine.base.text import clean
 from engine.formats.page import blocks_markdown
 from engine.formats.quotation import paragraphs, quoted_blocks
+from engine.model.cutting import STRIKE
 from engine.model.note import PlacedNote
 from engine.model.page import Block, BlockKind, Page, Span
 
@@ -41,7 +42,7 @@ def _section(placed: PlacedNote, page: Page | None) -> str:
     if placed.is_from_earlier_version:
         place.append(Span(f" ({EARLIER})"))
     quoted = quoted_blocks(placed.parts, page.blocks) if page else []
-    if not any(each.kind is BlockKind.CODE for each in quoted):
+    if not any(each.kind is BlockKind.CODE or STRIKE in each.spans for each in quoted):
         quoted = paragraphs(note.quote, quote_depth=1)
     parts = [
         ">\n".join(_as_text([each]) for each in quoted),

@@ -16,6 +16,7 @@ from engine.base.text import UNSAFE, clean, counted, shorten
 from engine.base.threads import in_thread
 from engine.formats.quotation import quotation, quoted_blocks
 from engine.library import Library
+from engine.model.cutting import words_between
 from engine.model.note import Anchor, Note, PlacedNote
 from engine.model.page import Page
 from engine.notes.placing import PageText, Position, plain
@@ -93,7 +94,7 @@ class Notes:
 
         if not (notes := await self._store.all()):
             raise SeekpaneError("There are no notes to export. Highlight some text first.")
-        export = await in_thread(Export, folder)
+        export = await in_thread(Export, folder, await self._store.last_rebuilt())
         for url, of_page in groupby(notes, key=lambda each: each.url):
             page = await self._saved_text(url)
             await in_thread(export.write, await in_thread(_placed, list(of_page), page), page)
@@ -137,8 +138,16 @@ def quotation_of(page: Page, start: Position, end: Position) -> str:
 
 
 def _placed(notes: Sequence[Note], page: Page | None) -> list[PlacedNote]:
-    text = PageText(page.blocks if page else ())
-    placed = (PlacedNote(each, text.find(each.quote, each.anchor)) for each in notes)
+    blocks = page.blocks if page else ()
+    text = PageText(blocks)
+
+    def place(note: Note) -> PlacedNote:
+        parts = text.find(note.quote, note.anchor)
+        words = [words_between(blocks[each.block], each.start, each.end) for each in parts]
+        is_marked = words != [each.text for each in parts]
+        return PlacedNote(note, parts, "\n\n".join(words) if is_marked else "")
+
+    placed = map(place, notes)
     return sorted(placed, key=lambda e: (not e.parts, [(q.block, q.start) for q in e.parts[:1]]))
 
 

@@ -4,6 +4,7 @@ import sqlite3
 
 CLEARED = "history cleared at"
 SAVED_LOST = "saved pages lost at"  # to damage
+RESTORED = "backup restored at"
 
 
 def recall(db: sqlite3.Connection, name: str) -> float | None:

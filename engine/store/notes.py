@@ -12,7 +12,7 @@ from engine.base.text import UNSAFE
 from engine.base.threads import in_thread
 from engine.model.note import Anchor, Note
 from engine.model.page import Page
-from engine.store import pages
+from engine.store import facts, pages
 from engine.store.database import Database
 from engine.store.erasing import erase_traces, signs_of
 from engine.store.page_packing import unpack_page
@@ -88,6 +88,11 @@ class NoteStore:
         sql = f"SELECT url FROM pages WHERE {_SAME_PAGE} AND saved IS NOT NULL ORDER BY link"
         saved = await self._database.read(lambda db: db.execute(sql, _link(url)).fetchone())
         return str(saved[0]) if saved else without_fragment(url)
+
+    async def last_rebuilt(self) -> float:
+        """When the library was last restored or salvaged, or 0. It may lack notes from before."""
+        names = (facts.RESTORED, facts.SAVED_LOST)
+        return await self._database.read(lambda db: max(facts.recall(db, e) or 0 for e in names))
 
     async def text(self, url: str) -> Page | None:
         row = await self._database.read(lambda db: pages.by_link(db, url))

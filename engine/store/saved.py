@@ -60,6 +60,16 @@ class SavedStore:
     async def by_link(self, url: str) -> SavedPage | None:
         return await self._database.read(lambda db: _by_link(db, url))
 
+    async def at_address(self, url: str) -> SavedPage | None:
+        """The link's own entry, or else a saved text whose link differs only after the #."""
+
+        def find(db: sqlite3.Connection) -> SavedPage | None:
+            rows = (pages.by_id(db, each) for each in pages.at_address(db, url))
+            others = (_by_link(db, row.url) for row in rows if row and row.offline)
+            return _by_link(db, url) or next(others, None)
+
+        return await self._database.read(find)
+
     async def page(self, saved: int) -> Page | None:
         """None if only its link was saved."""
         row = await self._database.read(lambda db: _saved_row(db, saved))

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.links import is_web_link, site_of
@@ -29,7 +29,7 @@ class QuoteCard(QFrame):
     def __init__(self, context: Context, excerpt: Excerpt) -> None:
         super().__init__()
         self._context, self.excerpt = context, excerpt
-        self.words = QuotedWords(excerpt.blocks)
+        self.words = QuotedWords(excerpt.shown_blocks)
         first, *others = map(self._source_button, excerpt.sources)
         small = partial(Tool, labelled=False, scale=theme.SMALL)
         copy = small("copy", "Copy the quote and its link", self.copy)
@@ -77,6 +77,18 @@ class QuoteCard(QFrame):
     def send(self) -> None:
         if link := self._link():
             self.sent.emit(link)
+
+    def event(self, event: QEvent) -> bool:
+        """Takes its own keys first. In the reader, which has the same ones, neither would act."""
+        kinds = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
+        if isinstance(event, QKeyEvent) and event.type() in kinds and self.hasFocus():
+            pressed = QKeySequence(event.keyCombination())
+            for action in (each for each in self.actions() if pressed in each.shortcuts()):
+                event.accept()
+                if event.type() is QEvent.Type.KeyPress:
+                    action.trigger()
+                return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()

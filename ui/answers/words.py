@@ -16,9 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.model.cutting import STRIKE
 from engine.model.page import Block, BlockKind, SpanKind, Spans
 from ui.kit import theme
-from ui.kit.drawing import is_right_to_left
+from ui.kit.direction import runs_from_right
 from ui.kit.theme import px
 
 PROSE, CODE = 1.1, 0.95  # of the theme's body size
@@ -73,7 +74,7 @@ class QuotedWords(QWidget):
             style.setTopMargin(px(6) if number else 0)
             if is_code:
                 style.setBackground(QColor(theme.colours().hover))
-            elif is_right_to_left(block.text):
+            elif runs_from_right(block.text):
                 style.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
             else:
                 style.setLineHeight(115, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
@@ -83,7 +84,7 @@ class QuotedWords(QWidget):
 
 
 def _write(cursor: QTextCursor, spans: Spans, *, code: bool = False, bold: bool = False) -> None:
-    for span in spans:
+    for span in (each for each in spans if each != STRIKE):  # the line through it is drawn
         is_fixed = code or span.code or span.kind == SpanKind.FORMULA
         style = QTextCharFormat()
         style.setFont(

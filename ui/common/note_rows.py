@@ -20,7 +20,7 @@ HEAD, INSET = 50, 24  # the height of a page's title, and the room on the left o
 class NoteModel(ListModel[PlacedNote]):
     def describe(self, item: PlacedNote) -> str:
         earlier = EARLIER if item.is_from_earlier_version else ""
-        parts = (f"“{item.note.quote}”", item.note.note, earlier, item.note.title)
+        parts = (f"“{item.words}”", item.note.note, earlier, item.note.title)
         return "\n".join(filter(None, parts))
 
 
@@ -97,7 +97,7 @@ class _Delegate(QStyledItemDelegate):
         placed = self._view.notes.items[index.row()]
         width = self._view.viewport().width() - px(INSET) - px(10)
         texts: list[tuple[str, float, theme.Tone]] = [
-            (clean(placed.note.quote[:1200]), 1, "text"),
+            (clean(placed.words[:1200]), 1, "text"),
             (dotted(*map(clean, placed.note.note[:1200].splitlines())), 0.95, "muted"),
             (EARLIER if placed.is_from_earlier_version else "", theme.SMALL, "warn"),
         ]

@@ -1,7 +1,6 @@
 """Painting that lists and buttons share."""
 
 import re
-import unicodedata
 import zlib
 from functools import lru_cache
 
@@ -20,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from ui.kit import theme
+from ui.kit.direction import runs_from_right
 from ui.kit.theme import px
 
 _STRESSED = QFont.Weight.DemiBold
@@ -56,12 +56,6 @@ def letter_tile(painter: QPainter, rect: QRect, name: str) -> None:
     painter.setPen(QColor.fromHsl(hue, *((170, 205) if dark else (150, 62))))
     painter.setFont(theme.font(rect.height() / px(27), bold=True))
     painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, name[:1].upper())
-
-
-def is_right_to_left(text: str) -> bool:
-    """Tells whether text runs right to left, by its first letter, as Unicode does."""
-    kinds = (unicodedata.bidirectional(each) for each in text[:100])
-    return next((each != "L" for each in kinds if each in ("L", "R", "AL")), False)
 
 
 def fits(text: str, font: QFont, width: int, bold: str = "") -> bool:
@@ -145,9 +139,10 @@ def _laid_out(text: str, font: QFont, width: int, lines: int, bold: str) -> QTex
 def _flow(text: str, font: QFont, width: int, lines: int, bold: str) -> QTextLayout:
     layout = QTextLayout(text, font)
     layout.setCacheEnabled(True)
-    side = Qt.AlignmentFlag.AlignRight if is_right_to_left(text) else Qt.AlignmentFlag.AlignLeft
+    from_right, ways = runs_from_right(text), Qt.LayoutDirection
+    side = Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft
     option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
-    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # keeps Arabic in order
+    option.setTextDirection(ways.RightToLeft if from_right else ways.LeftToRight)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)
     layout.setFormats(_stresses(text, bold) if bold else [])

@@ -21,12 +21,12 @@ from engine.model.note import PlacedNote
 from engine.model.page import Block, BlockKind, Page
 from ui.kit import keys, theme
 from ui.kit.commands import command
+from ui.kit.direction import runs_from_right
 from ui.kit.theme import px
 from ui.kit.widgets import tip
 from ui.reader import caret, decorations, highlight_marks, styles
 from ui.reader.column import Column
 from ui.reader.decorations import Shown
-from ui.reader.direction import runs_from_right
 from ui.reader.selection import Selection
 from ui.reader.text_map import PICTURE, Run
 from ui.reader.typesetter import Link
@@ -181,6 +181,11 @@ class Article(Column):
             self.copied.emit(self._buttons[0][1])
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        if self.hasFocus():
+            caret.follow_view(self)
+        return super().focusNextPrevChild(forward)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

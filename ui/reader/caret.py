@@ -19,6 +19,15 @@ def toggle_caret(text: QTextEdit) -> None:
         text.setTextCursor(_cursor_in_view(text))
 
 
+def follow_view(text: QTextEdit) -> None:
+    """Brings the text's cursor to what is in view, so that Tab goes on from there."""
+    cursor, scroll = _cursor_in_view(text), text.verticalScrollBar().value()
+    if scroll and not cursor.hasSelection():  # with none, Qt would begin at the first link
+        cursor.movePosition(cursor.MoveOperation.PreviousCharacter, cursor.MoveMode.KeepAnchor)
+    text.setTextCursor(cursor)
+    text.verticalScrollBar().setValue(scroll)
+
+
 def select_sentence(text: QTextEdit, first: int, *, extend: bool) -> None:
     """Selects the next sentence, or adds it. `first` is where the text begins, after its title."""
     cursor = _cursor_in_view(text)

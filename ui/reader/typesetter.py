@@ -15,9 +15,9 @@ from engine.base.text import dotted
 from engine.drawing.formulas import Formula
 from engine.model.page import Block, BlockKind, Page, Span, SpanKind, Spans
 from ui.common.wording import date_words, minutes_to_read
+from ui.kit.direction import runs_from_right
 from ui.kit.theme import Tone, px
 from ui.reader import styles
-from ui.reader.direction import runs_from_right
 from ui.reader.selection import is_undrawn
 from ui.reader.styles import BODY, CODE, HEADINGS, SMALL
 from ui.reader.text_map import PICTURE, Run, TextMap

@@ -8,9 +8,9 @@ from engine.base.text import dotted
 from engine.model.result import Result
 from ui.common.wording import query_pattern, tile_name
 from ui.kit import theme
+from ui.kit.direction import runs_from_right
 from ui.kit.drawing import (
     fits,
-    is_right_to_left,
     letter_tile,
     lines_needed,
     natural_width,
@@ -61,7 +61,7 @@ class ResultDelegate(QStyledItemDelegate):
         title = self._title_area(rect, result)
         used = natural_width(result.title, theme.font(theme.TITLE), self._stressed)
         spare = max(0, title.width() - round(used))
-        title.adjust(*((spare, 0, 0, 0) if is_right_to_left(result.title) else (0, 0, -spare, 0)))
+        title.adjust(*((spare, 0, 0, 0) if runs_from_right(result.title) else (0, 0, -spare, 0)))
         return verb or ("Open" if title.contains(point) else None)
 
     def cuts_snippet(self, result: Result) -> bool:

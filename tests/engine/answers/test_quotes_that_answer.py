@@ -126,3 +126,16 @@ def test_the_default_of_a_neighbouring_option_is_not_given():
     )
     best = choose("what is the default value of max_boats", [page(PROSE + options)]).excerpts[0]
     assert "100" in best.text
+
+
+def test_a_passage_that_lacks_the_telling_word_is_no_answer():
+    about = "<p>An asyncio task runs in the loop, and each asyncio task takes its turn.</p>" * 3
+    assert not choose("how to cancel an asyncio task", [page(about + PROSE)]).excerpts
+    assert choose("how does an asyncio task run", [page(about + PROSE)]).excerpts
+
+
+def test_a_sentence_that_is_cut_says_so():
+    clauses = "and the boats went out again, " * 15
+    long = f"<p>In the spring, {clauses}the zebra crossed the quay, {clauses}as before.</p>"
+    [first, *_] = choose("zebra quay", [page(long + PROSE)]).excerpts
+    assert first.shown_text == f"… {first.text} …" == first.shown_blocks[0].text

@@ -172,3 +172,22 @@ async def test_deleting_a_saved_page_shows_the_notes_that_go_with_it(engine, cli
     await add(engine, 1, "my thought")
     done = cli("saved", "--delete", (await engine.library.find())[0].id)
     assert done.returncode == 0 and "my thought" in done.stderr
+
+
+async def test_a_restored_library_spares_an_export_that_has_later_notes(
+    engine, make_engine, setenv, tmp_path
+):
+    folder, backup = tmp_path / "vault", tmp_path / "early"
+    await add(engine, 1, "first")
+    await engine.backup.write(backup)
+    await add(engine, 2, "later")
+    await engine.notes.export(folder)
+    before = files(folder)
+    setenv(SEEKPANE_HOME=str(tmp_path / "new"))
+    restored = make_engine()
+    await restored.backup.restore(backup)
+    assert "with notes that this library lacks" in await restored.notes.export(folder)
+    assert files(folder) == before
+    await add(restored, 3, "third")
+    await restored.notes.export(folder)
+    assert files(folder).items() > before.items() and "third" in files(folder)["A title-2.md"]

@@ -40,7 +40,7 @@ COMMANDS = {
     "doctor": "check the set-up, with one live search for each backend",
     "mcp": "serve AI agents over standard input and output",
 }
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143  # as a shell reports these signals
 
 Command = Callable[[argparse.Namespace, Engine], Awaitable[int]]
 
@@ -58,6 +58,8 @@ def run(argv: list[str]) -> int:
         return WRONG_USAGE if isinstance(error, UsageError) else UNAVAILABLE
     except KeyboardInterrupt:
         return INTERRUPTED
+    except asyncio.CancelledError:
+        return TERMINATED
     except Exception as error:  # Python's own exit code would be 1, which means "nothing matched"
         _discard_output()
         if _is_closed_pipe(error):

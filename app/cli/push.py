@@ -1,6 +1,8 @@
 """seekpane push"""
 
 import argparse
+import asyncio
+import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,6 +10,7 @@ from pathlib import Path
 
 from app.cli.terminal import UNAVAILABLE, progress, read_input, warn
 from engine.base.errors import UsageError
+from engine.base.links import without_login
 from engine.base.text import clean, counted, decode
 from engine.core import Engine
 from engine.formats import structured
@@ -108,7 +111,9 @@ def _options(arguments: argparse.Namespace) -> PushOptions:
 async def _run_list(
     arguments: argparse.Namespace, engine: Engine, targets: Sequence[Target], options: PushOptions
 ) -> list[Delivery]:
-    """Ctrl+C stops it. What was done by then is still printed and reported."""
+    """Ctrl+C or SIGTERM stops it. What was done by then is still printed and reported."""
+    if sys.platform != "win32" and (task := asyncio.current_task()):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     await engine.fleet.identified()  # a report gives each phone's version
     phones = await engine.courier.choose(arguments.device, everyone=arguments.all)
     if not phones:
@@ -145,7 +150,8 @@ def _show(deliveries: Sequence[Delivery], *, as_json: bool) -> int:
 
 def _print(deliveries: Sequence[Delivery], *, as_json: bool) -> None:
     if as_json:
-        print(structured.document(deliveries=list(map(asdict, deliveries))), end="")
+        listed = [asdict(each) | {"url": without_login(each.url)} for each in deliveries]
+        print(structured.document(deliveries=listed), end="")
     else:
         for each in deliveries:
             print(clean(f"{each.id}: {each.full_message}" if deliveries[1:] else each.full_message))

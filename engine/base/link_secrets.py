@@ -6,8 +6,9 @@ from urllib.parse import unquote
 _LOGIN = re.compile(r"(?<=://)[^/?#\s\"\\]+@")
 _SECRET_NAME = re.compile(
     r"(?i)auth(?!or(?!i[sz]))|key(?!word)|token|secret|pass|pwd|cookie|session|credential|login"
-    r"|signature|^sig$|app_?id"
+    r"|signature|^sig$|app_?id|jwt|^otp$"
 )
+_ALWAYS_SECRET = re.compile(r"(?i)passw|pwd|secret|^otp$|^token$")
 _PLACEHOLDER = re.compile(r"\{\w*\}|%[sS]")
 # A field's name and its value, in a link's query or at the start of its #fragment.
 FIELD = re.compile(r"((?<=[?&;])[^=?&;#\s]+|(?<=\S#)\w+)=([^&#\s]+)")
@@ -29,11 +30,15 @@ def is_secret_name(name: str) -> bool:
 
 def keys_in_link(link: str) -> list[str]:
     """The values of the fields that are named as keys are, such as `api_key=`."""
-    return [
-        value
-        for name, value in FIELD.findall(link)
-        if is_secret_name(name) and not _PLACEHOLDER.search(value) and len(value) > 5
-    ]
+    fields = (each for each in FIELD.findall(link) if not _PLACEHOLDER.search(each[1]))
+    return [value for name, value in fields if _is_key(name, value)]
+
+
+def _is_key(name: str, value: str) -> bool:
+    """A short value may be a choice, as in `login=true`. A long `code` is one for signing in."""
+    if name.lower() == "code":
+        return len(value) >= 16
+    return is_secret_name(name) and (len(value) > 5 or bool(_ALWAYS_SECRET.search(name)))
 
 
 def with_keys_hidden(text: str, mark: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -60,6 +60,7 @@ class Courier:
     ) -> None:
         self.sends = SendsStore(database)
         self.reversing = Reversing(self.sends)
+        self.pushes = Counter[str]()  # how many have begun, by the phone's id
         self._fleet, self._asker, self._loader = fleet, asker, loader
         self._log, self._env = log, env
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -106,6 +107,7 @@ class Courier:
         """Sends the link. `report` is called once it opens, and again while the page loads."""
         options, began = options or PushOptions(), time.time()
         async with self._turns[phone.id]:  # each phone takes one push at a time
+            self.pushes[phone.id] += 1
             phone = await self._as_it_is_now(phone)
             watch = await self._watch(phone, target) if options.check else None
             delivery, package = await self._deliver(phone, target, options)

@@ -17,6 +17,9 @@ _LINK_MARKS = re.compile(r"[.:/]")
 _FRAME = re.compile(r"sep=.|```\w*\s*")  # Excel's hint, and the fence around a list from a chat
 _ID = re.compile(r"#(?:[\w-]*[0-9].*)?")  # such as a ticket's, or the heading over them
 _COMMENTED_OUT = re.compile(r"#(?:\s|#|https?:)")
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
+_WRAPPED = re.compile(r""""(.+)"|'(.+)'|<(.+)>|`(.+)`|\[[^\]]*\]\((.+)\)""")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _END = "\0"  # a last line, which lands in a cell if a quote is never closed
 Line = tuple[int, str]  # its number, and its text
 Record = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -28,7 +31,7 @@ def read_links(text: str, name: str = "") -> list[Target]:
         raise UsageError(f"The list is over {LARGEST_LIST // 10**6} MB. Split it.")
     if "\0" in text:
         raise UsageError("The list is not text. Save it as plain text or as CSV.")
-    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    lines = re.split(r"\r\n|\r|\n", _INVISIBLE.sub("", text))
     lines = ["" if _FRAME.fullmatch(each) else each for each in lines]
     is_named_table = name.lower().endswith((".csv", ".tsv"))
     cells = _column(lines, is_named_table=is_named_table) or _plain(lines)
@@ -66,9 +69,16 @@ def _is_skipped(line: str) -> bool:
 def _plain(lines: Sequence[str]) -> list[Line]:
     """A spreadsheet of one column has a heading, and quotes around a link with a comma."""
     kept = ((number, line) for number, line in enumerate(lines, 1) if not _is_skipped(line))
-    cells = [(number, re.split(r"\s#", line)[0].strip().strip('"')) for number, line in kept]
+    cells = [(number, _unwrapped(re.split(r"\s#", line)[0])) for number, line in kept]
     first = cells[0][1] if cells else ""
     return cells[1:] if _HEADING.search(first) and not _LINK_MARKS.search(first) else cells
+
+
+def _unwrapped(line: str) -> str:
+    """Takes off what a list in a document or in code puts around a link."""
+    text = _BULLET.sub("", line.strip()).rstrip(",;")
+    wrapped = _WRAPPED.fullmatch(text)
+    return next(filter(None, wrapped.groups())) if wrapped else text.strip('"')
 
 
 def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
@@ -92,6 +102,8 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
     has_heading = not any(typed_link(each) or "://" in each for each in heading)
     rows = records[1:] if has_heading else records
     at = _link_column(heading if has_heading else [""] * len(heading), (row for _, row in rows))
+    if has_heading and _LINK_MARKS.search(heading[at]) and not _HEADING.search(heading[at]):
+        rows = records  # it is a first row whose link is mistyped
     return [(number, row[at] if at < len(row) else "") for number, row in rows]
 
 

@@ -71,7 +71,8 @@ class Cell:
         if not (delivery := self.delivery):
             return "Sending…" if self.began else ""
         if delivery.page and self.standing in (Standing.LOADED, Standing.FAILED):
-            return delivery.page.words
+            is_hidden = self.standing is Standing.LOADED and delivery.caveat
+            return delivery.page.words + (f", but {delivery.caveat}" if is_hidden else "")
         if delivery.outcome is DeliveryOutcome.UNKNOWN:
             return "Not confirmed: no answer"
         why = delivery.reason or (delivery.page and delivery.page.error)
@@ -115,12 +116,15 @@ class LinkRun:
     ) -> None:
         cells, silences = [row[at] for row in self.rows], 0
         for number, cell in enumerate(cells, 1):
+            own_push = courier.pushes[cell.phone.id] + 1
             delivery = await self._push(cell, range(number - 1, number), courier, options)
             if keep_picture and delivery.succeeded and cell.phone.way is Way.ADB:
                 if cell.standing is Standing.UNCONFIRMED:
                     await asyncio.sleep(min(options.wait, UNCONFIRMED_WAIT) - cell.seconds)
                 try:
                     png = await courier.screenshot(cell.phone)
+                    if courier.pushes[cell.phone.id] != own_push:
+                        raise SeekpaneError("Another link was sent to the phone in the meantime.")
                     cell.picture = await keep_picture(cell.phone, number, png)
                 except SeekpaneError as error:
                     cell.no_picture = str(error)

@@ -100,15 +100,16 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(adb, cli, tmp_path):
     assert (folder / "index.html").read_text() == "my site"
 
 
-def test_ctrl_c_stops_a_list_and_still_reports(adb, chromium, services, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_list_and_still_reports(adb, chromium, services, tmp_path, stop):
     phone = adb.attach(browsers={DEVTOOLS: chromium()}, screen=samples.png(1, 120, 200))
     (tmp_path / "links.txt").write_text(f"{SHOP}/cart\n{SHOP}/silent\n{SHOP}/help", "utf-16")
     command = [SEEKPANE, "push", "--urls", "links.txt", "--report", "r", "--wait", "60", *JSON]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         until(lambda: any("silent" in each.path for each in services.seen))
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         first, _, last = json.load(process.stdout)["deliveries"]
-    assert (process.returncode, len(phone.starts)) == (130, 2)
+    assert (process.returncode, len(phone.starts)) == (128 + stop, 2)
     assert (first["page"]["state"], last["reason"]) == ("loaded", "the run was stopped")
     assert ElementTree.parse(tmp_path / "r/junit.xml").getroot().get("tests") == "3"
 
@@ -163,3 +164,12 @@ def test_tabs_are_listed_and_a_browser_that_cannot_be_asked_is_a_problem(adb, ch
     assert "did not list its tabs" in cli("tabs", "--device", "SIM1").stderr
     assert cli("tabs", "--device", "absent").returncode == 3
     assert not any(b"PLANTED" in each.read_bytes() for each in home.rglob("*") if each.is_file())
+
+
+def test_a_report_tells_of_a_lock_and_no_output_holds_a_secret(adb, chromium, cli, tmp_path):
+    adb.attach(browsers={DEVTOOLS: chromium()}, screen=samples.png(1, 120, 200), locked="true")
+    keys = "jwt=PLANTED.1&otp=PLANT&password=PLANT&code=PLANTED-0123456789"
+    cli("push", "--url", f"{SHOP}/cart?{keys}", "--report", tmp_path / "r")
+    junit = (tmp_path / "r/junit.xml").read_text("utf-8")
+    assert "lock screen" in junit and "PLANT" not in junit
+    assert "PLANT" not in cli("push", "--url", "http://bob:PLANTED@a.example/", *JSON).stdout

@@ -278,3 +278,41 @@ def test_a_result_that_is_out_of_sight_is_not_offered_for_sending(user):
     assert user.space.send.words == "Send search"
     user.press("Ctrl+1")
     assert user.space.send.words == "Send result"
+
+
+def test_a_tick_follows_a_phone_that_gives_its_serial_and_takes_the_keyboard(adb, user):
+    user.press("Ctrl+P")
+    phone = adb.attach(authorised=False)
+    user.wait(lambda: "tap Allow" in "".join(rows(user).values()))
+    assert user.space.phones_page.view.hasFocus()
+    user.press("Space")
+    phone.tap_allow()
+    attached(user, 1)
+    assert user.space.phones.model.ticked == {"SIM1"}
+
+
+def test_a_retry_is_as_private_as_its_send(adb, user):
+    phone = adb.attach(handlers=())
+    attached(user, 1)
+    user.press("Ctrl+Shift+N")
+    user.space.phones.sending.send_link("https://a.example/private")
+    user.wait(lambda: user.space.phones.sending.failed)
+    user.press("Ctrl+Tab")
+    phone.handlers = None
+    with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=60_000):
+        user.space.phones.sending.retry()
+    assert phone.opened and not user.result_of(user.engine.courier.sends.latest())
+
+
+def test_screenshots_hide_keys_and_outlast_a_private_tab_that_had_no_part_in_them(adb, user):
+    adb.attach(screen=samples.png(1, 120, 200))
+    attached(user, 1)
+    desk = user.space.phones
+    user.space.test_links("https://a.example/?token=PLANTED")
+    with user.qtbot.waitSignal(desk.sending.ended, timeout=60_000):
+        user.click("Run")
+    desk.shots.take()
+    user.wait(lambda: desk.shots.taken)
+    user.press("Ctrl+Shift+N", "Ctrl+W")
+    [panel] = desk.shots.panels.values()
+    assert panel[1].endswith("https://a.example/?token=[hidden]")

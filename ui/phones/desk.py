@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.threads import in_thread
 from engine.config.browsers import BROWSERS
+from engine.phone.link_run import LinkRun
 from engine.phone.mirror import find_scrcpy, mirror
 from engine.phone.phones import Phone, Way
 from ui.context import Context, Latest
@@ -39,6 +40,7 @@ class Desk(QObject):
         self._context, self._window, self._fleet = context, window, context.engine.fleet
         self._looking, self._mapping = Latest(context), Latest(context)
         self._looked = -math.inf
+        self._was_used_in_private = False
         self.selected: Phone | None = None
         self.model = PhonesModel(context.memory)
         self.model.setParent(self)
@@ -50,6 +52,8 @@ class Desk(QObject):
         for signal in (self.sending.logged, self.sending.ended):
             signal.connect(self.list_ports)
         self.shots.changed.connect(self._refresh)
+        for signal in (self.sending.changed, self.shots.changed):
+            signal.connect(self._note_privacy)
         context.settings_changed.connect(lambda: self.look_for_others(now=True))
         context.settings_changed.connect(lambda: self.select(self.selected))
         context.closing.connect(lambda: self.model.remember(context.memory))
@@ -67,6 +71,7 @@ class Desk(QObject):
         self.model.news = {phone: None for phone, news in self.model.news.items() if news is None}
         self.sending.forget()
         self.shots.clear()
+        self._was_used_in_private = False
 
     def begin_run(self, phones: Sequence[Phone]) -> None:
         """What the cards say of an earlier link is no longer what these phones show."""
@@ -74,6 +79,20 @@ class Desk(QObject):
             self.model.news.pop(phone.id, None)
             self.model.begin_push(phone.id)
         self.sending.forget()
+
+    def end_run(self, run: LinkRun) -> None:
+        """Each card tells of the last link that its phone was given."""
+        self.model.news |= {e.phone.id: e.delivery for e in run.cells if e.began and e.delivery}
+        self._note_privacy()
+        self._refresh()
+        self.sending.ended.emit()
+
+    def forget_private(self) -> None:
+        if self._was_used_in_private:
+            self.forget()
+
+    def _note_privacy(self) -> None:
+        self._was_used_in_private |= self._context.tab.private
 
     def look_again(self) -> None:
         async def look() -> None:

@@ -152,7 +152,8 @@ class ListTest(QFrame):
             self._is_running = False
             self._report = report if report and (report / PAGE).exists() else None
             self._show_progress()
-            self._desk.sending.ended.emit()
+            if self.run is run:  # and has not been forgotten
+                self._desk.end_run(run)
             announce(self, self.said.text())
         where = f"The report is in {report}" if report else ""
         if where or not self.isVisible():

@@ -40,6 +40,9 @@ class PhonesModel(ListModel[Phone]):
         """Lists the phones. A ticked one that is gone stays, so that a push fails by its name."""
         self._attached = self._attached if attached is None else attached
         self._names |= {each.id: each.name for each in self._attached}
+        # A Wi-Fi phone's id is its address until it has given its serial.
+        ids = {each.device.serial: each.id for each in self._attached if each.device.wireless}
+        self.ticked = {ids.get(each, each) for each in self.ticked}
         gone = sorted(self.ticked - {each.id for each in self._attached})
         missing = (described(each, self._names.get(each) or each, GONE) for each in gone)
         self.fill([*self._attached, *missing])
@@ -70,6 +73,8 @@ class PhonesModel(ListModel[Phone]):
             return (f"Not sent. {phone.hint}", "bad") if missed else (phone.hint, "warn")
         if phone.id not in self.news:
             return "Ready", "muted"
+        if delivery and delivery.reason == described("", "", GONE).trouble:
+            return "Ready again. The last link was not sent.", "warn"
         return (
             (_on_card(delivery), tone_of_delivery(delivery)) if delivery else ("Sending…", "muted")
         )

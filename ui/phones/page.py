@@ -110,6 +110,8 @@ class PhonesPage(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.log.table.setFixedHeight(min(px(140), self.height() // 5))  # the phones come first
+        for each in (self._unforward, self._tick_all, self._screenshots):
+            each.set_labelled(self.width() > px(820))
 
     def _lay_out(self) -> None:
         desk, add = self._desk, Tool("plus", "Add")
@@ -141,6 +143,8 @@ class PhonesPage(QFrame):
             self.view.choose(ids.index(desk.selected.id))
         self.view.scheduleDelayedItemsLayout()  # cards grow to hold screenshots
         self.view.setVisible(bool(ids))
+        if ids and self.ways.isAncestorOf(self.window().focusWidget() or self):
+            self.view.setFocus()  # Qt would hand the keyboard to "Send again"
         self.ways.setVisible(not ids)
         self.summary.say(*desk.sending.summary)
         self.retry.setText(f"Retry {len(desk.sending.failed)} failed")

@@ -38,7 +38,7 @@ class Sender(QObject):
         self._context, self._model, self._window = context, model, window
         self.summary: tuple[str, Tone] = ("", "muted")  # of the latest push
         self.failed: dict[Phone, Sequence[Target]] = {}  # what each phone has still to get
-        self._reverse = False
+        self._options = PushOptions()  # of the latest send, which a retry keeps
         self._turns: dict[str, object] = {}
         self._latest = object()  # identifies the latest send
         self._news: tuple[str, Tone] = self.summary  # belongs to the latest send
@@ -68,7 +68,7 @@ class Sender(QObject):
     def retry(self) -> None:
         """Sends again what failed or has an unknown outcome. Only the user starts this."""
         if self.failed:
-            self._context.run(self._deliver(dict(self.failed), reverse=self._reverse), self._refuse)
+            self._context.run(self._deliver(dict(self.failed), self._options), self._refuse)
         else:
             self._context.tell("There is nothing left to retry.", "muted")
 
@@ -127,13 +127,16 @@ class Sender(QObject):
 
     def _forward_and_deliver(self, phones: Sequence[Phone], targets: Sequence[Target]) -> None:
         def deliver(reverse: bool) -> None:
-            wanted = dict.fromkeys(phones, targets)
-            self._context.run(self._deliver(wanted, reverse=reverse), self._refuse)
+            private = self._context.privacy()
+            options = PushOptions(check=True, reverse=reverse, remember=lambda: not private())
+            self._context.run(self._deliver(dict.fromkeys(phones, targets), options), self._refuse)
 
         settle_forwarding(self._window, self._model.ports, phones, targets, deliver)
 
-    async def _deliver(self, wanted: Mapping[Phone, Sequence[Target]], *, reverse: bool) -> None:
-        self.failed, self._reverse = {}, reverse
+    async def _deliver(
+        self, wanted: Mapping[Phone, Sequence[Target]], options: PushOptions
+    ) -> None:
+        self.failed, self._options = {}, options
         send = self._begin("Sending…")
         latest: dict[Phone, Progress] = {}
 
@@ -142,19 +145,17 @@ class Sender(QObject):
             if len(latest) == len(wanted):
                 self._sum_up(send, {each: latest[each] for each in wanted}, wanted[phone])
 
-        await asyncio.gather(*(self._push_each(*each, reverse, note) for each in wanted.items()))
+        await asyncio.gather(*(self._push_each(*each, options, note) for each in wanted.items()))
         self.ended.emit()
 
     async def _push_each(
         self,
         phone: Phone,
         targets: Sequence[Target],
-        reverse: bool,
+        options: PushOptions,
         note: Callable[[Phone, Progress], None],
     ) -> None:
         """Sends links to one phone. Stops at a failure, so that no later success hides it."""
-        private = self._context.privacy()
-        options = PushOptions(check=True, reverse=reverse, remember=lambda: not private())
         for number, target in enumerate(targets, 1):
             is_last = number == len(targets)
 

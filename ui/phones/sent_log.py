@@ -11,6 +11,7 @@ from engine.phone.targets import Target
 from engine.store.sends import Send
 from ui.context import Context, Latest
 from ui.kit import theme
+from ui.kit.commands import widget_command
 from ui.kit.lists import Table, TableRow
 from ui.kit.theme import Tone
 from ui.kit.tool import Tool
@@ -50,6 +51,7 @@ class SentLog(QFrame):
             ),
         )
         self._pin = tools[1]
+        self.table.addAction(widget_command(self, "Delete", tools[2].click, "Del"))
         top = row(heading("Sent"), None, *tools, spacing=2)
         self.setLayout(column(top, self.table, margins=(4, 0, 12, 0), spacing=2))
         self.table.selectionModel().selectionChanged.connect(

@@ -9,11 +9,11 @@ from PySide6.QtGui import QGuiApplication, QImageWriter, QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.base.errors import SeekpaneError
-from engine.base.links import without_login
 from engine.base.messages import in_window
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
 from engine.phone.phones import Phone, Way
+from engine.phone.report.facts import shown
 from ui.common.saving import save
 from ui.context import Context, Latest
 from ui.kit.dialogs import Dialog
@@ -122,7 +122,7 @@ class Shots(QObject):
             return "No link was sent to it."
         if (delivery := self._model.news[phone.id]) is None:
             return "A link was still being sent."
-        link = without_login(delivery.url) or "a text"
+        link = shown(delivery.url) or "a text"
         if not delivery.succeeded:
             return f"Last link failed ({delivery.reason}): {link}"
         caveat = f", but {delivery.caveat}" if delivery.caveat else ""

@@ -157,13 +157,15 @@ class Wiring(QObject):
     def _clear_shared_views(self) -> None:
         self._space.pane.pictures.forget()
         self._space.footer.clear()
-        self._space.phones.forget()
+        self._space.phones.forget_private()
 
     def _read(self, result: Result) -> None:
         space = self._space
         space.pages.turn_to(PageId.SEARCH)
         if result.image:
             space.search_page.host(space.details)
+            if not space.search_page.is_wide:  # it has taken the place of the grid
+                space.details.setFocus()
         else:
             space.reading.read(result)
 

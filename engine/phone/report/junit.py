@@ -33,6 +33,7 @@ def as_junit(run: LinkRun) -> bytes:
                 said.text = shown(cell.delivery.full_message) if cell.delivery else ""
             lines = [f"{name}: {value}" for name, value in facts_of(cell).items()]
             lines += [f"[[ATTACHMENT|{cell.picture}]]"] if cell.picture else []
+            lines += [f"No screenshot: {shown(cell.no_picture)}"] if cell.no_picture else []
             SubElement(case, "system-out").text = "\n".join(lines)
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True))

@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.base.errors import UsageError
+from engine.phone.courier import PushOptions
 from engine.phone.link_list import read_links
+from engine.phone.link_run import LinkRun
+from tests.support import samples
 
 A, B = "https://a.example/x?a=1,2#top", "https://b.example/"
 
@@ -97,3 +100,34 @@ def test_what_a_spreadsheet_writes_gives_its_column(rows, delimiter):
     cells = [(name, B + tail) for name, tail in rows]
     csv.writer(out, delimiter=delimiter).writerows([("name", "url"), *cells])
     assert links(out.getvalue()) == [link for _, link in cells]
+
+
+@pytest.mark.parametrize(
+    "form", ['"{}",', "'{}',", "{},", "- {}", "1. {}", "<{}>", "* [A page]({})", "\u200e{}\u200b"]
+)
+def test_a_list_from_code_or_a_document_gives_its_bare_links(form):
+    assert links("\n".join(map(form.format, (A, B, B)))) == [A, B, B]
+
+
+@pytest.mark.parametrize("typo", ["http//a.example/home", "/home", "tel:+4412"])
+def test_a_bad_link_in_the_first_row_is_no_heading(typo):
+    with pytest.raises(UsageError, match="Line 1"):
+        links(f"Home,{typo}\nCart,{B}\nHelp,{B}", "links.csv")
+
+
+async def test_a_picture_of_another_links_page_is_not_kept(engine, adb):
+    adb.attach(screen=samples.png(1, 120, 200))
+    [phone] = (await engine.fleet.everything()).phones
+    run, shoot = LinkRun([phone], read_links(A)), engine.courier.screenshot
+
+    async def after_another_send(phone):
+        await engine.courier.push(phone, read_links(B)[0])
+        return await shoot(phone)
+
+    async def keep(*_):
+        return "kept.png"
+
+    engine.courier.screenshot = after_another_send
+    await run.run(engine.courier, PushOptions(), keep)
+    [cell] = run.cells
+    assert not cell.picture and "Another link" in cell.no_picture

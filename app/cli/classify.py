@@ -77,7 +77,7 @@ def _classify(file: str, arguments: argparse.Namespace, engine: Engine) -> Impor
     except UnknownBackend:
         if arguments.select is None and not arguments.suggest:
             raise
-        return of_another_site(data, arguments.status)
+        return of_another_site(name, data, arguments.status)
 
 
 def _with_matches(found: Sequence[Classified], expression: str) -> list[Classified]:

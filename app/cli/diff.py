@@ -7,7 +7,13 @@ from app.cli.replies import declare_backend_and_format
 from app.cli.terminal import STANDARD_INPUT, read_input, warn
 from engine.base.errors import UsageError
 from engine.core import Engine
-from engine.diagnosis.classify import LARGEST_FILE, SAVE_LESS, UnknownBackend, classify_bytes
+from engine.diagnosis.classify import (
+    LARGEST_FILE,
+    SAVE_LESS,
+    UnknownBackend,
+    classify_bytes,
+    of_another_site,
+)
 from engine.formats import structured
 from engine.workbench.comparing import SAME, compare, in_brief
 from engine.workbench.reply import reply_of
@@ -31,7 +37,9 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
     backend = next((each.attempts[-1].backend for each in imported.values()), "")
     replies = []
     for number, file in enumerate(files):
-        attempts = (imported.get(number) or classify_bytes(*file, engine.catalog, backend)).attempts
+        if number not in imported and backend in engine.catalog:
+            imported[number] = classify_bytes(*file, engine.catalog, backend)
+        attempts = (imported.get(number) or of_another_site(*file)).attempts
         if len(attempts) > 1:
             warn(f"{file[0]} holds {len(attempts)} replies. Its last is compared.")
         replies.append(reply_of(attempts[-1]))
@@ -41,7 +49,7 @@ async def run(arguments: argparse.Namespace, engine: Engine) -> int:
         print(structured.document(same=not changes, changes=listed), end="")
         return 0
     for letter, (name, _), reply in zip("AB", files, replies, strict=True):
-        print(f"{letter}  {name}: {reply.verdict} ({reply.backend}, rule {reply.rule})")
+        print(f"{letter}  {name}: {reply.verdict} ({reply.backend.strip('()')}, rule {reply.rule})")
     topic = ""
     for change in in_brief(changes):
         if change.topic != topic:

@@ -120,7 +120,7 @@ def obstacle_to(backend: Backend, query: Query, config: Config) -> Reading | Non
         return skipped("terms-not-accepted", backend.consent, accept_terms(backend.id))
     if needs and needs not in config.configured:
         remedy: str = by_setting("Add it", needs.key, end=f", or set {needs.variable}.")
-        return skipped("not-set-up", f"It needs a {needs.label}.", remedy)
+        return skipped("not-set-up", f"It needs your {needs.label}.", remedy)
     for secret in secrets_needed([backend], config):
         if config.is_locked(secret):
             cause = f"The keyring did not give up the {secret.label}."

@@ -95,6 +95,9 @@ MODEL_FROM_FOLDER = _remedy(
     "Try again, or get its files another way and use `seekpane model install --from FOLDER`.",
     "Try again, or get its files another way and use “From a folder”.",
 )
+SELECT_IN_ANY_SITE = _remedy(
+    "For another site, give --select or --suggest.", "Choose Another site."
+)
 NAME_BACKEND = _remedy("If it is one, name its backend with --backend.", "If it is one, pick it.")
 UNPACK = _remedy(
     "If it is compressed, unpack it or save it again with `curl --compressed`.",

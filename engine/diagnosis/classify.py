@@ -8,14 +8,15 @@ from typing import NamedTuple
 from engine.asking.masking import masked, read_safely
 from engine.base.errors import UsageError
 from engine.base.messages import Message
-from engine.base.remedies import GIVE_STATUS, NAME_BACKEND, UNPACK
+from engine.base.remedies import GIVE_STATUS, NAME_BACKEND, SELECT_IN_ANY_SITE, UNPACK
 from engine.base.text import counted, decode
 from engine.diagnosis.recognise import by_address, by_content, query_of
 from engine.formats import har
 from engine.formats.saved_reply import saved_exchange
 from engine.model.outcome import Attempt
 from engine.model.reading import Reading, Verdict
-from engine.net.exchange import LARGEST_REPLY, Exchange, Fault
+from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, header
+from engine.net.mask import likely_credentials
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog
 from engine.sources.parsing import json_or_none
@@ -23,6 +24,7 @@ from engine.sources.parsing import json_or_none
 LARGEST_FILE = 50_000_000
 ANOTHER_SITE = "(unknown)"  # stands for a backend's id, and cannot be one
 SAVE_LESS = "Save only the search's own reply."
+HarReader = Callable[[str, bytes], list[har.Entry]]
 _USUAL_WORDS = {
     429: r"(?i)too many requests|rate.?limit|limit exceeded",
     401: r"(?i)invalid api key|unauthorized:",
@@ -50,7 +52,7 @@ def classify_bytes(
     backend: str = "",
     status: int | None = None,
     *,
-    read_har: Callable[[str, bytes], list[har.Entry]] = har.read_entries,
+    read_har: HarReader = har.read_entries,
 ) -> Imported:
     """`status` is for a bare body, which does not carry its own. Blocks."""
     if backend:
@@ -60,7 +62,7 @@ def classify_bytes(
         raise UsageError(f"{name} is empty. Save the reply again.")
     if "\0" in opening:
         raise UsageError(Message(f"{name} is not text, so it is not a search reply.", UNPACK))
-    if har.OPENING.search(opening[:500]):
+    if _is_har(data):
         return _from_har(name, read_har(name, data), catalog, backend)
     exchange = saved_exchange(data, status or 200)
     backend = backend or _whose(name, exchange, catalog)
@@ -76,14 +78,34 @@ def classify_bytes(
     return Imported([attempt])
 
 
-def of_another_site(data: bytes, status: int | None = None) -> Imported:
-    """A reply that no backend reads, so that selectors can still be tried on it. Blocks."""
+def of_another_site(
+    name: str, data: bytes, status: int | None = None, *, read_har: HarReader = har.read_entries
+) -> Imported:
+    """Replies that no backend reads, so that selectors can still be tried on them. Blocks."""
+    if not _is_har(data):
+        return Imported([_unread(saved_exchange(data, status or 200))])
+    entries = read_har(name, data)
+    found = [_unread(each.exchange) for each in entries if _is_document(each.exchange)]
+    return Imported(found, len(entries) - len(found))
+
+
+def _is_har(data: bytes) -> bool:
+    return bool(har.OPENING.search(decode(data[:8000])[:500]))
+
+
+def _is_document(exchange: Exchange) -> bool:
+    """HTML, JSON or a feed, and not a script or a picture."""
+    kind = header(exchange.headers, "content-type")
+    is_text = not kind or (re.search("html|json|xml", kind) and "svg" not in kind)
+    return bool(is_text) and 0 < len(exchange.body) <= LARGEST_REPLY
+
+
+def _unread(exchange: Exchange) -> Attempt:
     cause = "It is not from a search service that Seekpane knows, so its rows were not read."
     reading = Reading(Verdict.UNREADABLE, "unknown-service", cause)
-    shown, reading = masked(
-        lambda _: reading, [saved_exchange(data, status or 200)], reading, (), ()
-    )
-    return Imported([Attempt(ANOTHER_SITE, None, reading, shown, name="Another site")])
+    carriers = likely_credentials(exchange.request)
+    shown, reading = masked(lambda _: reading, [exchange], reading, (), carriers)
+    return Attempt(ANOTHER_SITE, query_of(shown[0].request), reading, shown, name="Another site")
 
 
 def _stated_status(text: str) -> int | None:
@@ -121,6 +143,8 @@ def _from_har(name: str, entries: list[har.Entry], catalog: Catalog, wanted: str
             if entry.backend in catalog
             else by_address(entry.exchange, catalog, wanted)
         )
+        if entry.backend and entry.backend not in catalog and entry.exchange.body:
+            backend = backend or ANOTHER_SITE  # our own export of a replay, or of another site
         if not backend or not entry.has_body:
             passed_over += 1
             bodiless += bool(backend)
@@ -131,13 +155,18 @@ def _from_har(name: str, entries: list[har.Entry], catalog: Catalog, wanted: str
     if bodiless and not found:
         raise UsageError(f"{name} was saved without its replies' bodies. Export it with content.")
     if not found:
-        raise UsageError(
+        cause = (
             f"{name} has {counted(passed_over, 'entry', 'entries')}, and none is a reply from a "
-            "search service that Seekpane knows. Record the search itself, then export again."
+            "search service that Seekpane knows."
         )
-    return Imported(
-        [_har_attempt(catalog[backend], entries) for backend, entries in found], passed_over
-    )
+        if not wanted and any(_is_document(each.exchange) for each in entries):
+            raise UnknownBackend(Message(cause, SELECT_IN_ANY_SITE))
+        raise UsageError(f"{cause} Record the search itself, then export again.")
+    attempts = [
+        _har_attempt(catalog[backend], its) if backend in catalog else _unread(its[-1].exchange)
+        for backend, its in found
+    ]
+    return Imported(attempts, passed_over)
 
 
 def _har_attempt(backend: Backend, entries: list[har.Entry]) -> Attempt:
@@ -150,5 +179,6 @@ def _attempt(backend: Backend, exchanges: list[Exchange]) -> Attempt:
     if len(body := exchanges[-1].body) > LARGEST_REPLY:
         exchanges[-1] = replace(exchanges[-1], body=body[:LARGEST_REPLY], fault=Fault("too-large"))
     reading = read_safely(backend.read, exchanges[-1])
-    shown, reading = masked(backend.read, exchanges, reading, (), backend.key_carriers)
+    carriers = backend.key_carriers.union(*(likely_credentials(e.request) for e in exchanges))
+    shown, reading = masked(backend.read, exchanges, reading, (), carriers)
     return Attempt(backend.id, query_of(shown[0].request), reading, shown, name=backend.name)

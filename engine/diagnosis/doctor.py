@@ -51,8 +51,9 @@ class Doctor:
             yield Finding("Settings", False, str(error))
             return
         yield Finding("Settings", True, str(self.folders.settings))
+        faults = [each.problem for each in self.catalog.faulty.values()]
         for warning in config.warnings:
-            yield Finding("Settings", None, warning)
+            yield Finding("Settings", False if warning in faults else None, warning)
         yield await self._check_database()
         config = await self.asker.unlock(self.catalog.values(), config)
         yield await self._check_keyring(config)

@@ -21,7 +21,14 @@ def as_curl(exchange: Exchange, backend: Backend) -> str:
         words.append(f'--user "${login}"')
     if request.body:
         words.append(f"--data-raw {_quoted(request.body.decode(errors='replace'), variable)}")
-    return " ".join([*words, "--url", _quoted(request.url, variable)])
+    url = request.url
+    if variable and request.method == "GET" and not request.body:  # a key may hold + or &
+        address, _, query = url.partition("?")
+        if keyed := [each for each in query.split("&") if each.endswith(f"={HIDDEN}")]:
+            words += ["--get", *(f"--data-urlencode {_quoted(each, variable)}" for each in keyed)]
+            others = "&".join(each for each in query.split("&") if each not in keyed)
+            url = f"{address}?{others}" if others else address
+    return " ".join([*words, "--url", _quoted(url, variable)])
 
 
 def _quoted(text: str, variable: str) -> str:

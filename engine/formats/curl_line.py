@@ -17,9 +17,9 @@ from engine.net.mask import HIDDEN
 LONGEST_LINE = 1_000_000
 _SHORT = dict(
     zip(
-        "H: X: d: b: u: A: e: G I L k s S i v g".split(),
+        "H: X: d: b: u: A: e: G I L k s S i v g f".split(),
         "header request data cookie user user-agent referer get head location insecure silent "
-        "show-error include verbose globoff".split(),
+        "show-error include verbose globoff fail".split(),
         strict=True,
     )
 )
@@ -27,7 +27,7 @@ _DATA = ("data", "data-raw", "data-binary", "data-ascii", "data-urlencode", "jso
 _WITH_VALUE = (*_DATA, *"header request cookie user user-agent referer url proxy".split())
 _FLAGS = (
     *"get head location insecure silent show-error include verbose globoff".split(),
-    *"compressed http1.1 http2 path-as-is".split(),
+    *"compressed http1.1 http2 path-as-is fail fail-with-body".split(),
 )
 _NOTES = {
     "location": "A redirect is shown, and not followed.",
@@ -60,6 +60,7 @@ def parse_curl(line: str, variables: Collection[str] = ()) -> CurlLine:
     if "get" in last and parts:
         url, body, parts = f"{url}{'&' if '?' in url else '?'}{body}", "", []
     implied = {"User-Agent": last.get("user-agent"), "Referer": last.get("referer")}
+    implied["Accept"] = "application/json" if "json" in last else None
     implied["Cookie"] = "; ".join(_cookies(value) for name, value in given if name == "cookie")
     implied["Authorization"] = _login(last["user"]) if "user" in last else None
     if parts:
@@ -106,7 +107,8 @@ def _data(option: str, value: str) -> str:
         if re.match("[^=]*@", value):
             raise _refused("--data-urlencode with @, which reads a file")
         name, text = value.split("=", 1) if "=" in value else ("", value)
-        return (f"{name}=" if name else "") + quote_plus(text, errors="surrogateescape")
+        encoded = text if text == HIDDEN else quote_plus(text, errors="surrogateescape")
+        return f"{name}={encoded}" if name else encoded
     if value.startswith("@") and option != "data-raw":
         raise _refused(f"--{option} with @, which reads a file")
     return value

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from engine.net.exchange import Pairs, Request
-from engine.net.mask import HIDDEN, SHORTEST_SECRET
+from engine.net.mask import HIDDEN, SHORTEST_SECRET, fields_of
 from engine.sources.backend import Backend
 
 _CLIENTS_OWN = ("host", "content-length", "connection")
@@ -18,7 +18,7 @@ class Portable(NamedTuple):
     headers: Pairs
     key_variable: str  # stands for each hidden part, if the backend has a key
     login_variable: str  # holds user:password, if the request had a login
-    left_out: tuple[str, ...]  # the secret headers that no variable stands for
+    left_out: tuple[str, ...]  # the secret headers and fields that no variable stands for
 
     @property
     def note(self) -> str:
@@ -46,6 +46,8 @@ def portable(request: Request, backend: Backend) -> Portable:
         elif _is_ordinary(name):
             headers.append((name, value))
     variable = secret.variable if secret and not secret.is_address else ""
+    hidden = (name for name, value in fields_of(request) if value == HIDDEN)
+    left_out += [each for each in hidden if not variable or each.lower() in backend.written_keys]
     return Portable(tuple(headers), variable, login, tuple(left_out))
 
 

@@ -41,11 +41,12 @@ def as_python(
     """With no `selectors`, the program prints the reply whole."""
     arguments = "".join(f"    {each},\n" for each in _arguments(exchange, backend))
     sending = f"reply = httpx.request(\n{arguments}    timeout=20,\n)\n{_CHECK}"
-    names = "parse_qs, urljoin, urlsplit" if redirect_field else "urljoin"
+    used = {"parse_qs": redirect_field, "quote": "quote(os." in arguments, "urljoin": selectors}
+    names = ", ".join(name for name, use in (used | {"urlsplit": redirect_field}).items() if use)
     lines = [
         f"# Needs: pip install httpx{' selectolax' if selectors else ''}",
         "import os\nimport sys" if "os.environ[" in arguments else "import sys",
-        f"from urllib.parse import {names}\n" if selectors else "",
+        f"from urllib.parse import {names}\n" if names else "",
         "import httpx",
     ]
     if not selectors:
@@ -64,16 +65,18 @@ def _arguments(exchange: Exchange, backend: Backend) -> Iterator[str]:
     request = exchange.request
     headers, variable, login, _ = portable(request, backend)
 
-    def text(value: str) -> str:
+    key = f"os.environ[{_literal(variable)}]"
+
+    def text(value: str, secret: str = key) -> str:
         parts = value.split(HIDDEN) if variable else [value]
-        joined = f" + os.environ[{_literal(variable)}] + ".join(map(_literal, parts))
+        joined = f" + {secret} + ".join(map(_literal, parts))
         return joined.removeprefix('"" + ').removesuffix(' + ""')
 
     def table(pairs: Pairs) -> str:
         return "{\n" + "".join(f"        {_literal(k)}: {text(v)},\n" for k, v in pairs) + "    }"
 
     yield _literal(request.method)
-    yield text(request.url)
+    yield text(request.url, f'quote({key}, safe="")')
     # httpx names the compressions that it can undo.
     yield f"headers={table(tuple(e for e in headers if e[0].lower() != 'accept-encoding'))}"
     body = request.body.decode(errors="replace")

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus, unquote
 
 from engine.base.addresses import Address
 from engine.base.messages import Message, with_cause
-from engine.net.exchange import Exchange, Pairs
+from engine.net.exchange import Exchange, Pairs, Request
 
 T = TypeVar("T")
 
@@ -25,6 +25,12 @@ _PLAIN_WORD = re.compile(r"[a-z]{1,15}")  # a cookie such as "production" guards
 _OUR_OWN = ("rule", "source", "sources")  # fields that hold ids, never a service's text
 _SCHEME_KEPT = ("authorization", "proxy-authorization")
 _SECRET_HEADER = re.compile(r"(proxy-)?authorization|(set-)?cookie|.*(token|api-?key|secret)")
+# Headers and fields that may hold a credential of some service that Seekpane does not know.
+_CREDENTIAL = re.compile(
+    r"(?i)auth(?!or\b)|token|secret|key$|passw|pwd|session|sid$|signature|^sig$|[cx]srf|credential"
+    r"|app_?id"
+)
+_FIELD = re.compile(r'(?m)(?:^|[?&"])([\w.-]{1,60})(?:=|"\s*:\s*"?)([^&"#\s]*)')
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
 
 
@@ -57,6 +63,28 @@ def login_secrets(user: str, password: str) -> list[str]:
 
 def passwords_of(*addresses: Address | None) -> list[str]:
     return [s for each in addresses if each for s in login_secrets(each.user, each.password)]
+
+
+def fields_of(request: Request) -> list[tuple[str, str]]:
+    """The names and values in its address, and in its form or JSON, as they are written."""
+    return _FIELD.findall(f"?{request.url.partition('?')[2]}\n{request.body.decode('latin-1')}")
+
+
+def named_as_credentials(request: Request) -> frozenset[str]:
+    """The lower-case names of such headers and fields, whatever they hold."""
+    names = (name for name, _ in (*request.headers, *fields_of(request)))
+    return frozenset(each.lower() for each in names if _CREDENTIAL.search(each))
+
+
+def likely_credentials(request: Request) -> frozenset[str]:
+    """Without those that hold a choice or a placeholder, such as `sortkey=title`."""
+
+    def is_choice(name: str, value: str) -> bool:
+        is_word = len(value) < SHORTEST_SECRET or _PLAIN_WORD.fullmatch(value)
+        return "{" in value or bool(is_word and not re.search("(?i)passw|pwd|secret", name))
+
+    pairs = (*request.headers, *fields_of(request))
+    return named_as_credentials(request) & {n.lower() for n, v in pairs if not is_choice(n, v)}
 
 
 def carried_by(exchange: Exchange, carriers: Collection[str] = ()) -> list[str]:

@@ -59,6 +59,7 @@ class Backend:
     signs: Signs = Signs()
     about: str = ""  # its limits and terms, for Settings and the manual
     file: Path | None = None  # where the user declared it
+    row_css: tuple[str, ...] = ()  # what they declared for the list, title, link and snippet
     # Whether a total above zero means that this reply must have rows.
     total_applies: Callable[[Exchange], bool] = is_first_page
 
@@ -73,6 +74,7 @@ class Backend:
 
     # What it needs, and how it must be treated.
     needs: Secret | None = None
+    written_keys: frozenset[str] = frozenset()  # headers and fields with a key in the source's file
     consent: str = ""  # terms that the user must accept before it is asked
     by_name: bool = False  # Auto asks it only if it is in `auto-order`
     spare: bool = False  # `all` and `doctor` ask it only if Auto may
@@ -133,10 +135,10 @@ class Backend:
     def key_carriers(self) -> frozenset[str]:
         """The lower-case names of the headers and fields that carry its key."""
         if not (request := self._marked_request):
-            return frozenset()
+            return self.written_keys
         sent = request.url + "&" + request.body.decode(errors="replace")
         fields = re.findall(rf'([\w.-]+)(?:=|"\s*:\s*"){_MARKER}', sent)
-        return frozenset(map(str.lower, (*self.key_headers, *fields)))
+        return self.written_keys.union(map(str.lower, (*self.key_headers, *fields)))
 
     @cached_property
     def key_headers(self) -> dict[str, list[str]]:

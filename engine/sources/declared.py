@@ -16,6 +16,7 @@ from engine.config.snapshot import Config
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Exchange, Pairs, Request
+from engine.net.mask import likely_credentials
 from engine.sources import feeds
 from engine.sources.backend import Backend, Kind, Signs
 from engine.sources.declaration import PLACEHOLDER, Declaration
@@ -37,7 +38,8 @@ def declared_backend(source: str, declared: Declaration, file: Path | None = Non
         key = Secret(
             f"{source}-api-key", variable, f"{name} key", f"Stands for {{secret}} in {source}.toml."
         )
-    service = _Service(declared, key)
+    service, css = _Service(declared, key), declared.rows if declared.format == "html" else None
+    written = Request("GET", declared.url, tuple(declared.headers.items()))
     return Backend(
         id=source,
         name=name,
@@ -55,7 +57,9 @@ def declared_backend(source: str, declared: Declaration, file: Path | None = Non
         ),
         about=clean(declared.about),
         file=file,
+        row_css=(css.list, css.title, css.url, css.snippet) if css else (),
         needs=key,
+        written_keys=likely_credentials(written),
         by_name=True,
         own_server=file is not None,
         pace=declared.pace,

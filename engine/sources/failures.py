@@ -17,7 +17,7 @@ WAIT = "Wait a while, or use another backend."
 
 # Cap, Turnstile, reCAPTCHA, hCaptcha, Anubis, Cloudflare's form, and a SearXNG's proof of work.
 _WALL = re.compile(
-    r"<cap-widget\b[^<>]*>|<(?:div|form|script)\b[^<>]*?\b(?:class|id)=[\"'][^\"'<>]{0,200}?"
+    r"<cap-widget\b[^<>]*>|<(?:div|form|script|span)\b[^<>]*?\b(?:class|id)=[\"'][^\"'<>]{0,200}?"
     r"\b(?:cf-turnstile|g-recaptcha|h-captcha|anubis_challenge|challenge-form|challenge-error-text"
     r"|captcha-js-form)"
     r"\b[^<>]*>"
@@ -66,15 +66,18 @@ def read_fault(exchange: Exchange, fault: Fault) -> Reading:
         "encoding": Verdict.UNREADABLE,
     }.get(fault.kind, Verdict.NETWORK)
     detail = shorten(clean(cause_of(fault.detail)).rstrip("."), 400)
-    cause = cause.format(host=host_of(exchange.request.url) or "The address", detail=detail)
+    in_words = re.sub(r"^\[(Errno|WinError) -?\d+\] ", "", detail)
+    cause = cause.format(host=host_of(exchange.request.url) or "The address", detail=in_words)
     return Reading(verdict, fault.kind, cause, Message(*remedies_of(fault.detail), remedy), detail)
 
 
 def bot_wall(exchange: Exchange) -> Reading | None:
     text = exchange.text[:200_000]
+    cause = "A bot check stands in front of the service."
     if text.lstrip().startswith("<") and (wall := _WALL.search(text)):
-        cause = "A bot check stands in front of the service."
         return Reading(Verdict.CHALLENGE, "bot-wall", cause, WAIT, wall[0])
+    if header(exchange.headers, "cf-mitigated") == "challenge":
+        return Reading(Verdict.CHALLENGE, "bot-wall", cause, WAIT, "cf-mitigated: challenge")
     return None
 
 

@@ -1,16 +1,20 @@
 """RSS and Atom. Elements are known by their local names, because feeds disagree on namespaces."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.base.links import is_web_link
 from engine.base.text import clean, without_tags
 from engine.net.exchange import Exchange
 from engine.sources.failures import Unreadable, opening
+from engine.sources.parsing import absolute
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
+
+_ITEMS = ("item", "entry")
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
 class Item(NamedTuple):
@@ -26,7 +30,38 @@ def items(exchange: Exchange) -> list[Item]:
     if (root := _parsed(exchange)) is None:
         cause = "The reply is not an RSS or Atom feed, or it is cut short."
         raise Unreadable(exchange, "not-a-feed", cause)
-    return [_item(each) for each in root.iter() if _name(each) in ("item", "entry")]
+    found = [_item(each, base) for each, base in _with_bases(root) if _name(each) in _ITEMS]
+    if not found and (name := next(map(_name, filter(_looks_like_item, root.iter())), "")):
+        cause = f"The feed has no items, but has links in <{name}>. Its layout may have changed."
+        raise Unreadable(exchange, "not-a-feed", cause)
+    return found
+
+
+def _with_bases(root: "Element") -> "Iterator[tuple[Element, str]]":
+    """Each element, with the address that `xml:base` gives its links."""
+    waiting = [(root, "")]
+    while waiting:
+        element, outer = waiting.pop()
+        base = _resolved(element.get(_XML_BASE, ""), outer) or outer
+        yield element, base
+        waiting += ((each, base) for each in reversed(element))
+
+
+def _resolved(link: str, base: str) -> str:
+    return absolute(link, base) if link and base else link
+
+
+def _looks_like_item(element: "Element") -> bool:
+    is_other = _name(element) not in ("feed", "channel", "image", "textinput")
+    return is_other and {"title", "link"} <= set(map(_name, element))
+
+
+def _text(element: "Element") -> str:
+    """In Atom's XHTML, each paragraph is parted from the next."""
+    for each in element.iter() if element.get("type") == "xhtml" else ():
+        if _name(each) in ("p", "div", "li", "br"):
+            each.tail = f" {each.tail or ''}"
+    return clean("".join(element.itertext()))
 
 
 def head(exchange: Exchange) -> dict[str, str]:
@@ -61,9 +96,9 @@ def evidence(exchange: Exchange) -> str:
     return found[0] if found else opening(exchange)
 
 
-def _item(element: "Element") -> Item:
+def _item(element: "Element", base: str) -> Item:
     children = {_name(each): each for each in reversed(element)}
-    fields = {name: clean("".join(each.itertext())) for name, each in children.items()}
+    fields = {name: _text(each) for name, each in children.items()}
 
     def first(*names: str) -> str:
         name = next((each for each in names if fields.get(each)), "")
@@ -76,7 +111,7 @@ def _item(element: "Element") -> Item:
     named = first("guid", "id")
     return Item(
         first("title"),
-        link or (named if is_web_link(named) else ""),
+        _resolved(link, base) or (named if is_web_link(named) else ""),
         first("summary", "description", "content"),
         first("published", "pubdate", "updated", "date"),
         fields,

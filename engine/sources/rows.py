@@ -145,6 +145,9 @@ class Rows:
         lost = sum(row.dropped in (NO_LINK, NOT_A_WEB_LINK) for row in self.rows)
         if lost > 1 and lost * 2 >= kept:
             return f"{lost} of {lost + kept} rows have no usable link"
+        titles, links = {row.title for row in self.rows}, {row.url for row in self.rows}
+        if len(links) == 1 and len(titles) >= FEWEST_TO_JUDGE and kept == 1:
+            return f"all {len(self.rows)} rows have the same link"
         texts = [each for each in self.results if not each.image]
         untitled = sum(not (row.title or row.dropped) for row in self.rows)
         lacking = {

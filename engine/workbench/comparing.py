@@ -63,9 +63,10 @@ def _verdicts(old: Reply, new: Reply) -> Iterator[Change]:
     if len(old.results) != len(new.results):
         yield Change("reply", "changed", f"results {len(old.results)} → {len(new.results)}")
     # A renamed class often leaves the verdict alone, and empties one field of every result.
-    had, has = (sum(bool(each.snippet) for each in reply.results) for reply in (old, new))
-    if old.results and new.results and bool(had) != bool(has):
-        yield Change("reply", "changed", f"results with a snippet {had} → {has}")
+    for field, name in (("snippet", "snippet"), ("published", "date")):
+        had, has = (sum(bool(getattr(e, field)) for e in reply.results) for reply in (old, new))
+        if old.results and new.results and bool(had) != bool(has):
+            yield Change("reply", "changed", f"results with a {name} {had} → {has}")
 
 
 def _links(old: list[str], new: list[str]) -> Iterator[Change]:

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
 # These need no closing tag, so a run of them is not depth.
 _FLAT = frozenset("br hr img input link meta source wbr p li dt dd td th tr option path".split())
 _ATTRIBUTE = re.compile(r"""\s([a-zA-Z][\w-]*)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)""")
+_FEED = re.compile(r"(?s)\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]")
 _GOOD_NAME = 2  # the highest risk of a name that needs no ancestor before it
 
 
@@ -44,7 +45,8 @@ class HtmlDocument:
     def __init__(self, text: str) -> None:
         self._text = text
         self._ends: dict[int, int] = {}  # by where each element starts
-        stamped = "".join(self._stamped(text))
+        # Inside <math> HTML is parsed much as XML is: <link> holds its text, and CDATA is text.
+        stamped = ("<math>" if _FEED.match(text[:2000]) else "") + "".join(self._stamped(text))
         self.tree = LexborHTMLParser(stamped, options=LexborDocumentOptions.WO_EVENTS)
 
     def find(self, expression: str) -> Sequence[Found]:

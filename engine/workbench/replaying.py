@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from engine.asking.asker import Asker
 from engine.asking.backends import BackendAsker, SearchOptions, obstacle_to, policy_for, tidied
@@ -20,17 +20,14 @@ from engine.model.outcome import Attempt
 from engine.model.query import Query
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import Exchange, Request, header
-from engine.net.mask import HIDDEN
+from engine.net.mask import HIDDEN, fields_of, named_as_credentials
 from engine.sources.backend import Backend, Kind
 from engine.sources.catalog import Catalog
 from engine.sources.failures import Unreadable, read_status
 from engine.sources.requests import basic_login
 
 _NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
-# Headers and fields that may hold a credential of some service that Seekpane does not know.
-_CREDENTIAL = re.compile(
-    r"(?i)auth(?!or\b)|token|secret|key$|passw|pwd|session|sid$|signature|^sig$|[cx]srf|credential"
-)
+_OWN_ADDRESS_ONLY = "a stored key goes only to its own service's address."
 _SET_BY_US = ("content-length", "transfer-encoding", "connection", "accept-encoding", "te")
 
 
@@ -68,7 +65,7 @@ class Replayer:
             told = named or self._catalog.get(by_content(exchange, self._catalog))
             # The host of a user's source may serve many other things.
             reader = addressed or told or (UNKNOWN if paced.file else paced)
-            carriers = {*policy.carriers, *reader.key_carriers, *_credentials(request)}
+            carriers = {*policy.carriers, *reader.key_carriers, *named_as_credentials(request)}
             reading = read_safely(reader.read, exchange)
             shown, reading = masked(reader.read, [exchange], reading, policy.secrets, carriers)
             reading = replace(reading, warning=f"{reading.warning} {note}".strip())
@@ -156,25 +153,27 @@ def _with_secret(request: Request, owner: Backend | None, config: Config) -> tup
     """Fills in what is HIDDEN, but only for the secret's own address. Also gives a note."""
     known: dict[str, str] = {}
     url, body = request.url, request.body
-    if owner and owner.needs and not obstacle_to(owner, Query("query"), config):
-        known = {name.lower(): value for name, value in _own_requests(owner, config)[0].headers}
-        if not owner.needs.is_address:
+    if owner and not obstacle_to(owner, Query("query"), config):
+        own = _own_requests(owner, config)[0]
+        known = {name.lower(): value for name, value in own.headers}
+        for name, value in fields_of(own):
+            if name.lower() in owner.written_keys:
+                url = url.replace(f"{name}={HIDDEN}", f"{name}={value}")
+        if owner.needs and not owner.needs.is_address:
             key = quote(tidied(owner, config).secrets[owner.needs], safe="")
             address, mark, fields = url.partition("?")
             url = address + mark + fields.replace(HIDDEN, key)
             body = body.replace(HIDDEN.encode(), key.encode())
     filled = [(n, known.get(n.lower(), v) if HIDDEN in v else v) for n, v in request.headers]
-    left_out = ", ".join(name for name, value in filled if HIDDEN in value)
-    note = f"Sent without {left_out}: a stored key goes only to its own service's address."
     headers = tuple(each for each in filled if HIDDEN not in each[1])
-    return Request(request.method, url, headers, body), note if left_out else ""
-
-
-def _credentials(request: Request) -> set[str]:
-    body = request.body.decode(errors="replace")
-    names = [name for name, _ in (*request.headers, *parse_qsl(urlsplit(request.url).query))]
-    names += re.findall(r'(?:^|[&"])([\w.-]{1,60})(?:=|"\s*:)', body)
-    return {name.lower() for name in names if _CREDENTIAL.search(name)}
+    sent = Request(request.method, url, headers, body)
+    if unknown := ", ".join(name for name, value in fields_of(sent) if value == HIDDEN):
+        raise UsageError(
+            f"Nothing was sent, because {HIDDEN} stands for {unknown}, and {_OWN_ADDRESS_ONLY} "
+            "Write the value in, or take the field out."
+        )
+    left_out = ", ".join(name for name, value in filled if HIDDEN in value)
+    return sent, f"Sent without {left_out}: {_OWN_ADDRESS_ONLY}" if left_out else ""
 
 
 def _read_unknown(exchange: Exchange) -> Reading:

@@ -36,6 +36,14 @@ class Reply:
         return self.exchanges[-1] if self.exchanges else None
 
     @property
+    def to_repeat(self) -> Exchange | None:
+        """If redirects led to a failure, such as a sign-in page, it is the one before them."""
+        at = len(self.exchanges) - 1
+        while at > 0 and not self.is_good and 300 <= (self.exchanges[at - 1].status or 0) < 400:
+            at -= 1
+        return self.exchanges[at] if self.exchanges else None
+
+    @property
     def text(self) -> str:
         return self.exchange.text if self.exchange else ""
 

@@ -39,12 +39,15 @@ def edited(request: Request, text: RequestText) -> Request:
         if not colon:
             raise UsageError(f"“{shorten(clean(line), 40)}” is no header. Write Name: value.")
         headers.append((name.strip(), value.strip()))
-    query = request.url.partition("?")[2] if text.fields == before.fields else _form(text.fields)
+    query = request.url.partition("?")[2]
+    query = query if text.fields == before.fields else _form(text.fields, query)
     address = without_fragment(text.address.strip())
     url = address + ("&" if "?" in address else "?") + query if query else address
     body = request.body
     if text.body != before.body:
-        body = (_form(text.body) if _is_form(request) else text.body).encode(errors="replace")
+        old = body.decode(errors="surrogateescape")
+        new = _form(text.body, old) if _is_form(request) else text.body
+        body = new.encode(errors="surrogateescape")
     return Request(text.method.strip().upper(), url, tuple(headers), body)
 
 
@@ -69,10 +72,13 @@ def _field_lines(form: str) -> str:
     return "\n".join(re.sub(r"\r?\n", "␊", f"{name} = {value}") for name, value in fields)
 
 
-def _form(lines: str) -> str:
-    def encoded(text: str) -> str:
-        return quote_plus(text.strip().replace("␊", "\n"), errors="replace")
+def _form(lines: str, old: str) -> str:
+    """A line that is as it was keeps its spelling in the `old` form."""
 
-    fields = (line.partition("=") for line in lines.split("\n") if line.strip())
-    form = "&".join(f"{encoded(name)}={encoded(value)}" for name, _, value in fields)
-    return form.replace(quote_plus(HIDDEN), HIDDEN)
+    def encoded(line: str) -> str:
+        parts = (each.strip().replace("␊", "\n") for each in line.partition("=")[::2])
+        field = "=".join(quote_plus(each, errors="replace") for each in parts)
+        return field.replace(quote_plus(HIDDEN), HIDDEN)
+
+    kept = {_field_lines(each): each for each in old.split("&")}
+    return "&".join(kept.get(each) or encoded(each) for each in lines.split("\n") if each.strip())

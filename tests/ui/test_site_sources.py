@@ -4,7 +4,8 @@ import tomllib
 
 import pytest
 
-from tests.support.sites import hits, page, site
+from tests.support.services import Reply
+from tests.support.sites import SIGN_IN, hits, page, site
 
 
 @pytest.fixture
@@ -82,3 +83,28 @@ def test_a_wrong_word_sends_nothing_and_a_failure_leaves_no_rows(user, form, ser
     user.press("Return")
     user.wait(lambda: "HTTP 503" in form.said.text())
     assert "Note 3" not in user.reads(form)
+
+
+def test_rows_do_not_vouch_for_a_selector_that_was_changed_since(user, form, services):
+    services.serve("club", site())
+    paste(user, f"{services.url}/club?q=Harbour")
+    user.wait(lambda: "press Save" in form.said.text())
+    form.fields.paths["list"].setFocus()
+    user.type(".nope")
+    assert not form.rows.table.rows and "Try it" in form.said.text()
+
+
+def test_a_copied_program_repeats_the_search_with_the_sources_own_css(user, services, home):
+    (home / "sources").mkdir(exist_ok=True)
+    (home / "sources/club.toml").write_text(
+        f'name = "Club"\nbang = "club"\nurl = "{services.url}/club?q={{query}}"\nformat = "html"\n'
+        'rows = {list = "li:not(.sold)", title = "a", url = "a"}'
+    )
+    services.serve("club", Reply(status=302, headers={"Location": "/login"}))
+    services.serve("login", Reply(SIGN_IN.encode()))
+    user.search("!club harbour")
+    user.press("Ctrl+5", "Ctrl+K")
+    user.type("as python")
+    user.press("Return")
+    user.told("Copied a Python program")
+    assert "/club?q=harbour" in user.clipboard and "li:not(.sold)" in user.clipboard

@@ -29,7 +29,8 @@ class ComparisonTab(QFrame):
         self._comparing = Latest(context)
         self._reply: Reply | None = None
         self._others: dict[Entry, Reply] = {}
-        self.changes: list[Change] = []
+        self.changes: list[Change] = []  # those that are listed
+        self._all: list[Change] = []
         self.other = QComboBox()
         self.other.setAccessibleName("The reply to compare with")
         self.other.setItemDelegate(QStyledItemDelegate(self.other))
@@ -37,7 +38,7 @@ class ComparisonTab(QFrame):
         self.other.activated.connect(lambda: self._comparing.run(self._compare()))
         self.said, self._tries = Label(tone="muted"), row(spacing=6)
         self.table = Table("Changes", {"In": 9, "Change": 9, "What": 40}, toned=1)
-        self.table.activated.connect(lambda index: self._try(self.changes[index.row()].selector))
+        self.table.activated.connect(lambda index: self._open(index.row()))
         top = row(heading("Changes since"), self.other, stretch=[0, 1])
         self.setLayout(column(top, self.said, self._tries, self.table, margins=8, spacing=6))
 
@@ -95,7 +96,7 @@ class ComparisonTab(QFrame):
             return
         self._show([], "Comparing…")
         other = list(self._others.values())[self.other.currentIndex()]
-        changes = await self._context.engine.worker.run(compare, other, self._reply)
+        changes = self._all = await self._context.engine.worker.run(compare, other, self._reply)
         self._show(in_brief(changes), "" if changes else SAME)
         announce(self, counted(len(changes), "change"))
 
@@ -108,6 +109,14 @@ class ComparisonTab(QFrame):
             button(f"Try {each}".replace("&", "&&"), partial(self._try, each)) for each in selectors
         )
         refill(self._tries, *tries, None)
+
+    def _open(self, row: int) -> None:
+        """A row such as "and 35 more" lists them all."""
+        if self.changes[row].text.startswith("and ") and self.changes != self._all:
+            self._show(self._all, "")
+            self.table.choose(row)
+        else:
+            self._try(self.changes[row].selector)
 
     def _try(self, selector: str) -> None:
         if selector:

@@ -51,8 +51,8 @@ class Details(QFrame):
         self.verdict.selector_wanted.connect(self.try_selector)
         self.comparison.selector_wanted.connect(self.try_selector)
         self.raw.selector_wanted.connect(self.try_selector)
-        self.verdict.suggestion_wanted.connect(self._suggest)
-        self.selector.suggestion_wanted.connect(self._suggest)
+        self.verdict.suggestion_wanted.connect(self.suggest)
+        self.selector.suggestion_wanted.connect(self.suggest)
         self.rows.when_chosen(self._show_row)
         self.tabs.currentChanged.connect(self._turned)
         self._turned()
@@ -159,7 +159,7 @@ class Details(QFrame):
             ]
         )
 
-    def _suggest(self) -> None:
+    def suggest(self) -> None:
         if self.reply:
             SuggestionDialog(self._context, self.window(), self.reply).open()
 

@@ -14,7 +14,7 @@ from ui.common.verdicts import tone_of
 from ui.kit.lists import SortedRows, Table, TableRow
 from ui.kit.theme import Tone
 
-COLUMNS = {"Time": 8, "Backend": 18, "Status": 5, "Verdict": 15, "Size": 5, "Took": 6, "What": 4}
+COLUMNS = {"Time": 8, "Backend": 18, "Status": 5, "Verdict": 15, "Size": 5, "Took": 8, "What": 4}
 _USUAL_ORIGINS = ("search", "push", "reader")
 _STARTS: dict[str, Tone] = {"opened": "good", "refused": "bad", "unclear": "warn"}
 

@@ -1,7 +1,7 @@
 """The inspector's page, and its commands. The content is built when it is first shown."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,14 @@ if TYPE_CHECKING:
 
 CLIPBOARD = "The clipboard"  # stands where a file's name would
 
+_REPLY_ACTIONS: dict[str, Callable[["InspectorPanel"], object]] = {
+    "&Suggest selectors…": lambda panel: panel.details.suggest(),
+    "Compare &with another reply": lambda panel: panel.details.turn_to("compare"),
+    "&Edit and send…": lambda panel: panel.edit_button.click(),
+    "Copy as &curl": lambda panel: panel.curl.click(),
+    "Copy as &Python": lambda panel: panel.python.click(),
+}
+
 
 class Inspector(QFrame):
     wanted = Signal()  # it has something to show
@@ -57,6 +65,10 @@ class Inspector(QFrame):
         )
         self.export = command(self, "Export attempts as &HAR…", self._export)
         self.paste = command(self, "&Paste a reply or a curl line", self._paste)
+        self.on_reply = [
+            command(self, words, partial(self._act_on_reply, act))
+            for words, act in _REPLY_ACTIONS.items()
+        ]
         here = command(self, "Paste", self._paste, QKeySequence.StandardKey.Paste)
         here.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addAction(here)
@@ -116,6 +128,13 @@ class Inspector(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.panel.follow(self._outcome)
 
+    def _act_on_reply(self, act: Callable[["InspectorPanel"], object]) -> None:
+        self.wanted.emit()
+        if self.panel.details.reply:
+            act(self.panel)
+        else:
+            self._context.tell("There is no reply in the inspector yet. Search first.", "muted")
+
     def _pick(self) -> None:
         pick_file(self.window(), "Open a saved reply", self.classify)
 
@@ -145,7 +164,7 @@ class Inspector(QFrame):
 
         try:
             if backend == ANOTHER_SITE:
-                imported = await in_thread(of_another_site, data)
+                imported = await in_thread(of_another_site, name, data, read_har=read_har)
             else:
                 imported = await in_thread(
                     classify_bytes, name, data, engine.catalog, backend, read_har=read_har
@@ -167,7 +186,7 @@ class Inspector(QFrame):
     def _ask_whose(self, name: str, data: bytes) -> None:
         picker, chosen = Picker("Backend", ""), self.panel.attempt
         names = {each.id: each.name for each in self._context.engine.catalog.values()}
-        picker.offer(names | {ANOTHER_SITE: "Another site"}, chosen.backend if chosen else "")
+        picker.offer({ANOTHER_SITE: "Another site"} | names, chosen.backend if chosen else "")
         text = (
             f"{name} does not look like a reply from any search service that Seekpane knows. "
             "If it is one, whose is it?"

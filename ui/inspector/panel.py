@@ -126,11 +126,13 @@ class InspectorPanel(QSplitter):
             return Tool(icon, words, act, scale=theme.SMALL)
 
         self.resend = tool("rotate-cw", "Resend", self._resend)
-        self._edit = tool("pencil", "Edit and send…", self._edit_chosen)
+        self.edit_button = tool("pencil", "Edit and send…", self._edit_chosen)
         self.curl = tool("terminal", "Copy as curl", self._copy_curl)
         self.python = tool("code", "Copy as Python", self._copy_python)
         top = row(self.kinds, self.filter, stretch=[0, 1])
-        self._tools = box(row(self.resend, self._edit, self.curl, self.python, None, spacing=2))
+        self._tools = box(
+            row(self.resend, self.edit_button, self.curl, self.python, None, spacing=2)
+        )
         parts = (top, self.strips, self.entries, self._tools)
         self._list = box(column(*parts, margins=(4, 4, 8, 4), spacing=6))
         self._list.hide()
@@ -211,13 +213,13 @@ class InspectorPanel(QSplitter):
         self.resend.present("rotate-cw", "Resend (costs credits)" if costly else "Resend")
         was_edited = bool(selected) and selected[-1].origin == "replay"
         self.resend.setEnabled(bool(backend and attempt and attempt.query and not was_edited))
-        for each in (self.curl, self.python, self._edit):
+        for each in (self.curl, self.python, self.edit_button):
             each.setEnabled(self._request is not None)
 
     @property
     def _request(self) -> Request | None:
         reply = self.details.reply
-        return reply.exchange.request if reply and reply.exchange and reply.was_sent else None
+        return reply.to_repeat.request if reply and reply.to_repeat and reply.was_sent else None
 
     def _edit_chosen(self) -> None:
         if self._request and self.details.reply:
@@ -233,10 +235,10 @@ class InspectorPanel(QSplitter):
             self._resending.run(resend(attempt.backend, attempt.query))
 
     def _copy_curl(self) -> None:
-        if (reply := self.details.reply) and reply.exchange:
+        if (reply := self.details.reply) and (exchange := reply.to_repeat):
             backend = self._context.engine.catalog.lookup(reply.backend)
-            note = portable(reply.exchange.request, backend).note
-            self._context.copy(as_curl(reply.exchange, backend), f"Copied as curl. {note}")
+            note = portable(exchange.request, backend).note
+            self._context.copy(as_curl(exchange, backend), f"Copied as curl. {note}")
 
     def _copy_python(self) -> None:
         if self.details.reply:

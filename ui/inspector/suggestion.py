@@ -86,19 +86,21 @@ class SuggestionDialog(Dialog):
 async def copy_as_python(
     context: Context, reply: Reply, selectors: RowSelectors | None = None
 ) -> None:
-    """With no `selectors`, it takes the suggested ones, if the reply has rows in HTML."""
-    assert reply.exchange
+    """With no `selectors`, it takes the source's own, or suggested ones for rows in HTML."""
+    assert reply.to_repeat
+    backend = context.engine.catalog.lookup(reply.backend)
+    if backend.row_css and not selectors:
+        selectors = RowSelectors(*backend.row_css)
     try:
         selectors = selectors or await _suggested(context, reply)
-    except UsageError:
-        redirect_field, prints = "", "its reply"
-    else:
         rows, redirect_field = await _scraped(context, reply, selectors)
+    except UsageError:
+        redirect_field, prints = "", "its rows" if selectors else "its reply"
+    else:
         prints = f"its rows ({len(rows)} in this reply)"
-    backend = context.engine.catalog.lookup(reply.backend)
-    note = portable(reply.exchange.request, backend).note
+    note = portable(reply.to_repeat.request, backend).note
     context.copy(
-        as_python(reply.exchange, backend, selectors, redirect_field),
+        as_python(reply.to_repeat, backend, selectors, redirect_field),
         f"Copied a Python program that sends this request and prints {prints}. {note}",
     )
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QRegularExpression
+from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
@@ -36,6 +36,8 @@ NUMBERS = (
 
 
 class SourceFields(QWidget):
+    reading_changed = Signal()  # by the user: what is asked, or how its reply is read
+
     def __init__(self) -> None:
         super().__init__()
         self._declared: Declaration | None = None
@@ -58,6 +60,9 @@ class SourceFields(QWidget):
         self.setLayout(row(self._left, self._right, spacing=20, stretch=[1, 1]))
         self.format.currentIndexChanged.connect(self._show_what_applies)
         self.general["url"].textChanged.connect(self._show_what_applies)
+        for each in (self.general["url"], self.headers, *self.paths.values()):
+            each.textEdited.connect(self.reading_changed)
+        self.format.activated.connect(self.reading_changed)
         self._show_what_applies()
 
     def fill(self, declared: Declaration) -> None:

@@ -52,6 +52,7 @@ class SourceForm(Dialog):
         self._lay_out()
         self.finder.asked.connect(lambda: self._working.run(self._propose()))
         self.finished.connect(self._working.cancel)
+        self.fields.reading_changed.connect(self._drop_trial)
         if declared:
             self.finder.hide()
             self.fields.fill(declared)
@@ -110,6 +111,12 @@ class SourceForm(Dialog):
         attempt = await try_source(engine.asker, backend, self.words.text(), self.fields.key.text())
         is_loose = await is_empty_too_loose(declared, attempt)
         self._show(attempt.reading, [LOOSE_EMPTY] if is_loose else [])
+
+    def _drop_trial(self) -> None:
+        """Its rows would vouch for fields that no longer give them."""
+        if self.rows.table.rows:
+            self.rows.fill([])
+            self.said.say("The fields have changed. Press Try it to see their rows.", "muted")
 
     def _start_asking(self) -> None:
         self.rows.fill([])  # older rows must not stand beside a failure

@@ -136,3 +136,15 @@ async def test_the_ca_file_is_trusted_only_for_the_users_own_server(engine, sete
             for each in (own, other)
         ]
     assert (mine.verdict, theirs.reading.rule, other.seen) == ("results", "tls", [])
+
+
+def test_editing_one_field_leaves_the_bytes_of_the_others():
+    others = "city=M%FCnchen&pad=+x+&flag&lines=a%0D%0Ab"
+    form = (("Content-Type", "application/x-www-form-urlencoded"),)
+    old = Request("POST", f"https://a.example/?q=rope&{others}", form, f"q=rope&{others}".encode())
+    text = text_of(old)
+    text = text._replace(
+        fields=text.fields.replace("rope", "a b"), body=text.body.replace("rope", "a b")
+    )
+    new = edited(old, text)
+    assert new.url.partition("?")[2] == new.body.decode() == f"q=a+b&{others}"

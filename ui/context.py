@@ -1,6 +1,7 @@
 """What every feature is handed: the engine, and ways to run work and to report it."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
@@ -19,6 +20,7 @@ from ui.kit.widgets import Choice
 
 Work = Coroutine[Any, Any, object]
 NO_BROWSER = "No browser opened. Set a default browser, or copy the link."
+MOST_UNDONE = 50
 
 
 class HasPrivacy(Protocol):
@@ -44,6 +46,8 @@ class Context(QObject):
         self.engine = engine
         self.memory = memory
         self.setting_notes: dict[str, str] = {}  # by key: how a setting fares, for Settings to show
+        # Each undoes one thing, or returns False if that is undone already. The latest is last.
+        self.undos: deque[Callable[[], bool]] = deque(maxlen=MOST_UNDONE)
         self.tasks: set[asyncio.Task[object]] = set()
 
     def run(
@@ -92,6 +96,13 @@ class Context(QObject):
     def copy(self, text: str, note: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self.tell(note)
+
+    def undo_latest(self) -> bool:
+        """Returns whether there was anything to undo."""
+        while self.undos:
+            if self.undos.pop()():
+                return True
+        return False
 
     def privacy(self) -> Callable[[], bool]:
         """Returns a test of whether work that starts now must store nothing when it ends."""

@@ -12,6 +12,7 @@ _OPENING = r"(?:(?:what is|what's|how much is|convert|calculate) )?"
 _START = (
     r"[-−=(.\d√π½¼¾]|(?:sqrt|cbrt|abs|exp|ln|log(?:2|10)?|sin|cos|tan) ?(?:[(\d]|of \d|pi)"
     r"|(?:pi|e) ?[-+*/^×÷]|(?:noon|midnight|square root of|how many .* in) "
+    r"|(?:the |what )?time (?:is it )?in "
 )
 
 

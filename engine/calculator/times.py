@@ -7,6 +7,7 @@ from engine.calculator.calculation import Calculation
 from engine.calculator.zones import zone_named
 
 _DAY = r" (?:on )?(today|tomorrow|\d{4}-\d\d-\d\d)\b"
+_NOW = re.compile(r"(?:the |what )?time (?:is it )?in (.+)")
 _QUERY = re.compile(
     r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?:(?P<half>[ap])\.?m\.?)? "
     r"(?:in )?(?P<source>.+?) (?:in|to) (?P<target>.+)"
@@ -16,6 +17,8 @@ _QUERY = re.compile(
 def convert(text: str, now: datetime) -> Calculation | None:
     """Converts `3pm London in Tokyo`. With no date, it is today in the first place."""
     text = re.sub(r"^(12 )?midnight", "12am", re.sub(r"^(12 )?noon", "12pm", text.lower()))
+    if (place := _NOW.fullmatch(text)) and (zone := zone_named(place[1])):
+        return Calculation("now", _written(now.astimezone(zone.clocks)))
     day = re.search(_DAY, text)
     asked = _QUERY.fullmatch(text.replace(day[0], "", 1) if day else text)
     if not asked or not (asked["half"] or re.match(r"\d+:", text)):

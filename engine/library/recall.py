@@ -127,8 +127,11 @@ class Library(SavedPages):
             return []
         return await _recalled(words, [e for e in rows if e.read is not None or not only_read])
 
-    async def good_matches(self, query: str) -> list[Recalled]:
-        """Up to three pages that are about a search's query. None, rather than a poor one."""
+    async def good_matches(self, query: str, *, or_any: bool = False) -> list[Recalled]:
+        """Up to three pages that are about a search's query. None, rather than a poor one.
+
+        `or_any` takes pages that merely hold its words, for when the web gave nothing.
+        """
 
         def telling() -> Words:
             from engine.answers.terms import telling_words  # the stemmer loads on first use
@@ -148,7 +151,8 @@ class Library(SavedPages):
         except StoreError:  # it has left a notice, and the search goes on
             return []
         matches = await in_thread(lambda: list(map(words.match, rows)))
-        return [each.recalled for each in matches if each.is_good][:GOOD_MATCHES]
+        good = [each for each in matches if each.is_good]
+        return [each.recalled for each in good or (matches if or_any else ())][:GOOD_MATCHES]
 
     async def excerpts(self, saved: Sequence[SavedPage], typed: str = "") -> dict[int, Recalled]:
         """The excerpt and the match for each of these pages, by its id."""

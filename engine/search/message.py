@@ -85,8 +85,8 @@ def _sources_of(outcome: Outcome, catalog: Catalog, config: Config) -> Iterator[
                 f"{backend.name} needs no key.", backend.consent, accept_terms(backend.id)
             )
     if keys := [each.needs for each in able if each.needs and each.needs not in config.configured]:
-        named = ", a ".join(each.label for each in keys)
-        yield by_setting(f"Any of these would give one: a {named}. Add it", keys[0].key)
+        named = " or ".join(each.label for each in keys)
+        yield by_setting(f"A source also comes with your {named}. Add it", keys[0].key)
     if outcome.public_withheld:
         yield ALLOW_PUBLIC
 

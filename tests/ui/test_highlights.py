@@ -1,5 +1,6 @@
 """Highlights and notes, in the window."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
@@ -347,3 +348,56 @@ def test_the_list_of_keys_has_the_readers_before_any_page_is_read(user):
     user.press("F1")
     sheet = user.reads(user.dialog("Keyboard shortcuts"))
     assert "Highlight with a note, Reader, N" in sheet
+
+
+@pytest.mark.parametrize("ending", [(), ("Esc",)])
+def test_a_note_that_is_typed_before_its_highlight_is_stored_is_whole(user, reader, ending):
+    select(reader, "The harbour reopened")
+    add, stored = user.engine.notes.add, asyncio.Event()
+
+    async def slowly(*arguments):
+        await stored.wait()
+        return await add(*arguments)
+
+    user.engine.notes.add = slowly
+    user.press("N")
+    user.type("should check")
+    user.press(*ending)
+    stored.set()
+    user.wait(lambda: notes(user) == [("The harbour reopened", "should check")])
+    assert reader.text.highlights.editor.box.toPlainText() == ("" if ending else "should check")
+
+
+def test_the_menus_undo_takes_the_latest_deletion_and_not_an_older_site_rule(user, reader):
+    select(reader, "The harbour reopened")
+    user.press("H")
+    [placed] = user.wait(lambda: reader.text.highlights.rows.notes.items)
+    user.space.on_result.rules.block(user.space.tab.outcome.results[0])
+    user.told("Blocked")
+    reader.text.highlights.editor.delete(placed.note)
+    user.told("is deleted")
+    user.menu("Edit", "Undo")
+    assert user.wait(lambda: notes(user)) and user.engine.settings_file.load().blocked_sites
+
+
+def test_tab_goes_to_a_link_in_view(user, reader, services):
+    linked = "".join(
+        f"<p>Boat {n} went <a href=/{n}>out to sea</a> that day.</p>{PROSE}" for n in range(30)
+    )
+    services.serve("long", page_reply(f"<article>{linked}</article>"))
+    user.space.reading.read_typed(f"{services.url}/long")
+    user.wait(lambda: reader.page and "Boat 29" in reader.page.text and not reader.article.loading)
+    bar = reader.article.verticalScrollBar()
+    bar.setValue(middle := bar.maximum() // 2)
+    user.press("Tab")
+    assert reader.article.selection.excerpt()[0].text == "out to sea" and bar.value() >= middle - 20
+
+
+def test_a_fragment_makes_no_second_saved_page(user, reader):
+    user.press("Ctrl+D")
+    user.told("Saved")
+    user.space.reading.read_typed(f"{reader.page.url}#part")
+    user.wait(lambda: reader.page and reader.page.url.endswith("#part"))
+    with user.qtbot.waitSignal(user.context.saved_changed):
+        user.press("Ctrl+D")
+    assert user.result_of(user.engine.library.count()) == 1

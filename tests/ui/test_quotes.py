@@ -177,6 +177,8 @@ def test_the_open_page_is_asked_with_no_request(user, quotes, services):
     user.press("Return")
     bar = reader.findChild(PageQuestion)
     user.wait(lambda: bar.quotes.cards)
+    user.press("Ctrl+Shift+C")  # the reader has this key too
+    assert user.told("Copied the quote as Markdown")
     user.press("Return")
     assert "To cancel a task" in reader.article.extraSelections()[0].cursor.selectedText()
     assert len(services.asked("page")) == 1

@@ -253,3 +253,12 @@ def test_a_day_is_worded_with_its_year_only_if_that_is_another():
     assert day_words(time.time(), "on ") == "today"
     assert day_words(time.mktime((2020, 5, 3, 12, 0, 0, 0, 0, -1)), "on ") == "on 3 May 2020"
     assert day_words(1e18) == ""
+
+
+def test_when_search_is_unavailable_any_page_with_the_words_is_shown(user, matches, services):
+    user.search("steep")
+    assert not matches.isVisible()
+    for backend in BACKENDS:
+        services.serve(backend, Reply(status=500))
+    user.search("!ddg Steep")
+    assert user.wait(lambda: matches.isVisible() and matches.rows.items)[0].title == "Brewing"

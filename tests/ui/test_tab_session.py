@@ -174,6 +174,7 @@ def test_undo_puts_deleted_searches_back_into_their_tabs(first, launch, services
     user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     user.wait(lambda: titles(user) == ["one", "two", "three"] and user.space.tab.outcome)
     assert [each.outcome.query.text for each in user.space.tab.trail.behind] == ["earlier"]
+    assert user.bar.query.text() == "three"
     user.press("Ctrl+Tab")
     assert user.wait(lambda: user.space.reading.pane.page).blocks == page.blocks
     assert len(services.seen) == asked

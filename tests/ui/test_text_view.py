@@ -14,9 +14,9 @@ from engine.pictures.loader import Fetched
 from engine.reader.html.inline import mark
 from tests.support import encyclopedia, samples
 from ui.common.wording import query_pattern
+from ui.kit.direction import runs_from_right
 from ui.reader import figures
 from ui.reader.article import Article
-from ui.reader.direction import runs_from_right
 from ui.tabs.places import PageWish
 
 

@@ -65,6 +65,19 @@ class NoteEditor(QFrame):
         self.box.setFocus()
         self.toggled.emit()
 
+    def adopt(self, draft: Note, stored: Note) -> None:
+        """The highlight of a `draft`, which has no id and could be typed in, is now stored."""
+        is_open = self.note is draft
+        if is_open:
+            self.put_away()
+        typed = self._edited.pop((0, draft.time), ("", ""))[1]
+        text = "\n".join(filter(None, (stored.note, typed)))
+        if typed:
+            self._edited[stored.id, stored.time] = stored.note, text
+            self._context.run(self._write(stored.id, text, is_last=True))
+        if is_open:
+            self.edit(stored)
+
     def finish(self) -> None:
         self.put_away()
         self.done.emit()
@@ -116,7 +129,7 @@ class NoteEditor(QFrame):
         return act is not None
 
     def _delete_open(self) -> None:
-        if self.note:
+        if self.note and self.note.id:
             self.delete(self.note)
 
     def _typed(self) -> None:
@@ -124,16 +137,16 @@ class NoteEditor(QFrame):
             self._storing.start()
 
     def _store(self, *, is_last: bool = False) -> None:
-        """Lists hear only of the last change, since filling one may take a while."""
-
-        async def store(note: int, text: str) -> None:
-            async with self._undoing.writing:
-                await self._notes.change(note, text)
-            if is_last:
-                self._context.saved_changed.emit()
-
         self._storing.stop()
         note, text = self.note, self.box.toPlainText()
         if note and (text != note.note or self._is_changed):
             self._edited[note.id, note.time], self._is_changed = (note.note, text), True
-            self._context.run(store(note.id, text))
+            if note.id:
+                self._context.run(self._write(note.id, text, is_last=is_last))
+
+    async def _write(self, note: int, text: str, *, is_last: bool) -> None:
+        """Lists hear only of the last change, since filling one may take a while."""
+        async with self._undoing.writing:
+            await self._notes.change(note, text)
+        if is_last:
+            self._context.saved_changed.emit()

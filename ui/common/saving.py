@@ -1,5 +1,6 @@
 """Saving: something to a file that the user picks, or a page to the library."""
 
+import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
@@ -33,6 +34,8 @@ async def save_page(
 ) -> None:
     """Saves a page to the library. Fetches it first, unless it is given."""
     library, private = context.engine.library, context.privacy()
+    if page and (entry := await library.at_address(page.url)):
+        page = dataclasses.replace(page, url=entry.url)  # a #fragment makes no second entry
     if page is None:
         context.tell(f"Fetching {site_of(url)} to save it…", "muted")
         is_saved = is_web_link(url) and await library.by_link(url) is not None
@@ -65,7 +68,7 @@ class SaveButton(Tool):
 
     def _ask(self) -> None:
         async def ask() -> None:
-            self._show(await self._library.by_link(self._url))
+            self._show(await self._library.at_address(self._url))
 
         if is_web_link(self._url):
             self._asking.run(ask(), failed=lambda _: None)  # saving reports its errors

@@ -4,9 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
-from ui.context import Context
+from ui.context import MOST_UNDONE, Context
 
-MOST_UNDONE = 50
 Restore = Callable[[], Awaitable[None]]  # brings one thing back, and tells the user
 
 
@@ -24,6 +23,7 @@ class Undoing:
     def offer(self, restore: Restore, news: str, warning: str = "") -> None:
         """Tells of a deletion, with an Undo button. A warning takes the place of the news."""
         self._restores.append(restore)
+        self._context.undos.append(self.undo)
         self._context.tell(warning or news, "warn" if warning else "text", ("Undo", self.undo))
 
     def undo(self) -> bool:

@@ -16,7 +16,8 @@ from ui.kit.dialogs import Caution
 
 CLEARING = (
     "Delete every past search, with its results, replies and cache, and the text of every page "
-    "that you have read? Saved pages and highlights stay. There is no undo."
+    "that you have read? The tabs that show them close. Saved pages and highlights stay. "
+    "There is no undo."
 )
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QPushButton,
 
 from ui.kit import theme
 from ui.kit.theme import px
-from ui.kit.widgets import Label, Part, button, column, row
+from ui.kit.widgets import Label, Part, Scroll, button, column, row
 
 
 class Dialog(QDialog):
@@ -21,9 +21,13 @@ class Dialog(QDialog):
     def lay_out(self, *parts: Part, width: int, height: int = 0) -> None:
         layout = column(*parts, margins=18, spacing=12)
         self.setLayout(layout)
+        room = self.screen().availableSize() * 0.92
+        width = min(width, room.width())
         height = height or layout.totalHeightForWidth(width)
-        self.resize(width, height)
-        self.resize(self.size().boundedTo(self.screen().availableSize() * 0.92))
+        least = layout.totalMinimumSize()
+        if least != least.boundedTo(room):  # its buttons would be off the screen
+            self.setLayout(column(Scroll(layout)))
+        self.resize(width, min(height, room.height()))
 
     def main_button(self, text: str, clicked: Callable[[], object]) -> QPushButton:
         """Makes the button that Enter presses."""

@@ -1,5 +1,6 @@
 """The open page's highlights: making them, listing them, and editing their notes."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +12,7 @@ from engine.base.links import is_web_link
 from engine.base.messages import Message
 from engine.base.text import counted, dotted
 from engine.base.threads import in_thread
-from engine.model.note import PlacedNote
+from engine.model.note import Note, PlacedNote
 from engine.model.page import OPENING, Page
 from engine.notes.notebook import quotation_of
 from ui.common.note_editor import NoteEditor
@@ -70,14 +71,17 @@ class Highlights(QFrame):
             if private():
                 said = Message(said, "It is kept although private mode is on.")
             context.saved_changed.emit()
-            if with_note and page is self._article.page:
-                self._edit(placed)
+            if with_note:
+                self.editor.adopt(draft, placed.note)
+                self._keep_in_view(placed)
             choice = ("Add a note", partial(self._edit_by_id, placed.note.id))
             context.tell(said, "warn" if has_caveat else "good", None if with_note else choice)
 
         context, private = self._context, self._context.privacy()
         self._article.select_quote()
         page, ends = self._article.page, self._article.selection.ends
+        words = " ".join(each.text for each in self._article.selection.quotes()[:5])
+        draft = Note("", "", words, time=time.time())
         if not (page and ends):
             context.tell(HOW_TO_SELECT, "muted")
         elif page.rule == OPENING:
@@ -87,6 +91,8 @@ class Highlights(QFrame):
         else:
             self._article.deselect()
             self._article.clear_quote()
+            if with_note:  # at once, or the first letters of the note would be the reader's keys
+                self.editor.edit(draft)
             context.run(add(page, *ends))
 
     def write_note(self) -> None:
@@ -223,11 +229,14 @@ class Highlights(QFrame):
             self._article.show_quote(chosen.parts[0])
 
     def _edit(self, placed: PlacedNote) -> None:
+        self.editor.edit(placed.note)
+        self._keep_in_view(placed)
+
+    def _keep_in_view(self, placed: PlacedNote) -> None:
         def keep_in_view() -> None:
             for part in placed.parts[:1] if self.editor.note else ():
                 self._article.bring_into_view(part.block, part.start)
 
-        self.editor.edit(placed.note)
         QTimer.singleShot(30, self, keep_in_view)  # once the editor has taken its room
 
     def _edit_chosen(self) -> None:

@@ -61,6 +61,8 @@ def table(block: Block, columns: int, *, from_right: bool) -> QTextTableFormat:
     for cells in block.rows[:50]:
         for at, spans in enumerate(cells):
             sizes[at] = max(sizes[at], min(40, sum(len(each.text) for each in spans)))
+    least = 0.11 * sum(sizes)  # so that a year or a price beside long cells keeps to one line
+    sizes = [max(each, round(least)) for each in sizes]
     percent, style = QTextLength.Type.PercentageLength, QTextTableFormat()
     widths = [QTextLength(percent, 100 * each / sum(sizes)) for each in sizes]
     style.setColumnWidthConstraints(widths[::-1] if from_right else widths)

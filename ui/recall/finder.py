@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.model.outcome import Status
 from engine.model.saved import Recalled
 from ui.context import Context, Latest
 from ui.tabs.tabs import Tabs
@@ -17,6 +18,7 @@ class MatchFinder(QObject):
         self._context, self._tabs = context, tabs
         self._looking = Latest(context, lambda _: None)  # the search reports the same trouble
         self._known: dict[str, list[Recalled]] = {}
+        tabs.changed.connect(self._widen)
         context.history_changed.connect(self._review)
         context.saved_changed.connect(self._review)
         context.settings_changed.connect(self.look_again)
@@ -41,6 +43,17 @@ class MatchFinder(QObject):
         search = self._tabs.current.search
         return search.query.text if search and search.query.type != "images" else ""
 
+    @property
+    def _is_unavailable(self) -> bool:
+        outcome = self._tabs.current.outcome
+        return bool(outcome and outcome.done and outcome.status is Status.UNAVAILABLE)
+
+    def _widen(self) -> None:
+        """With nothing from the web, any page that holds the words is worth showing."""
+        if self._is_unavailable and (query := self._query) and not self._known.get(query):
+            self._known.pop(query, None)
+            self._looking.run(self._look(query))
+
     def _review(self) -> None:
         if (query := self._query) and (query in self._known or not self._looking.busy):
             self._looking.run(self._look(query))
@@ -50,7 +63,8 @@ class MatchFinder(QObject):
         if query in self._known:
             pages = [now for each in self._known[query] if (now := await self._as_it_is(each))]
         else:
-            pages = await self._context.engine.library.good_matches(query)
+            library = self._context.engine.library
+            pages = await library.good_matches(query, or_any=self._is_unavailable)
         self._known[query] = pages
         if len(self._known) > MOST_KEPT:
             del self._known[next(iter(self._known))]

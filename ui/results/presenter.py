@@ -144,6 +144,8 @@ class Presenter(QObject):
             choices.append(("Try now", lambda: self._tab.retry(resting)))
         elif outcome.attempts:
             choices.insert(1 if outcome.public_withheld else 0, ("Try again", self._tab.repeat))
+        else:  # for when a source has been set up
+            choices.append(("Try again", self._tab.repeat))
         return choices
 
     def _welcome(self) -> None:

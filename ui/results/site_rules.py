@@ -52,6 +52,7 @@ class SiteRuling(QObject):
             return
         if not undoing:
             self._undone.append((site, site in before.blocked_sites, site in before.raised_sites))
+            self._context.undos.append(self.undo)
         self._context.settings_changed.emit()
         self._context.tell(said, choice=None if undoing else ("Undo", self.undo))
 

@@ -53,6 +53,7 @@ def _file(space: Workspace) -> list[Item]:
         space.inspector.open_reply,
         space.inspector.paste,
         space.inspector.export,
+        _inspected_reply(space),
         None,
         _library(space),
         *space.backup.actions,
@@ -100,7 +101,7 @@ def _edit(space: Workspace, navigation: Navigation) -> list[Item]:
         elif space.pages.shown is PageId.SAVED:
             undone = space.saved.list.undo()
         else:
-            undone = space.on_result.rules.undo()
+            undone = space.context.undo_latest()
         if not undone:
             space.context.tell("There is nothing to undo.", "muted")
 
@@ -150,6 +151,12 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
         space.forgetting.clear,
         space.inspector.probe,
     ]
+
+
+def _inspected_reply(space: Workspace) -> QMenu:
+    menu = QMenu("&Inspected reply")
+    menu.addActions(space.inspector.on_reply)
+    return menu
 
 
 def _result(space: Workspace, navigation: Navigation) -> list[Item]:

@@ -102,7 +102,7 @@ class Tab(Searching):
         if here:
             self.search, self.outcome, self.state = here.outcome.search, here.outcome, here.state
             self.made_at, self.place = here.made_at, here.place
-            if self.typed == self.search.query.text:
+            if self.typed in ("", self.search.query.text):
                 self.typed = self.search.typed
         elif stored and stored.search:  # it has been deleted
             self.typed = ""

@@ -96,6 +96,11 @@ def test_what_is_unclear_huge_or_no_sum_gives_nothing(query):
         ("3pm London in Tokyo", WINTER, "00:00 Sat 16 Jan 2027, Asia/Tokyo (UTC+09:00)"),
         ("3pm London in Tokyo", SUMMER, "23:00 Thu 15 Jul 2027, Asia/Tokyo (UTC+09:00)"),
         ("12am utc+5:30 to GMT", WINTER, "18:30 Thu 14 Jan 2027, UTC"),
+        (
+            "what time is it in Tokyo?",
+            WINTER.replace(hour=1),
+            "10:00 Fri 15 Jan 2027, Asia/Tokyo (UTC+09:00)",
+        ),
         ("9am Auckland in UTC", WINTER, "20:00 Fri 15 Jan 2027, UTC"),
         ("noon nyc in uk on 2027-03-20", WINTER, "16:00 Sat 20 Mar 2027, Europe/London (UTC)"),
     ],

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 
+import shiboken6
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
     QAccessible,
@@ -211,6 +212,7 @@ def refill(layout: QBoxLayout, *widgets: QWidget | None) -> None:
         if old := item.widget():
             old.hide()
             old.deleteLater()
+        shiboken6.delete(item)  # WORKAROUND: PySide never frees an item that was taken out
     _add(layout, widgets)
 
 

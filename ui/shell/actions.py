@@ -154,7 +154,7 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
 
 
 def _inspected_reply(space: Workspace) -> QMenu:
-    menu = QMenu("&Inspected reply")
+    menu = QMenu("Repl&y in the inspector")
     menu.addActions(space.inspector.on_reply)
     return menu
 

@@ -292,16 +292,18 @@ def test_a_tick_follows_a_phone_that_gives_its_serial_and_takes_the_keyboard(adb
 
 
 def test_a_retry_is_as_private_as_its_send(adb, user):
-    phone = adb.attach(handlers=())
+    phone = adb.attach(packages=(FIREFOX,), handlers=())
     attached(user, 1)
     user.press("Ctrl+Shift+N")
-    user.space.phones.sending.send_link("https://a.example/private")
-    user.wait(lambda: user.space.phones.sending.failed)
+    with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=60_000):
+        user.space.phones.sending.send_link("https://a.example/private")
+    assert user.space.tab.private and user.space.phones.sending.failed
     user.press("Ctrl+Tab")
-    phone.handlers = None
+    phone.packages, phone.handlers = (CHROME,), None
     with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=60_000):
         user.space.phones.sending.retry()
-    assert phone.opened and not user.result_of(user.engine.courier.sends.latest())
+    assert phone.opened[-1][1] == CHROME and not user.space.tab.private
+    assert not user.result_of(user.engine.courier.sends.latest())
 
 
 def test_screenshots_hide_keys_and_outlast_a_private_tab_that_had_no_part_in_them(adb, user):

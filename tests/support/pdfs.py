@@ -13,6 +13,7 @@ PASSWORD = "sesame-4711"
 CROSSING = "The longest crack ran from the lighthouse steps down to the lifeboat slipway."
 PICTURE = "q 612 0 0 792 0 0 cm /Picture Do Q"
 _PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
+_FONTS = {"Plain": "Times-Roman", "Bold": "Times-Bold", "Code": "Courier", "Sans": "Helvetica"}
 _PARTS = (
     ("Each winter storm", "The spring tide", "Salt in the joints", "A steady swell", "Frost"),
     ("loosens", "wears down", "slowly undermines", "shifts", "scours"),
@@ -57,7 +58,7 @@ def pdf(pages, *, title="", outline=(), password="", picture=(1, 1, b"\x80"), on
     grey = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
     fonts = "".join(
         f"/{name}<</Type/Font/Subtype/Type1/BaseFont/{font}/Encoding/WinAnsiEncoding>>"
-        for name, font in (("Plain", "Times-Roman"), ("Bold", "Times-Bold"), ("Code", "Courier"))
+        for name, font in _FONTS.items()
     )
     fonts += (
         "/Unnamed<</Type/Font/Subtype/Type0/BaseFont/Own/Encoding/Identity-H/DescendantFonts"

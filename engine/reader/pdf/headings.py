@@ -12,6 +12,10 @@ from engine.reader.pdf.lines import Line
 from engine.reader.pdf.paragraphs import CAPTION, Paragraph
 
 _NUMBERING = re.compile(r"(chapter|appendix|section|part)?([a-z]?\d*|[ivx]+)")
+_USUAL_SECTION = re.compile(
+    r"Introduction|Background|(Materials and )?Methods|Results( and Discussion)?|Discussion"
+    r"|Conclusions?"
+)
 _FILE_NAME = re.compile(
     r"(?i)\.(pdf|docx?|dvi|tex|indd|qx[dp]|rtf|odt|pptx?|xlsx?|e?ps|fm|html?|txt|tiff?|jpe?g|png)\b"
     r"|^(microsoft \w+ -|untitled|unknown|no title|about:|doi:|(document|slide|scan|layout) ?\d*$)"
@@ -62,18 +66,22 @@ def guess_headings(paragraphs: Sequence[Paragraph], body_size: float) -> None:
     def stands_out(each: Paragraph) -> bool:
         first, text = each.lines[0], " ".join(line.text for line in each.lines)
         is_large = first.size > 1.15 * body_size or (first.bold and first.size > 0.95 * body_size)
+        # Many fonts do not say that they are bold.
+        is_usual = first.font != body_font and _USUAL_SECTION.fullmatch(first.text.strip())
         is_label = (
             len(text) < 120 and len(each.lines) < 4 and not re.search(r"[.,;]$|\^|\. \.", text)
         )
         is_row = (first.is_row and len(text.split()) > 3) or re.fullmatch(r"\d.* \d+", text)
         return (
-            is_large
+            bool(is_large or is_usual)
             and is_label
             and not is_row
             and not CAPTION.match(text)
-            and len(letters(text)) > 2
+            and sum(map(str.isalpha, text.removeprefix("ISSN"))) > 2
         )
 
+    fonts = Counter(line.font for each in paragraphs for line in each.lines)
+    body_font = max(fonts, key=fonts.__getitem__, default=None)
     chosen = [each for each in paragraphs[:-1] if stands_out(each) and not each.lines[0].turned]
     counts = Counter(round(each.lines[0].size) for each in chosen)
     sizes = sorted((size for size in counts if counts[size] > 1), reverse=True)

@@ -219,3 +219,10 @@ async def test_a_quote_is_located_on_both_pages_that_it_reaches(fetch, engine):
         Quote(pdfs.CROSSING).find_in(page.blocks), page.blocks
     )
     assert [(each.page, round(each.left * 612, -1)) for each in boxes] == [(1, 320), (2, 50)]
+
+
+def test_a_usual_section_in_another_font_is_a_heading_and_a_figure_is_not():
+    body = ["The quay was rebuilt in the spring, and the boats came back soon after that."] * 4
+    page = pdfs.lines(body) + pdfs.text("Discussion", y=620, font="Sans") + pdfs.lines(body, y=590)
+    page += pdfs.text("60.05%", y=510, font="Bold") + pdfs.lines(body, y=480)
+    assert [each.text for each in read(pdfs.pdf([page])).blocks if each.level] == ["Discussion"]

@@ -51,7 +51,9 @@ class Entry:
     def sent(self) -> float:
         """When it was asked. For a reply from a HAR or from history, that is before this run."""
         subject = self.subject
-        if isinstance(subject, AdbCommand) or subject.cached or not subject.exchanges:
+        if isinstance(subject, AdbCommand) or not subject.exchanges:
+            return self.time
+        if subject.cached and self.origin != "history":
             return self.time
         return subject.exchanges[0].started or self.time
 

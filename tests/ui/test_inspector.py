@@ -4,6 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.asking.log import Entry
+from engine.model.outcome import Attempt
+from engine.model.reading import Reading, Verdict
+from engine.net.exchange import Exchange, Request
 from tests.support.proxy import Proxy
 from tests.support.secrets import LEAK, echo, plant
 from tests.support.services import FIXTURES, Reply
@@ -238,3 +242,9 @@ def test_a_reply_of_another_day_shows_its_date(user, services, tmp_path):
     assert user.told("from old.har")
     times = [row.cells[0] for row in user.space.inspector.panel.entries.table.rows]
     assert [each[:9] for each in times if len(each) > 8] == ["2024-05-0"] and len(times) > 1
+
+
+def test_a_cached_reply_from_history_keeps_the_time_at_which_it_was_asked():
+    reading, asked = Reading(Verdict.EMPTY, "", ""), Exchange(Request("GET", ""), started=5)
+    attempt = Attempt("ddg-html", None, reading, (asked,), cached=True)
+    assert [Entry(attempt, origin, 9).sent for origin in ("history", "search")] == [5, 9]

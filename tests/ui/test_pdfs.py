@@ -99,3 +99,11 @@ def test_a_long_pdf_shows_its_opening_which_is_never_kept_and_then_keeps_the_pla
     user.wait(lambda: pane.page and not article.loading)
     assert (pane.page.partial, article.blocks[-1].page) == (False, 31)
     assert article.place.block == reached > 0 and not pane.caution.text()
+
+
+def test_the_place_that_is_kept_for_a_tab_follows_its_drawn_page(user, drop):
+    pane = drop(pdfs.paper())
+    user.press("Alt+D", "End")
+    user.wait(lambda: pane.pages.sheets.page == 4)
+    block = pane.page.blocks[pane.open_page.place.block]
+    assert block.page + len(block.page_turns) == 4

@@ -113,6 +113,8 @@ class ReaderPane(QFrame):
         page, place = self.page and self.text.with_pictures(self.page), self.article.place
         query = self._query if self.article.marked or not page else ""
         drawn_at = self.pages.sheets.position if self.shows_pages else 0
+        if page and drawn_at:  # a copy that was kept has only its text, and opens at that page
+            place = switch.place_of_page(page, self.pages.sheets.page)
         trail = tuple(self._behind)
         return OpenPage(self.wanted, page, place, self.caution.text(), query, trail, drawn_at)
 

@@ -22,7 +22,7 @@ class Footer(QFrame):
         dismiss = Tool("x", "Dismiss", self.clear, labelled=False, scale=theme.SMALL)
         self.news = box(row(self.label, self.action, dismiss, spacing=2))
         self._devices = devices
-        self.setLayout(row(devices, None, self.news, margins=(8, 3, 6, 3), stretch=[400, 1, 500]))
+        self.setLayout(row(devices, None, self.news, margins=(8, 3, 6, 3), stretch=[400, 1, 900]))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.clear)
         self.clear()

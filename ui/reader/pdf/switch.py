@@ -25,6 +25,12 @@ def to_text(article: Article, pages: PagesView) -> None:
     pages.tell_place(lambda place: article.show_place(TextPlace(place.block, place.start)))
 
 
+def place_of_page(page: Page, number: int) -> TextPlace:
+    """The first block that reaches a drawn page."""
+    reach = (each.page + len(each.page_turns) for each in page.blocks)
+    return TextPlace(next((at for at, last in enumerate(reach) if last >= number), -1))
+
+
 def _length(page: Page, start: int, end: int) -> int:
     return sum(len(each.text) for each in page.blocks[start:end])
 

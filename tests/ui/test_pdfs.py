@@ -103,7 +103,9 @@ def test_a_long_pdf_shows_its_opening_which_is_never_kept_and_then_keeps_the_pla
 
 def test_the_place_that_is_kept_for_a_tab_follows_its_drawn_page(user, drop):
     pane = drop(pdfs.paper())
-    user.press("Alt+D", "End")
+    user.press("Alt+D")
+    user.wait(lambda: pane.pages.sheets.tiles)
+    pane.pages.show_at(4)
     user.wait(lambda: pane.pages.sheets.page == 4)
     block = pane.page.blocks[pane.open_page.place.block]
     assert block.page + len(block.page_turns) == 4

@@ -16,7 +16,7 @@ from engine.formats.saved_reply import saved_exchange
 from engine.model.outcome import Attempt
 from engine.model.reading import Reading, Verdict
 from engine.net.exchange import LARGEST_REPLY, Exchange, Fault, header
-from engine.net.mask import likely_credentials
+from engine.net.mask import issued_in, likely_credentials
 from engine.sources.backend import Backend
 from engine.sources.catalog import Catalog
 from engine.sources.parsing import json_or_none
@@ -104,7 +104,7 @@ def _unread(exchange: Exchange) -> Attempt:
     cause = "It is not from a search service that Seekpane knows, so its rows were not read."
     reading = Reading(Verdict.UNREADABLE, "unknown-service", cause)
     carriers = likely_credentials(exchange.request)
-    shown, reading = masked(lambda _: reading, [exchange], reading, (), carriers)
+    shown, reading = masked(lambda _: reading, [exchange], reading, issued_in(exchange), carriers)
     return Attempt(ANOTHER_SITE, query_of(shown[0].request), reading, shown, name="Another site")
 
 

@@ -46,7 +46,8 @@ class Quote(NamedTuple):
         if self.page:
             return f"{without_fragment(url)}#page={self.page}"
         # A browser finds each end only within one paragraph or cell, and only as whole words.
-        lines = [each.split() for each in re.split(r"[\n\t]", self.text.replace("~~", ""))]
+        parts = re.split(r"[\n\t]|\[\d+\]", self.text.replace("~~", ""))
+        lines = [each.split() for each in parts]
         runs = [run for each in lines for run in _without_notation(each)] or [*filter(None, lines)]
         if not runs:
             return url

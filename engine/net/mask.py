@@ -27,10 +27,11 @@ _SCHEME_KEPT = ("authorization", "proxy-authorization")
 _SECRET_HEADER = re.compile(r"(proxy-)?authorization|(set-)?cookie|.*(token|api-?key|secret)")
 # Headers and fields that may hold a credential of some service that Seekpane does not know.
 _CREDENTIAL = re.compile(
-    r"(?i)auth(?!or\b)|token|secret|key$|passw|pwd|session|sid$|signature|^sig$|[cx]srf|credential"
-    r"|app_?id"
+    r"(?i)auth(?!or(?!i[sz]))|token|secret|key$|passw|pwd|session|sid$|signature|^sig$|[cx]srf"
+    r"|credential|app_?id|jwt|^pass$"
 )
-_FIELD = re.compile(r'(?m)(?:^|[?&"])([\w.-]{1,60})(?:=|"\s*:\s*"?)([^&"#\s]*)')
+_FIELD = re.compile(r'(?m)(?:^|[?&"])([\w.%\[\]-]{1,60})(?:=|"\s*:\s*"?)([^&"#\s]*)')
+_ISSUED = re.compile(r'(?i)"(?:(?:access|refresh|id|auth)_?token|jwt)"\s*:\s*"([^"]+)"')
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/@\s:]*:[^/@\s]*@")
 
 
@@ -72,16 +73,25 @@ def fields_of(request: Request) -> list[tuple[str, str]]:
 
 def named_as_credentials(request: Request) -> frozenset[str]:
     """The lower-case names of such headers and fields, whatever they hold."""
-    names = (name for name, _ in (*request.headers, *fields_of(request)))
-    return frozenset(each.lower() for each in names if _CREDENTIAL.search(each))
+    return frozenset(
+        name.lower()
+        for name, value in (*request.headers, *fields_of(request))
+        if _CREDENTIAL.search(name) or (name == "code" and len(value) >= 16)  # for signing in
+    )
+
+
+def issued_in(reply: Exchange) -> list[str]:
+    """The tokens that a reply to signing in hands out."""
+    return _ISSUED.findall(reply.body.decode("latin-1"))
 
 
 def likely_credentials(request: Request) -> frozenset[str]:
     """Without those that hold a choice or a placeholder, such as `sortkey=title`."""
 
     def is_choice(name: str, value: str) -> bool:
-        is_word = len(value) < SHORTEST_SECRET or _PLAIN_WORD.fullmatch(value)
-        return "{" in value or bool(is_word and not re.search("(?i)passw|pwd|secret", name))
+        is_word = len(value) < SHORTEST_SECRET or _PLAIN_WORD.fullmatch(value) or value.isdigit()
+        is_placeholder = re.search(r"\{(query|page|offset|secret)\}", value)
+        return bool(is_placeholder or (is_word and not re.search("(?i)pass|pwd|secret", name)))
 
     pairs = (*request.headers, *fields_of(request))
     return named_as_credentials(request) & {n.lower() for n, v in pairs if not is_choice(n, v)}
@@ -114,7 +124,8 @@ def carried_by(exchange: Exchange, carriers: Collection[str] = ()) -> list[str]:
 def _field_pattern(carriers: Collection[str]) -> re.Pattern[str]:
     """Finds `name=value` in a URL or form, and `"name": "value"` in JSON. Group 2 is the value."""
     names = "|".join(map(re.escape, sorted({"api_key", *carriers})))
-    return re.compile(rf'(?im)((?:^|[?&])(?:{names})=|"(?:{names})"\s*:\s*")([^&"#\s]+)')
+    value = r'(?<=")(?:[^"\\]|\\.)++|[^&"#\s]+'
+    return re.compile(rf'(?im)((?:^|[?&])(?:{names})=|"(?:{names})"\s*:\s*")({value})')
 
 
 def _basic_login(token: str) -> list[str]:

@@ -14,11 +14,12 @@ MOST_LINKS = 1000
 LARGEST_LIST = 2_000_000
 _HEADING = re.compile(r"(?i)\b(urls?|links?|address(es)?|href|loc)\b")
 _LINK_MARKS = re.compile(r"[.:/]")
+_MISTYPED_LINK = re.compile(r"(?i)h\w{2,5}\W?//|/|\w+:\S")
 _FRAME = re.compile(r"sep=.|```\w*\s*")  # Excel's hint, and the fence around a list from a chat
 _ID = re.compile(r"#(?:[\w-]*[0-9].*)?")  # such as a ticket's, or the heading over them
 _COMMENTED_OUT = re.compile(r"#(?:\s|#|https?:)")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
-_WRAPPED = re.compile(r""""(.+)"|'(.+)'|<(.+)>|`(.+)`|\[[^\]]*\]\((.+)\)""")
+_WRAPPED = re.compile(r""""([^"]+)"|'([^']+)'|<([^<>]+)>|`([^`]+)`|\[[^]]*\]\(([^]]+)\)""")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _END = "\0"  # a last line, which lands in a cell if a quote is never closed
 Line = tuple[int, str]  # its number, and its text
@@ -102,7 +103,7 @@ def _column(lines: Sequence[str], *, is_named_table: bool) -> list[Line]:
     has_heading = not any(typed_link(each) or "://" in each for each in heading)
     rows = records[1:] if has_heading else records
     at = _link_column(heading if has_heading else [""] * len(heading), (row for _, row in rows))
-    if has_heading and _LINK_MARKS.search(heading[at]) and not _HEADING.search(heading[at]):
+    if has_heading and _MISTYPED_LINK.match(heading[at]):
         rows = records  # it is a first row whose link is mistyped
     return [(number, row[at] if at < len(row) else "") for number, row in rows]
 

@@ -1,6 +1,7 @@
 """Saved pages. They never expire, and clearing history leaves them."""
 
 import functools
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,7 @@ from engine.store.page_packing import unpack_page
 from engine.store.pages import PageRow, Text
 
 IMPORT_BATCH = 500
+_ROUTE = re.compile("#[/!]")  # such a fragment names a page of its own
 _SAVED = "SELECT url, title, tags, note, saved, offline, id FROM pages WHERE saved IS NOT NULL"
 _IN_ORDER = "ORDER BY place DESC, saved DESC"
 
@@ -65,7 +67,8 @@ class SavedStore:
 
         def find(db: sqlite3.Connection) -> SavedPage | None:
             rows = (pages.by_id(db, each) for each in pages.at_address(db, url))
-            others = (_by_link(db, row.url) for row in rows if row and row.offline)
+            same = (e for e in rows if e and e.offline and not _ROUTE.search(f"{url} {e.url}"))
+            others = (_by_link(db, row.url) for row in same)
             return _by_link(db, url) or next(others, None)
 
         return await self._database.read(find)

@@ -46,7 +46,7 @@ class HtmlDocument:
         self._text = text
         self._ends: dict[int, int] = {}  # by where each element starts
         # Inside <math> HTML is parsed much as XML is: <link> holds its text, and CDATA is text.
-        stamped = ("<math>" if _FEED.match(text[:2000]) else "") + "".join(self._stamped(text))
+        stamped = ("<math>" if _is_plain_feed(text) else "") + "".join(self._stamped(text))
         self.tree = LexborHTMLParser(stamped, options=LexborDocumentOptions.WO_EVENTS)
 
     def find(self, expression: str) -> Sequence[Found]:
@@ -124,6 +124,16 @@ class HtmlDocument:
                 if len(opened) > DEEPEST and name not in _FLAT:
                     _check_depth(len(opened) - sum(counts[each] for each in _FLAT))
         yield text[copied:]
+
+
+def _is_plain_feed(text: str) -> bool:
+    """With none of HTML's own tags, at which the parser would leave <math>."""
+    if not _FEED.match(text[:2000]):
+        return False
+    bare = re.sub(r"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)", "", text)
+    return not re.search(
+        r"<(?:p|div|b|i|br|em|img|span|[uo]l|h\d|strong|code|pre|table)[\s/>]", bare
+    )
 
 
 def _taken(node: LexborNode, selector: css.Selector) -> list[Found]:

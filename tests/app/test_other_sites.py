@@ -31,3 +31,9 @@ def test_a_feed_is_selected_as_xml(cli, tmp_path):
     found = cli("classify", file, "--select", "item title, item link", "--format", "json")
     texts = [each["text"] for each in found.json["readings"][0]["matches"]]
     assert texts == ["Rope & sail", "https://a.example/"]
+
+
+def test_a_feed_with_html_inside_keeps_all_its_entries(cli, tmp_path):
+    entry = "<entry><content type='xhtml'><div>Rope</div></content></entry>"
+    (file := tmp_path / "a.xml").write_text(f"<feed>{entry * 2}</feed>")
+    assert cli("classify", file, "--select", "feed > entry", "--at-least", 2).returncode == 0

@@ -9,6 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.base.errors import StoreError
 from engine.model.quote import Quote
 from tests.support import pdfs, samples
 from tests.support.pages import PROSE, page_reply
@@ -401,3 +402,13 @@ def test_a_fragment_makes_no_second_saved_page(user, reader):
     with user.qtbot.waitSignal(user.context.saved_changed):
         user.press("Ctrl+D")
     assert user.result_of(user.engine.library.count()) == 1
+
+
+def test_a_note_whose_highlight_cannot_be_stored_says_so_and_stays_open(user, reader):
+    async def fail(*_):
+        raise StoreError("The disk is full.")
+
+    select(reader, "The harbour reopened")
+    user.engine.notes.add = fail
+    user.press("N")
+    assert user.told("The note is not stored either") and reader.text.highlights.editor.isVisible()

@@ -27,6 +27,7 @@ from ui.reader import caret
 from ui.reader.article import Article
 
 HOW_TO_SELECT = "Select some text first: drag over it, or press S for a sentence."
+NOT_STORED = "The note is not stored either. Copy it before you close it."
 
 
 class Highlights(QFrame):
@@ -77,6 +78,9 @@ class Highlights(QFrame):
             choice = ("Add a note", partial(self._edit_by_id, placed.note.id))
             context.tell(said, "warn" if has_caveat else "good", None if with_note else choice)
 
+        def failed(why: str) -> None:
+            context.complain(Message(why, NOT_STORED if with_note else ""))
+
         context, private = self._context, self._context.privacy()
         self._article.select_quote()
         page, ends = self._article.page, self._article.selection.ends
@@ -93,7 +97,7 @@ class Highlights(QFrame):
             self._article.clear_quote()
             if with_note:  # at once, or the first letters of the note would be the reader's keys
                 self.editor.edit(draft)
-            context.run(add(page, *ends))
+            context.run(add(page, *ends), failed)
 
     def write_note(self) -> None:
         """On the highlight at the selection or the caret, or else on a new one."""

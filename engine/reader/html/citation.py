@@ -104,7 +104,7 @@ def _linked_data(things: Sequence[dict[str, Any]], heading: str) -> Citation:
 
 def _is_work(thing: dict[str, Any], heading: str) -> bool:
     """Sites also give their own counters as a Dataset."""
-    if "Dataset" in _kinds(thing) and heading:
+    if "Dataset" in _kinds(thing) and heading and not thing.keys() & {"author", "creator"}:
         return _likeness(_title(thing, heading), heading) > 0
     return bool(_WORK.search(_kinds(thing)))
 

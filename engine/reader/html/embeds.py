@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from engine.base.text import clean, shorten
 from engine.reader.html.tree import is_inside, look_of, number_in, parse
+from engine.reader.limits import OverLimit
 
 EMBED_TAG = "embedded-page"  # what `mark_embeds` puts before each
 _LONGEST_TITLE = 1000  # characters
@@ -29,11 +30,17 @@ _NO_PART_OF_THE_TEXT = re.compile(
 
 def unfold_frames(root: HtmlElement) -> None:
     for frame in root.xpath("//iframe[@srcdoc]"):
-        source = frame.get("src", "")
-        if _PLAYER.match(source) or not _is_shown_in_text(frame, source, frame.get("title", "")):
+        # With an address too, its HTML is only a placeholder, and it leaves a link.
+        has_address = _is_on_web(frame.get("data-src") or frame.get("src", ""))
+        if has_address or not _is_shown_in_text(frame, "", frame.get("title", "")):
             continue
-        if (body := parse(frame.get("srcdoc")).find("body")) is not None:
+        try:
+            body = parse(frame.get("srcdoc")).find("body")
+        except OverLimit:
+            body = parse("<p>[A frame here is past the reader's limits.]").find("body")
+        if body is not None:
             body.tag, body.tail = "div", frame.tail
+            body.set("class", clean(frame.get("class")))  # which may hide it
             frame.getparent().replace(frame, body)
 
 
@@ -57,12 +64,15 @@ def mark_embeds(root: HtmlElement) -> None:
 
 
 def _belongs_to_text(frame: HtmlElement, source: str, title: str) -> bool:
-    is_on_web = bool(source) and not re.match(r"(?i)(?!https?:)[a-z]+:", source)
-    return is_on_web and _is_shown_in_text(frame, source, title)
+    return _is_on_web(source) and _is_shown_in_text(frame, source, title)
+
+
+def _is_on_web(source: str) -> bool:
+    return bool(source) and not re.match(r"(?i)(?!https?:)[a-z]+:", source)
 
 
 def _is_shown_in_text(frame: HtmlElement, source: str, title: str) -> bool:
-    if "hidden" in frame.attrib:
+    if "hidden" in frame.attrib or frame.get("aria-hidden") == "true":
         return False
     height = number_in(frame.get("height", "").removesuffix("px"), _LOWEST)
     names = f"{source} {title} {frame.get('id', '')} {look_of(frame)}"

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from engine.base.links import LONGEST_LINK, is_web_link
@@ -61,7 +62,10 @@ def reveal_pictures(root: HtmlElement) -> None:
 def describe_drawing(svg: HtmlElement) -> None:
     """Empties an <svg>, which is not drawn. Its label keeps the words of a chart or a diagram."""
     label = svg.get("aria-label") or svg.findtext("title") or ""
-    lines = (clean(" ".join(each.itertext())) for each in svg.iter("text", "foreignobject"))
+    etree.strip_elements(svg, "style", "script", with_tail=False)
+    tags = ("text", "foreignobject")
+    outermost = (each for each in svg.iter(*tags) if not is_inside(each, *tags))
+    lines = (clean(" ".join(each.itertext())[:_LONGEST_ALT]) for each in outermost)
     words = list(filter(None, lines))
     if len(words) >= _FEWEST_LABELS:
         label = dotted(label, *words)

@@ -129,6 +129,8 @@ def is_data_table(table: HtmlElement) -> bool:
         return False
     if table.find(".//table") is not None:
         is_grid = any(len(row.findall("th")) > 1 for row in parts_of(table, "tr")[:1])
+        inner = (next(e.iterancestors("td", "th", "table")) for e in table.iterdescendants("table"))
+        is_grid &= all(holder.tag != "table" for holder in inner)  # each is in a cell
     elif table.find(".//th") is not None:
         return True
     else:

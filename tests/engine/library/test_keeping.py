@@ -196,3 +196,9 @@ async def test_after_a_loss_an_earlier_export_stays_until_it_is_imported(engine,
     assert links_in(file) == {TEA.url, RUM.url}
     await engine.library.import_file(file)
     assert await engine.library.export_file(file) == "Exported 2 bookmarks to out.html."
+
+
+async def test_a_fragment_names_the_same_saved_page_unless_it_is_a_route(engine):
+    await engine.library.save(article(prose(1), "https://a.example/app#top"))
+    assert await engine.library.at_address("https://a.example/app#end")
+    assert not await engine.library.at_address("https://a.example/app#/usage")

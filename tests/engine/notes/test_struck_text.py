@@ -3,6 +3,7 @@
 import pytest
 
 from engine.answers.choosing import choose
+from engine.model.cutting import words_between
 from engine.model.quote import Quote
 from engine.notes.notebook import quotation_of
 from engine.reader.judge import judge
@@ -37,9 +38,16 @@ async def test_a_highlight_is_listed_and_exported_with_them(engine, tmp_path):
     [
         ("~~It costs 50~~", "It%20costs%2050"),
         ("About 10^6 tons of CO₂ a year", "About,a%20year"),
-        (r"\frac{a}{b} of it[1] is lost", "of,is%20lost"),
+        (r"\frac{a}{b} of it[1] is lost", "of%20it,is%20lost"),
+        ("Python[1] is a language.[2]", "Python,is%20a%20language."),
         ("max_size is 3", "max_size%20is%203"),
     ],
 )
 def test_a_link_holds_only_words_that_a_browser_finds(words, directive):
     assert Quote(words).link(URL) == f"{URL}#:~:text={directive}"
+
+
+def test_a_table_with_a_struck_price_keeps_its_rows():
+    table = "<table><tr><th>Item<th>Price<tr><td>Rope<td><s>50</s> 40<tr><td>Net<td>7</table>"
+    block = next(e for e in judge(URL, exchange_of(html(PROSE + table + PROSE))).blocks if e.rows)
+    assert words_between(block, 0, 99).strip() == block.text

@@ -131,3 +131,13 @@ async def test_a_picture_of_another_links_page_is_not_kept(engine, adb):
     await run.run(engine.courier, PushOptions(), keep)
     [cell] = run.cells
     assert not cell.picture and "Another link" in cell.no_picture
+
+
+@pytest.mark.parametrize("heading", ["Page (prod/stage)", "Website:", "properties.page_url"])
+def test_a_heading_may_have_the_signs_of_a_link(heading):
+    assert links(f"Name,{heading}\nCart,{B}\nHelp,{B}", "links.csv") == [B, B]
+
+
+def test_two_wrapped_links_on_a_line_are_refused():
+    with pytest.raises(UsageError):
+        links(f"{B}\n'{B}','{B}'")

@@ -212,3 +212,15 @@ def test_a_table_in_a_cell_stays_in_its_row_and_column():
     )
     [table] = [each for each in page.blocks if each.rows]
     assert table.text == "Quay\tFee\tDepth\nNorth\tday | 5\nnight | 9\t4 m"
+
+
+def test_a_table_that_is_in_no_cell_of_its_outer_one_keeps_its_text():
+    inner = "<table><tr><td>Newlyn<td>Looe</table>"
+    page = story(f"<table><tr><th>A<th>B</tr><tr>{inner}</tr><tr><td>x<td>y</table>")
+    assert "Newlyn" in page.text and "Looe" in page.text
+
+
+def test_a_frames_placeholder_leaves_its_link_and_a_deep_frame_spoils_no_page():
+    page = story("<iframe src=https://charts.example/1 srcdoc='<p>Loading</p>'></iframe>")
+    assert "(https://charts.example/1)" in markdown(page) and "Loading" not in page.text
+    assert "past the reader's limits" in story(f"<iframe srcdoc='{'<div>' * 300}a'></iframe>").text

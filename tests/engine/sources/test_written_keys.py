@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from engine.base.errors import UsageError
-from engine.diagnosis.classify import classify_bytes
+from engine.diagnosis.classify import classify_bytes, of_another_site
 from engine.formats import har
 from engine.formats.curl import as_curl
 from engine.formats.curl_line import parse_curl
@@ -19,7 +19,7 @@ from tests.conftest import need
 from tests.support.services import as_json
 
 SOURCE = """name = "Shop"
-url = "{}/shop?q={{query}}&sortkey=harbour&{}"
+url = "{}/shop?q={{query}}&sortkey=harbour&appid=1091500&{}"
 headers = {{X-Auth = "PLANTED-header"}}
 rows = {{list = "hits", title = "title", url = "url"}}
 """
@@ -31,7 +31,7 @@ def attempt_with(home, services, search):
     async def attempt_with(field):
         (home / "sources").mkdir(parents=True)
         (home / "sources/shop.toml").write_text(SOURCE.format(services.url, field))
-        rows = [{"title": "A", "url": "https://a.example/harbour"}]
+        rows = [{"title": "A", "url": "https://a.example/harbour/1091500"}]
         services.serve("shop", lambda seen: as_json({"hits": rows, "asked": seen.path}))
         return (await search("rope", "shop")).attempts[0]
 
@@ -41,7 +41,9 @@ def attempt_with(home, services, search):
 async def test_a_written_key_is_in_no_export_and_is_sent_again(attempt_with, engine, services):
     attempt = await attempt_with("access_token=PLANTED-0001")
     exchange, backend = attempt.exchanges[-1], engine.catalog["shop"]
-    assert attempt.reading.results[0].url == "https://a.example/harbour"  # a choice is no key
+    assert (
+        attempt.reading.results[0].url == "https://a.example/harbour/1091500"
+    )  # a choice is no key
     assert "PLANTED" not in har.export([attempt]) + as_curl(exchange, backend)
     assert portable(exchange.request, backend).left_out == ("X-Auth", "access_token")
     await engine.replayer.send(exchange.request, "shop")
@@ -71,5 +73,26 @@ async def test_a_hidden_field_is_not_sent_as_its_mark(engine, services):
 async def test_a_browsers_har_loses_the_key_in_its_address(attempt_with, engine):
     document = json.loads(har.export([await attempt_with("a=1")]))
     document["log"]["entries"][0]["request"]["url"] += "&client_secret=PLANTED-0002"
+    document["log"]["entries"][0]["request"]["headers"] += [
+        {"name": ":authority", "value": "a.example"}
+    ]
     imported = classify_bytes("a.har", json.dumps(document).encode(), engine.catalog)
     assert "PLANTED" not in har.export(imported.attempts)
+    assert imported.attempts[0].reading.results
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        '{"password": "a{PLANTED"}',
+        '{"password": "one two#PLANTED"}',
+        "user%5Bpassword%5D=PLANTED",
+        "code=PLANTED-0123456789&jwt=PLANTED.1&pass=PLANTED",
+    ],
+)
+def test_signing_in_at_another_site_leaves_no_secret(sent):
+    request = {"method": "POST", "url": "https://a.example/in", "postData": {"text": sent}}
+    response = {"status": 200, "content": {"text": '{"access_token": "PLANTED-issued"}'}}
+    data = json.dumps({"log": {"entries": [{"request": request, "response": response}]}})
+    [attempt] = of_another_site("a.har", data.encode()).attempts
+    assert "PLANTED" not in har.export([attempt])

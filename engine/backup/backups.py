@@ -122,8 +122,7 @@ class Backups:
 
     async def _merge(self, archive: Archive, files: list[FileEntry]) -> str:
         """Settings go first, since they say how much history is kept."""
-        # First, so that an unusable database refuses before any change.
-        await self._database.write(lambda db: facts.remember(db, facts.RESTORED, time.time()))
+        await self._database.write(lambda _: None)  # an unusable database refuses before any change
         added, said = dict.fromkeys(("setting", "source", "list"), 0), list[str]()
         for entry in files:
             if isinstance(entry, SettingsEntry):
@@ -135,6 +134,8 @@ class Backups:
         merger, batches = Merger(await self._config.settings()), _batches(archive)
         while batch := await in_thread(lambda: next(batches, [])):
             await self._database.write(partial(merger.merge, entries=batch))
+        if any(merger.added.values()):  # exported notes may be newer than the backup
+            await self._database.write(lambda db: facts.remember(db, facts.RESTORED, time.time()))
         if merger.expired:
             said.append(
                 f"Left out {counted(merger.expired, 'item')} of history that the settings "

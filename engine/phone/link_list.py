@@ -77,8 +77,8 @@ def _plain(lines: Sequence[str]) -> list[Line]:
 
 def _unwrapped(line: str) -> str:
     """Takes off what a list in a document or in code puts around a link."""
-    text = _BULLET.sub("", line.strip()).rstrip(",;")
-    wrapped = _WRAPPED.fullmatch(text)
+    text = _BULLET.sub("", line.strip()).rstrip(",")
+    wrapped = _WRAPPED.fullmatch(text.removesuffix(";"))
     return next(filter(None, wrapped.groups())) if wrapped else text.strip('"')
 
 

@@ -28,6 +28,7 @@ def acme(monkeypatch, tmp_path, services, setenv):
 
 def test_it_is_in_the_picker_and_in_settings_and_no_view_shows_its_key(user, services):
     user.pickers.backend.choose("acme")
+    user.pickers.backend.activated.emit(0)  # as a click does
     outcome = user.search()
     assert (user.urls, services.seen[0].headers["X-Acme-Pass"]) == (["https://a.example/"], KEY)
     [exchange] = outcome.attempts[0].exchanges

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from engine.base.link_secrets import with_keys_hidden
+from engine.base.link_secrets import keys_in_link, with_keys_hidden
 
 SHOP = "https://shop.example/cart"
 
@@ -37,3 +37,8 @@ def test_a_key_is_hidden_among_any_fields_and_inside_a_link_that_carries_it_alon
         for _ in range(chance.randrange(3)):
             link = f"https://login.example/?next={quote(link, safe='')}"
         assert "PLANTED" not in with_keys_hidden(link, "X")
+
+
+def test_a_code_is_a_key_only_if_it_is_long_and_a_password_always_is():
+    link = "https://a.example/?code=SPRING24&code=0123456789abcdef&password=abc&login=true"
+    assert keys_in_link(link) == ["0123456789abcdef", "abc"]

@@ -53,7 +53,8 @@ class Keeper:
         self.faults["PDFs called whole"] += page.is_article and pdfs.CROSSING not in page.text
 
     async def answer(self, number):
-        start(self.space, f"!wiki granite blocks q{number}x")
+        # As an operator, the number is no part of the question, which the pages would lack.
+        start(self.space, f"!wiki granite blocks inurl:q{number}x")
         await until(lambda: not self.space.tab.busy)
         self.space.find_quotes()
         await until(lambda: not self.space.tab.quoting.busy)

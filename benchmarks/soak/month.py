@@ -137,7 +137,8 @@ def month(rig):
         "links sent twice": sum(count > 1 for count in started.values()),
     }
     counts = seen["counts"] | done | {"successes checked against the servers": len(claims)}
-    counts["files gained"] = dict(Counter(seen["late"]["files"]) - Counter(seen["early"]["files"]))
+    for kind in ("files", "objects"):
+        counts[f"{kind} gained"] = dict(Counter(seen["late"][kind]) - Counter(seen["early"][kind]))
     for name, slack in SLACK.items():
         early, late = seen["early"][name], seen["late"][name]
         counts[name] = f"{early:.0f} → {late:.0f}"

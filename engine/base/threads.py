@@ -13,6 +13,9 @@ T = TypeVar("T")
 _jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
 # Counts the threads that wait for a job. They are reused, because starting one is slow.
 _idle = threading.Semaphore(0)
+# A thread holds one of these while it waits. With none left it ends, so their number is bounded.
+MOST_IDLE = 8
+_places = threading.Semaphore(MOST_IDLE)
 
 
 def start(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
@@ -26,16 +29,20 @@ def start(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    _jobs.put(work)
     # With no idle thread, start another: a job must never wait behind one that may hang.
-    if not _idle.acquire(blocking=False):
+    if _idle.acquire(blocking=False):
+        _places.release()
+    else:
         threading.Thread(target=_serve, daemon=True).start()
+    _jobs.put(work)
     return future
 
 
 def _serve() -> None:
     while True:
         _jobs.get()()
+        if not _places.acquire(blocking=False):
+            return
         _idle.release()
 
 

@@ -53,6 +53,7 @@ class ImpatientUser:
             if number % 150 == 0:
                 self.space.findChild(Navigation).toggle_inspector()
             if number == min(2000, SEARCHES // 2):  # by then the bounded caches are full
+                await self.keeper.back_up(number)  # SQLite keeps the first one's file for reuse
                 early = await self.at_rest()
         late = await self.at_rest()
         await self.keeper.check_nothing_is_lost()

@@ -68,7 +68,8 @@ def passwords_of(*addresses: Address | None) -> list[str]:
 
 def fields_of(request: Request) -> list[tuple[str, str]]:
     """The names and values in its address, and in its form or JSON, as they are written."""
-    return _FIELD.findall(f"?{request.url.partition('?')[2]}\n{request.body.decode('latin-1')}")
+    in_address = re.findall(r"(?:^|&)([^&=]+)=([^&#]*)", request.url.partition("?")[2])
+    return [*in_address, *_FIELD.findall(request.body.decode("latin-1"))]
 
 
 def named_as_credentials(request: Request) -> frozenset[str]:

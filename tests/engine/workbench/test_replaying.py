@@ -148,3 +148,9 @@ def test_editing_one_field_leaves_the_bytes_of_the_others():
     )
     new = edited(old, text)
     assert new.url.partition("?")[2] == new.body.decode() == f"q=a+b&{others}"
+
+
+async def test_a_credential_in_the_address_is_hidden_whatever_signs_its_name_has(engine, services):
+    services.serve("other", Reply(b"{}"))
+    attempt = await engine.replayer.send(Request("GET", f"{services.url}/other?$token=PLANTED-1"))
+    assert "PLANTED" not in har.export([attempt])

@@ -51,7 +51,7 @@ class Doctor:
             yield Finding("Settings", False, str(error))
             return
         yield Finding("Settings", True, str(self.folders.settings))
-        faults = [each.problem for each in self.catalog.faulty.values()]
+        faults = self.catalog.problems
         for warning in config.warnings:
             yield Finding("Settings", False if warning in faults else None, warning)
         yield await self._check_database()

@@ -83,8 +83,8 @@ class Highlights(QFrame):
 
         context, private = self._context, self._context.privacy()
         self._article.select_quote()
-        page, ends = self._article.page, self._article.selection.ends
-        words = " ".join(each.text for each in self._article.selection.quotes()[:5])
+        page, selection = self._article.page, self._article.selection
+        ends, words = selection.ends, " ".join(each.text for each in selection.quotes()[:5])
         draft = Note("", "", words, time=time.time())
         if not (page and ends):
             context.tell(HOW_TO_SELECT, "muted")

@@ -160,8 +160,12 @@ class ImpatientUser:
         least = {name: min(look[name] for look in looks) for name in looks[0]}
         # Not the least: after a restart of adb, its tracking socket is missing for a moment.
         usual = sorted(files, key=Counter.total)[len(files) // 2]
-        objects = Counter(type(each).__name__ for each in self.space.frame.findChildren(QObject))
+        objects = Counter(map(kind_and_owner, self.space.frame.findChildren(QObject)))
         return least | {"open files": usual.total(), "files": usual, "objects": objects}
+
+
+def kind_and_owner(each):
+    return f"{type(each).__name__} of {type(each.parent()).__name__}"
 
 
 def open_files():

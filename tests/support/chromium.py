@@ -22,7 +22,7 @@ from tests.support.services import free_port
 class Chromium:
     def __init__(self, folder, site_port=1):
         """Any http://NAME.example leads to `site_port` on loopback."""
-        self.port = free_port()
+        self.port, self.closed = free_port(), False
         self._http = httpx.Client(
             base_url=f"http://127.0.0.1:{self.port}/json", trust_env=False, timeout=30
         )
@@ -70,6 +70,7 @@ class Chromium:
         return self._calls(tab, [(method, parameters)])
 
     def close(self):
+        self.closed = True
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()

@@ -173,7 +173,7 @@ class SimulatedPhone:
         elif command == b"OPEN":
             self._acks[first] = queue.Queue()
             serve = self._relay if data.startswith(b"localabstract:") else self._shell
-            threading.Thread(target=serve, args=(first, data), daemon=True).start()
+            threading.Thread(target=self._serve, args=(serve, first, data), daemon=True).start()
         elif command == b"WRTE":
             with contextlib.suppress(KeyError, OSError):
                 self._relays[first].sendall(data)
@@ -183,6 +183,14 @@ class SimulatedPhone:
             if command == b"CLSE":
                 with contextlib.suppress(KeyError, OSError):
                     self._relays[first].shutdown(socket.SHUT_RDWR)
+
+    def _serve(self, serve, stream, request):
+        try:
+            serve(stream, request)
+        except Exception:
+            # A test may end, and close the browser, while the phone is still opening a link.
+            if not any(each and each.closed for each in self.browsers.values()):
+                raise
 
     def _relay(self, stream, request):
         browser = self.browsers.get(request.rstrip(b"\0").decode().partition(":")[2])

@@ -174,6 +174,15 @@ class Page:
         return self.is_article or self.verdict is PageVerdict.SCANNED
 
     @property
+    def has_bytes(self) -> bool:
+        """Whether it can be read again with no request. A kept copy has only its text."""
+        return bool(self.exchanges and self.exchanges[-1].body)
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return bool(self.page_count and self.is_readable and self.has_bytes)
+
+    @property
     def http_status(self) -> int | None:
         return self.exchanges[-1].status if self.exchanges else None
 

@@ -55,7 +55,7 @@ async def read(space, row=0):
 
 
 async def highlight(space, words, *, with_note=False):
-    text = space.reading.pane.text
+    text = space.reading.pane.views.text
     await until(lambda: not text.article.loading)
     text.article.setTextCursor(text.article.document().find(words))
     text.highlights.add(with_note=with_note)
@@ -207,13 +207,13 @@ async def reader_scripts(space):
 async def note(space):
     await reader(space)
     await highlight(space, "Cancellation is a request", with_note=True)
-    space.reading.pane.text.highlights.editor.box.setPlainText("取消只是请求。 الإلغاء طلب.")
+    space.reading.pane.views.text.highlights.editor.box.setPlainText("取消只是请求。 الإلغاء طلب.")
 
 
 @scene
 async def notes(space):
     await note(space)
-    space.reading.pane.text.highlights.editor.finish()
+    space.reading.pane.views.text.highlights.editor.finish()
     space.pages.go_to(PageId.NOTES)
     await until(lambda: space.notes.list.view.notes.items)
 
@@ -233,7 +233,7 @@ async def bot_check(space):
 async def saved(space):
     for row in (2, 0):
         await reader(space, row)
-        space.reading.pane.save()
+        space.reading.pane.sharing.save()
     await asyncio.sleep(0.3)
     space.pages.go_to(PageId.SAVED)
 

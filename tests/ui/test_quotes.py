@@ -157,7 +157,7 @@ def test_an_open_pdf_is_asked_and_its_quote_names_the_page(user, quotes, service
     [card, *_] = user.wait(lambda: reader.findChild(PageQuestion).quotes.cards)
     assert " · page " in card.accessibleName()
     user.press("Return")
-    assert user.wait(reader.article.extraSelections) and not reader.shows_pages
+    assert user.wait(reader.article.extraSelections) and not reader.views.shows_pages
 
 
 def test_blocking_a_site_takes_its_quotes_away(user, quotes):

@@ -41,7 +41,7 @@ def test_showing_page_after_page_keeps_nothing_of_their_frames(user, reader):
 
     page, before = read(user, reader, "Down", "Space"), frames()
     for _ in range(20):
-        reader.text.present(page)
+        reader.views.text.present(page)
     assert frames() <= before
 
 
@@ -77,7 +77,7 @@ def test_a_page_is_shown_logged_and_visited_without_waiting_for_the_cache(
 def test_a_bot_check_is_called_one_and_offers_the_browser(user, reader, browser):
     read(user, reader, "Down", "Down", "Right")
     assert "A bot check stands in front" in user.reads(reader) and not reader.article.isVisible()
-    user.click("Open in the browser", reader.notice)
+    user.click("Open in the browser", reader.views.notice)
     assert browser == user.urls[1:2]
     user.click("Why? See the evidence")
     assert "cf-mitigated" in user.reads(user.space.inspector)
@@ -95,7 +95,7 @@ def test_links_open_in_the_reader_with_back_and_find_goes_round(user, reader):
     user.press("Ctrl+F")
     user.type("awaitABLE")
     user.press("Return")
-    assert (reader.article.textCursor().selectedText(), reader.finder.said.text()) == (
+    assert (reader.article.textCursor().selectedText(), reader.views.finder.said.text()) == (
         "awaitable",
         "1 match",
     )
@@ -304,10 +304,10 @@ def test_everything_and_the_next_page_are_one_key_away(user, reader, services):
 
     services.serve("page", page)
     read(user, reader, "Down", "Space")
-    assert "goes on" in reader.caution.text() and "Tide tables" not in reader.article.toPlainText()
+    assert "goes on" in reader.views.caution and "Tide tables" not in reader.article.toPlainText()
     user.press("Alt+A")
     user.wait(lambda: "Tide tables" in reader.article.toPlainText())
     assert len(services.asked("page")) == 1
     user.press("Alt+N")
     user.wait(lambda: reader.page and reader.page.url.endswith("/page/2"))
-    assert not reader.caution.isVisible()
+    assert "goes on" not in user.reads(reader) and not reader.views.caution

@@ -79,7 +79,7 @@ def test_a_page_that_has_gone_offers_its_copy_which_keeps_its_date(user, reader,
     reader._load(reader.wanted, fresh=True)
     user.wait(lambda: "There is no such page" in user.reads(reader))
     user.click("Read the copy of 3 May 2026")
-    assert "you read on 3 May 2026" in reader.caution.text()
+    assert "you read on 3 May 2026" in reader.views.caution
     assert "the ninth page" in reader.article.toPlainText()
     remembered(user)
     assert user.result_of(user.engine.library.kept_copy(url)).time == then
@@ -116,7 +116,7 @@ def test_a_kept_page_opens_at_the_match(user, reader):
 def test_a_middle_or_control_click_asks_for_a_tab(user, reader, browser, button, held):
     read(user, reader, "Down", "Space")
     asked, cursor = [], reader.article.document().find("nin")
-    reader.opened_in_tab.connect(asked.append)
+    reader.views.text.opened_in_tab.connect(asked.append)
     at = reader.article.cursorRect(cursor).center()
     QTest.mouseClick(reader.article.viewport(), button, held, at)
     assert [each.rpartition("/")[2] for each in asked] == ["9"] and not browser

@@ -41,7 +41,7 @@ def test_a_page_with_a_damaged_record_can_be_deleted(user, saved):
 def test_leaving_private_mode_closes_a_saved_page_that_was_opened_in_it(user, saved):
     user.press("Ctrl+Shift+P", "Ctrl+J", "Return")
     user.wait(lambda: prose(1)[0] in saved.reader.article.toPlainText())
-    saved.reader.finder.words.setText("private words")
+    saved.reader.views.finder.words.setText("private words")
     user.press("Ctrl+Shift+P")
     assert (saved.reader.isVisible(), saved.reader.article.toPlainText()) == (False, "")
-    assert (saved.list.view.chosen, saved.reader.finder.words.text()) == (None, "")
+    assert (saved.list.view.chosen, saved.reader.views.finder.words.text()) == (None, "")

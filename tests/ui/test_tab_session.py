@@ -75,7 +75,7 @@ def test_all_is_as_it_was_after_a_crash_and_nothing_is_asked(first, launch, serv
     user.wait(lambda: pane.page and pane.article.place == place)
     assert pane.article.hasFocus()
     assert (pane.page.text, user.urls) == (page.text, urls)
-    assert user.pane.view.selected[0].url == page.url and "copy" in pane.caution.text()
+    assert user.pane.view.selected[0].url == page.url and "copy" in pane.views.caution
     pane.article.verticalScrollBar().setValue(0)
     user.wait(lambda: pane.article.pictures)
     user.space.tab.back()

@@ -71,8 +71,12 @@ def test_back_and_forward_go_through_typed_pages_with_no_request(user, services)
     for key, wanted in (("Left", first), ("Left", None), ("Right", first), ("Right", second)):
         user.press(f"Alt+{key}")
         assert shown() == wanted
-    assert len(services.asked("page")) == 2
+    user.press("Esc")
+    assert shown() is None
+    user.press("Alt+Right")  # closing the reader loses neither the page nor the way back
+    assert shown() == second and len(services.asked("page")) == 2
     user.press("Alt+Left")
+    assert shown() == first
     user.start(third)
     user.wait(lambda: shown() == third)
     user.press("Alt+Right")
@@ -102,7 +106,7 @@ def test_back_keeps_the_warning_on_a_saved_copy_and_forward_shows_nothing_forgot
         lambda: [e for e in user.result_of(user.engine.library.pages_read()) if e.url == other]
     )
     user.press("Alt+Left")
-    assert "404" in reader.caution.text()
+    assert "404" in reader.views.caution
     user.wait(lambda: user.window.bar.query.text() == gone)
     user.space.forgetting.forget_page(remembered)
     user.told("Forgot")

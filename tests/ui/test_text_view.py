@@ -156,29 +156,31 @@ def test_a_picture_with_too_many_pixels_or_damage_says_so(qapp, monkeypatch):
 def test_a_footnote_shows_without_moving_the_page(user, open_at):
     pane = open_at()
     user.press("Tab", "Return")
-    assert pane.text.note.article.toPlainText().startswith("Hooke stated the law")
+    assert pane.views.text.note.article.toPlainText().startswith("Hooke stated the law")
     assert pane.article.verticalScrollBar().value() == 0
     user.press("Esc")
-    assert pane.isVisible() and not pane.text.note.isVisible()
+    assert pane.isVisible() and not pane.views.text.note.isVisible()
 
 
 def test_the_outline_follows_the_text_and_jumps(user, open_at):
     pane = open_at("#Kinds")
     user.press("Alt+T")
-    user.wait(lambda: pane.text.outline.chosen and "Kinds" in pane.text.outline.chosen.words)
+    user.wait(
+        lambda: pane.views.text.outline.chosen and "Kinds" in pane.views.text.outline.chosen.words
+    )
     user.press("Down", "Return")
-    assert top_block(pane.article) == "Computing" and not pane.text.outline.isVisible()
+    assert top_block(pane.article) == "Computing" and not pane.views.text.outline.isVisible()
 
 
 def test_larger_text_keeps_the_place_and_is_remembered(user, open_at, launch):
     pane = open_at("#Waves")
     for _ in range(3):
-        pane.text.type_menu.step("size", 1)
+        pane.views.text.type_menu.step("size", 1)
     user.wait(lambda: not pane.article.loading)
     assert top_block(pane.article) == "Waves at sea"
     user.quit()
     again = launch().space.reading.pane
-    again.text.present(None)
+    again.views.text.present(None)
     assert again.article.typography.size == 1.4
 
 

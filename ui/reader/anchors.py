@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from engine.base.links import without_fragment
 from engine.model.page import Block, BlockKind, Page
 from engine.model.quote import Quote
+from ui.tabs.places import PageWish
 
 
 def is_within(page: Page, link: str) -> bool:
@@ -31,6 +32,11 @@ def place_named(page: Page, link: str) -> Quote | None:
         ]
     )
     return Quote("", found[0]) if found else None
+
+
+def place_wanted(page: Page, wanted: PageWish) -> Quote | None:
+    """Where the wanted quote is in the page, or the start of the block that a #fragment names."""
+    return wanted.quote.find_in(page.blocks) if wanted.quote else place_named(page, wanted.url)
 
 
 def footnote(page: Page, link: str) -> tuple[Block, ...]:

@@ -13,4 +13,4 @@ def open_links_in_tabs(context: Context, pane: ReaderPane) -> None:
         is_trusted = (wanted.typed or wanted.anyway) and host_of(link) == host_of(wanted.url)
         context.tab_wanted.emit(PageWish(link, typed=is_trusted))
 
-    pane.opened_in_tab.connect(open_link)
+    pane.views.text.opened_in_tab.connect(open_link)

@@ -26,13 +26,13 @@ class Navigation(QObject):
         space, reader = self._space, self._space.shown_reader
         if palette := next((e for e in space.frame.findChildren(Palette) if e.isVisible()), None):
             palette.dismiss()
-        elif space.completion.dismiss() or (reader and reader.finder.dismiss()):
+        elif space.completion.dismiss() or (reader and reader.views.finder.dismiss()):
             return
         elif reader:
             question = reader.findChild(PageQuestion)
-            is_done = reader.text.dismiss() or (question and question.dismiss())
+            is_done = reader.views.text.dismiss() or (question and question.dismiss())
             if not (is_done or space.whole_window.leave()):
-                reader.closed.emit()
+                reader.leave()
         elif space.tab.busy or space.tab.quoting.busy:
             space.tab.cancel()
         elif self._pages.shown is PageId.PHONES and space.phones_page.stop_list():
@@ -63,7 +63,7 @@ class Navigation(QObject):
         if self._pages.shown is PageId.NOTES and not (reader and reader.has_keyboard()):
             self._space.notes.enter()
         elif reader and (not on_saved or reader.article.hasFocus()):
-            reader.finder.open()
+            reader.views.finder.open()
         elif on_saved:
             self._space.saved.enter()
         elif not self._space.inspector.find_words():

@@ -55,7 +55,7 @@ class ReadingBeside(QObject):
         open_links_in_tabs(self._context, pane)
         pane.closed.connect(self.close)
         pane.left.connect(self._back_to_list)
-        pane.sent.connect(self.sent)
+        pane.sharing.sent.connect(self.sent)
         pane.inspected.connect(self.inspected)
         pane.turned.connect(self._retitling.start)
         pane.going_back.connect(lambda: self.pages_ahead.append(pane.open_page))

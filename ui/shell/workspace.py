@@ -226,7 +226,7 @@ class Workspace(QObject):
     def _join(self, page: "NotesSplit | SavedSplit") -> None:
         page.list.search_wanted.connect(lambda: self.pages.go_to(PageId.SEARCH))
         open_links_in_tabs(self.context, page.reader)
-        page.reader.sent.connect(self.phones.sending.send_link)
+        page.reader.sharing.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
 
     def _lay_out(self) -> None:

@@ -86,6 +86,14 @@ class SavedPages(SavedStore):
                 return await self.page(saved.id)
         return None
 
+    async def read_as_saved(self, page: Page) -> Page:
+        """All of the page, menus too, if that is how it was saved. Else the page as it is."""
+        old = page.has_bytes and not page.everything and await self.readable_copy(page.url)
+        if not (old and old.everything):
+            return page
+        whole = await self._read_again(page, ReadOptions(everything=True))
+        return whole if whole.is_article else page
+
     async def _read_copy(self, url: str) -> Page | None:
         """The text that was kept from reading it. One with its menus is no measure for another."""
         row = await self._database.read(lambda db: pages.by_link(db, url))

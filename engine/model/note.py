@@ -48,6 +48,7 @@ class PlacedNote(NamedTuple):
     note: Note
     parts: tuple[Quote, ...]  # one for each block that it covers
     struck: str = ""  # its words with ~~ marks, if the page strikes any of them out
+    is_left_out: bool = False  # the page has its words, where only Show everything shows them
 
     @property
     def words(self) -> str:
@@ -55,4 +56,4 @@ class PlacedNote(NamedTuple):
 
     @property
     def is_from_earlier_version(self) -> bool:
-        return not self.parts
+        return not (self.parts or self.is_left_out)

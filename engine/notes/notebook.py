@@ -71,7 +71,12 @@ class Notes:
     async def on_page(self, page: Page) -> list[PlacedNote]:
         """A page's notes in the order of its blocks, and then those from an earlier version."""
         notes = await self._store.of_page(page.url)
-        return await in_thread(_placed, notes, page) if notes else []
+        placed = await in_thread(_placed, notes, page) if notes else []
+        missing = [each.note for each in placed if not each.parts]
+        if not missing or (whole := await self._library.read_as_saved(page)) is page:
+            return placed
+        left_out = {e.note.id for e in await in_thread(_placed, missing, whole) if e.parts}
+        return [each._replace(is_left_out=each.note.id in left_out) for each in placed]
 
     async def of_saved(self, saved: int) -> list[Note]:
         """The notes that deleting this saved page would take with it."""
@@ -105,6 +110,7 @@ class Notes:
             raise UsageError("Only a page with an http or https link can be highlighted.")
         note, said, has_caveat = _tidy(note), "", False
         page = replace(page, url=await self._store.address_for(page.url))
+        page = await self._library.read_as_saved(page)  # so that other highlights keep their place
         old = await self._library.readable_copy(page.url)
         if not old or old.blocks != page.blocks:
             saving = await self._library.save(page)

@@ -128,7 +128,10 @@ def test_a_click_edits_the_note_which_is_kept_when_the_reader_closes(user, reade
 
 def test_a_note_that_is_opened_again_at_once_has_what_was_typed(user, reader):
     highlight(user, reader, "granite blocks")
-    editor, stale = reader.text.highlights.editor, reader.text.highlights.rows.notes.items[0].note
+    editor, stale = (
+        reader.views.text.highlights.editor,
+        reader.views.text.highlights.rows.notes.items[0].note,
+    )
     editor.edit(stale)
     user.type("One")
     user.press("Esc")
@@ -366,16 +369,18 @@ def test_a_note_that_is_typed_before_its_highlight_is_stored_is_whole(user, read
     user.press(*ending)
     stored.set()
     user.wait(lambda: notes(user) == [("The harbour reopened", "should check")])
-    assert reader.text.highlights.editor.box.toPlainText() == ("" if ending else "should check")
+    assert reader.views.text.highlights.editor.box.toPlainText() == (
+        "" if ending else "should check"
+    )
 
 
 def test_the_menus_undo_takes_the_latest_deletion_and_not_an_older_site_rule(user, reader):
     select(reader, "The harbour reopened")
     user.press("H")
-    [placed] = user.wait(lambda: reader.text.highlights.rows.notes.items)
+    [placed] = user.wait(lambda: reader.views.text.highlights.rows.notes.items)
     user.space.on_result.rules.block(user.space.tab.outcome.results[0])
     user.told("Blocked")
-    reader.text.highlights.editor.delete(placed.note)
+    reader.views.text.highlights.editor.delete(placed.note)
     user.told("is deleted")
     user.menu("Edit", "Undo")
     assert user.wait(lambda: notes(user)) and user.engine.settings_file.load().blocked_sites
@@ -411,4 +416,38 @@ def test_a_note_whose_highlight_cannot_be_stored_says_so_and_stays_open(user, re
     select(reader, "The harbour reopened")
     user.engine.notes.add = fail
     user.press("N")
-    assert user.told("The note is not stored either") and reader.text.highlights.editor.isVisible()
+    editor = reader.views.text.highlights.editor
+    assert user.told("The disk is full") and "This note is not stored" in user.reads(editor)
+    assert not editor.box.placeholderText()
+
+
+def test_a_note_that_cannot_be_stored_says_so_until_it_is(user, reader):
+    async def fail(*_):
+        raise StoreError("The disk is full.")
+
+    select(reader, "The harbour reopened")
+    user.press("N")
+    user.told("Highlighted")
+    change, user.engine.notes.change = user.engine.notes.change, fail
+    user.type("a")
+    user.wait(lambda: "This note is not stored" in user.reads(reader))
+    user.engine.notes.change = change
+    user.type("b")
+    user.wait(lambda: "not stored" not in user.reads(reader))
+    assert notes(user) == [("The harbour reopened", "ab")]
+
+
+def test_a_highlight_made_under_show_everything_is_not_called_out_of_date(user, reader, services):
+    menu = "<nav><a href=/a>Tide tables for the whole coast</a></nav>"
+    services.serve("page", page_reply(f"{menu}<article>{PROSE}{MORE}</article>"))
+    reader._load(reader.wanted, fresh=True)
+    user.wait(lambda: reader.page)
+    for is_whole, words in ((True, "Tide tables"), (False, "new quay")):
+        reader.toggle_everything()
+        user.wait(lambda is_whole=is_whole: reader.page.everything == is_whole)
+        user.wait(lambda: not reader.article.loading)
+        highlight(user, reader, words)
+    user.wait(lambda: "2 highlights" in user.reads(reader))
+    user.press("L")
+    assert "only Show everything shows" in user.reads(reader) and "earlier" not in user.reads()
+    assert all(each.parts for each in user.result_of(user.engine.notes.find()))

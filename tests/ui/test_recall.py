@@ -13,7 +13,7 @@ from tests.support.articles import article, prose
 from tests.support.library import add_note, quotes, read, stored
 from tests.support.services import BACKENDS, HANG, Reply
 from ui.common.page_rows import day_words
-from ui.recall.first_notice import WORDS
+from ui.recall.first_notice import TOLD, WORDS
 from ui.recall.matches import Matches
 
 SENTENCE = "Steep <b>oolong</b> leaves for three minutes."
@@ -206,6 +206,18 @@ def test_users_are_told_once_that_pages_are_remembered(launch):
     user = launch()
     user.result_of(user.engine.config.settings())
     assert WORDS not in user.reads()
+
+
+def test_that_notice_never_takes_the_place_of_a_failure(user):
+    user.context.memory.keep(TOLD, "")
+    user.context.complain("The disk is full.")
+    before = set(user.context.tasks)
+    user.context.visit("https://tea.example/a")
+    user.wait(lambda: not user.context.tasks - before)
+    assert user.told() == "The disk is full."
+    user.space.footer.clear()
+    user.context.visit("https://tea.example/b")
+    assert user.told("are remembered")
 
 
 def test_settings_ask_before_deleting_the_pages_and_offer_a_picker_for_pictures(user, matches):

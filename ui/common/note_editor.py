@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from engine.base.errors import SeekpaneError
 from engine.base.text import clean
 from engine.model.note import Note
 from engine.store.notes import DeletedNote
@@ -17,6 +18,7 @@ from ui.kit.tool import Tool
 from ui.kit.widgets import ENTER, Line, column, row
 
 STORE_MS = 500  # while a note is typed, it is stored this often
+NOT_STORED = "This note is not stored. Copy it before you close it."
 
 
 class NoteEditor(QFrame):
@@ -32,11 +34,8 @@ class NoteEditor(QFrame):
         # By id and time: the note that a list may still show, and what has been typed since.
         self._edited: dict[tuple[int, float], tuple[str, str]] = {}
         self._undoing = Undoing(context)
-        self._quote, self.box = Line(scale=theme.SMALL), QPlainTextEdit()
+        self._heading, self.box = Line(scale=theme.SMALL), QPlainTextEdit()
         self.box.setAccessibleName("Note")
-        self.box.setPlaceholderText(
-            f"A note. It is kept as you type, and {named('Esc')} closes it."
-        )
         self.box.setTabChangesFocus(True)
         self.box.installEventFilter(self)
         self.box.textChanged.connect(self._typed)
@@ -46,14 +45,14 @@ class NoteEditor(QFrame):
             Tool("trash-2", "Delete highlight", self._delete_open, scale=theme.SMALL),
             Tool("check", "Done", self.finish, scale=theme.SMALL),
         )
-        head = row(self._quote, *tools, spacing=4, stretch=[1])
+        head = row(self._heading, *tools, spacing=4, stretch=[1])
         self.setLayout(column(head, self.box, margins=(12, 6, 12, 10), spacing=4))
         context.closing.connect(self._store)
         self.hide()
 
     def edit(self, note: Note) -> None:
         self.put_away()
-        self._quote.setText(f"“{clean(note.quote[:300])}”")
+        self._show_heading(note)
         old, typed = self._edited.get((note.id, note.time), (None, ""))
         self.box.setPlainText(typed if note.note == old else note.note)
         self.box.moveCursor(QTextCursor.MoveOperation.End)
@@ -77,6 +76,12 @@ class NoteEditor(QFrame):
             self._context.run(self._write(stored.id, text, is_last=True))
         if is_open:
             self.edit(stored)
+
+    def warn_unstored(self, note: Note) -> None:
+        """Says so in the editor itself, because other news may take the footer."""
+        if self.note is note:
+            self._heading.say(NOT_STORED, "bad")
+            self.box.setPlaceholderText("")
 
     def finish(self) -> None:
         self.put_away()
@@ -128,6 +133,11 @@ class NoteEditor(QFrame):
                 act()
         return act is not None
 
+    def _show_heading(self, note: Note) -> None:
+        self._heading.say(f"“{clean(note.quote[:300])}”", "muted")
+        hint = f"A note. It is kept as you type, and {named('Esc')} closes it."
+        self.box.setPlaceholderText(hint)
+
     def _delete_open(self) -> None:
         if self.note and self.note.id:
             self.delete(self.note)
@@ -146,7 +156,14 @@ class NoteEditor(QFrame):
 
     async def _write(self, note: int, text: str, *, is_last: bool) -> None:
         """Lists hear only of the last change, since filling one may take a while."""
-        async with self._undoing.writing:
-            await self._notes.change(note, text)
+        try:
+            async with self._undoing.writing:
+                await self._notes.change(note, text)
+        except SeekpaneError:
+            if self.note and self.note.id == note:
+                self.warn_unstored(self.note)
+            raise
+        if self.note and self.note.id == note:
+            self._show_heading(self.note)
         if is_last:
             self._context.saved_changed.emit()

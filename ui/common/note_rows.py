@@ -14,13 +14,13 @@ from ui.kit.lists import Index, ListModel, ListView
 from ui.kit.theme import px
 
 EARLIER = "From an earlier version of the page"
+LEFT_OUT = "In a part that only Show everything shows"
 HEAD, INSET = 50, 24  # the height of a page's title, and the room on the left of a highlight
 
 
 class NoteModel(ListModel[PlacedNote]):
     def describe(self, item: PlacedNote) -> str:
-        earlier = EARLIER if item.is_from_earlier_version else ""
-        parts = (f"“{item.words}”", item.note.note, earlier, item.note.title)
+        parts = (f"“{item.words}”", item.note.note, _why_unmarked(item), item.note.title)
         return "\n".join(filter(None, parts))
 
 
@@ -99,10 +99,14 @@ class _Delegate(QStyledItemDelegate):
         texts: list[tuple[str, float, theme.Tone]] = [
             (clean(placed.words[:1200]), 1, "text"),
             (dotted(*map(clean, placed.note.note[:1200].splitlines())), 0.95, "muted"),
-            (EARLIER if placed.is_from_earlier_version else "", theme.SMALL, "warn"),
+            (_why_unmarked(placed), theme.SMALL, "warn"),
         ]
         return [
             (text, scale, tone, lines_needed(text, theme.font(scale), width, 3))
             for text, scale, tone in texts
             if text
         ]
+
+
+def _why_unmarked(placed: PlacedNote) -> str:
+    return "" if placed.parts else LEFT_OUT if placed.is_left_out else EARLIER

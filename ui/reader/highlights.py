@@ -27,7 +27,6 @@ from ui.reader import caret
 from ui.reader.article import Article
 
 HOW_TO_SELECT = "Select some text first: drag over it, or press S for a sentence."
-NOT_STORED = "The note is not stored either. Copy it before you close it."
 
 
 class Highlights(QFrame):
@@ -79,7 +78,8 @@ class Highlights(QFrame):
             context.tell(said, "warn" if has_caveat else "good", None if with_note else choice)
 
         def failed(why: str) -> None:
-            context.complain(Message(why, NOT_STORED if with_note else ""))
+            context.complain(why)
+            self.editor.warn_unstored(draft)
 
         context, private = self._context, self._context.privacy()
         self._article.select_quote()

@@ -1,5 +1,7 @@
 """Tells the user, once, that the pages that they read are remembered."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -14,15 +16,16 @@ WORDS = (
     "Seekpane remembers the pages that you read, so that you can find them by any word. "
     "They stay on this computer, and go with your history."
 )
+IN_BRIEF = "Pages that you read are remembered, on this computer."
 CHANGE = "Change this"
 
 
 class FirstNotice(QFrame):
     """Stands above an empty tab. Who opens a page without having seen one is told in the footer."""
 
-    def __init__(self, context: Context, tabs: Tabs) -> None:
+    def __init__(self, context: Context, tabs: Tabs, shows_failure: Callable[[], bool]) -> None:
         super().__init__()
-        self._context, self._tabs = context, tabs
+        self._context, self._tabs, self._shows_failure = context, tabs, shows_failure
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         parts = (
@@ -48,11 +51,11 @@ class FirstNotice(QFrame):
         settings = await self._context.engine.config.settings()
         if not (settings.remember_pages and settings.history_days):
             return
-        if in_footer:
+        if not in_footer:
+            self.setVisible(not self._tabs.current.search)
+        elif not self._shows_failure():  # else it waits for the next page
             self._context.memory.keep(TOLD, "yes")
-            self._context.tell(WORDS, choice=(CHANGE, self._open_setting))
-        elif not self._tabs.current.search:
-            self.show()
+            self._context.tell(IN_BRIEF, choice=(CHANGE, self._open_setting))
 
     def _make_way(self) -> None:
         if self._tabs.current.search:

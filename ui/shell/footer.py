@@ -27,6 +27,10 @@ class Footer(QFrame):
         self._timer.timeout.connect(self.clear)
         self.clear()
 
+    @property
+    def shows_failure(self) -> bool:
+        return not (self.news.isHidden() or self._timer.isActive())
+
     def tell(self, text: str, tone: Tone, choice: Choice | None) -> None:
         """Shows news. A failure stays until it is dismissed, or something else is done."""
         self.label.say(shorten(text, 400), tone)

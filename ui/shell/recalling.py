@@ -33,7 +33,8 @@ class Recalling(QObject):
         self.matches = matches = Matches()
         query = space.frame.bar.query
         space.pane.hold_matches(matches)
-        space.pane.top.addLayout(row(FirstNotice(space.context, space.tabs), margins=(0, 0, 8, 0)))
+        notice = FirstNotice(space.context, space.tabs, lambda: space.footer.shows_failure)
+        space.pane.top.addLayout(row(notice, margins=(0, 0, 8, 0)))
         self._finder.found.connect(self._present)
         space.tabs.began.connect(self._follow_tab)
         space.tabs.switched.connect(self._follow_tab)

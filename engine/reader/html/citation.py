@@ -8,16 +8,22 @@ from typing import Any
 from engine.base.text import clean, without_tags
 from engine.model.citation import Citation, doi_in, names_apart
 from engine.reader.html.credits import stated_date
+from engine.reader.html.titles import names_site
 
 Tags = Mapping[str, Sequence[str]]
 _WORK = re.compile(r"Article|Posting|Report|Thesis|Book$|Chapter|Dataset|CreativeWork$")
 _NO_DATES = ("0", "1970-01-01")  # how the dates begin that programs write for none
 
 
-def read_citation(tags: Tags, things: Sequence[dict[str, Any]], title: str) -> Citation:
+def read_citation(
+    tags: Tags, things: Sequence[dict[str, Any]], title: str, site_names: list[str]
+) -> Citation:
     """Each field comes from the first source that gives it. `title` is the page's heading."""
     general = Citation(title=title, date=_date(_first(tags, "article:published_time")))
-    sources = (_highwire(tags), _dublin_core(tags), _linked_data(things, title), general)
+    stated = (_highwire(tags), _dublin_core(tags), _linked_data(things, title))
+    # Some sites give their own name as the title of each page.
+    titled = (e._replace(title="") if names_site(e.title, site_names) else e for e in stated)
+    sources = (*titled, general)
     return Citation._make(next(filter(None, each), each[0]) for each in zip(*sources, strict=True))
 
 

@@ -80,7 +80,7 @@ def read_metadata(root: HtmlElement, url: str) -> Metadata:
         is_article=meta.get("og:type") == "article" or bool(re.search("Article|BlogPost", kinds)),
         is_discussion=bool(re.search("DiscussionForum|QAPage", kinds)),
         refresh=absolute(refresh[1], url) if refresh else "",
-        citation=read_citation(tags, things, title),
+        citation=read_citation(tags, things, title, sites),
     )
 
 

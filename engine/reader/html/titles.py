@@ -13,13 +13,15 @@ _MOST_OF_TITLE = 0.6
 
 def find_title(root: HtmlElement, stated: list[str], site_names: list[str]) -> str:
     """`stated` are the titles in the page's metadata, the most trusted first."""
-    stated = list(filter(None, stated))
     sites = {_letters(each) for each in site_names if each}
+    stated = sorted(filter(None, stated), key=lambda each: names_site(each, site_names))
     headings = [shown_text(each).rstrip("¶#§ ") for each in root.xpath("(//h1)[position() < 9]")]
     headings = [each for each in headings if each and _letters(each) not in sites]
     titles = [_without_site(each, sites) for each in stated]
     # A heading that a title repeats is the title as the author wrote it.
     for title in titles:
+        if chapter := _inner_heading(root, title):
+            return chapter
         longest = max(len(_letters(each)) for each in TITLE_SEPARATOR.split(title))
         repeated = [
             each
@@ -38,6 +40,16 @@ def find_title(root: HtmlElement, stated: list[str], site_names: list[str]) -> s
         ):
             return heading
     return next(iter([*titles, *headings]), "").partition(" | ")[0]
+
+
+def _inner_heading(root: HtmlElement, title: str) -> str:
+    """Where a book and its chapter are both headings and parts of the title, the later one."""
+    parts = set(map(_letters, TITLE_SEPARATOR.split(title))) - {""}
+    if len(parts) != 2:
+        return ""
+    found = (shown_text(each).rstrip("¶#§ ") for each in root.xpath("(//h1|//h2)[position() < 5]"))
+    headings = {_letters(each): each for each in found if _letters(each) in parts}
+    return list(headings.values())[1] if len(headings) == 2 else ""
 
 
 def _is_last_part(letters: str, title: str) -> bool:
@@ -60,6 +72,10 @@ def _without_site(title: str, sites: set[str]) -> str:
     if is_site(last) or ("|" in cuts[-1][0] and len(last) < len(first)):
         return _without_site(title[: cuts[-1].start()], sites) or title
     return title[cuts[0].end() :] if _letters(first) in sites else title
+
+
+def names_site(title: str, site_names: list[str]) -> bool:
+    return bool(_letters(title)) and _letters(title) in map(_letters, site_names)
 
 
 def _letters(text: str) -> str:

@@ -77,6 +77,29 @@ def test_title_byline_and_date():
     assert page.text.startswith("The harbour reopened")
 
 
+@pytest.mark.parametrize(
+    ("before", "title", "head"),
+    [
+        ("<h1>The Harbour Book</h1><h1>Tides</h1>", "Tides - The Harbour Book", ""),
+        ("<h1>The Harbour Book</h1><h2>Tides</h2>", "Tides - The Harbour Book", ""),
+        ("<h1>The Harbour Book</h1><h1>Tides</h1>", "The Harbour Book - Tides", ""),
+        (
+            "",
+            "Tides",
+            "<meta property=og:title content=Gazette><meta property=og:site_name content=Gazette>",
+        ),
+        (
+            "",
+            "Tides",
+            "<meta name=dc.title content=Gazette><meta property=og:site_name content=Gazette>",
+        ),
+    ],
+)
+def test_the_name_of_its_book_or_site_is_not_a_pages_title(before, title, head):
+    page = read(html(f"{before}<main>{PROSE}</main>", title, head))
+    assert page.title == page.citation.title == "Tides"
+
+
 def test_only_web_links_survive_and_nothing_can_steer_a_terminal():
     links = (
         "<a href=file:///etc/hosts>a</a> <a href=javascript:x>b</a> <a href=../c>c</a>\x1b\u202e"

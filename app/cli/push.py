@@ -12,6 +12,7 @@ from app.cli.terminal import UNAVAILABLE, progress, read_input, warn
 from engine.base.errors import UsageError
 from engine.base.links import without_login
 from engine.base.text import clean, counted, decode
+from engine.base.threads import in_thread
 from engine.core import Engine
 from engine.formats import structured
 from engine.phone.courier import PushOptions
@@ -20,7 +21,7 @@ from engine.phone.link_list import LARGEST_LIST, read_links
 from engine.phone.link_run import LinkRun
 from engine.phone.page_load import LONGEST_WAIT, WAIT, LoadState
 from engine.phone.phones import GONE, NO_PHONES, described
-from engine.phone.report.folder import PAGE, run_with_report
+from engine.phone.report.folder import PAGE, holds_report, run_with_report
 from engine.phone.targets import Target, app_target, link_target, text_target, typed_target
 
 
@@ -60,6 +61,15 @@ def check_phones(arguments: argparse.Namespace) -> None:
 
 
 async def run(arguments: argparse.Namespace, engine: Engine) -> int:
+    try:
+        return await _push(arguments, engine)
+    except UsageError:
+        if arguments.report and await in_thread(holds_report, arguments.report):
+            warn(f"The report in {arguments.report} is from an earlier run.")
+        raise
+
+
+async def _push(arguments: argparse.Namespace, engine: Engine) -> int:
     targets, options = await _targets(arguments, engine), _options(arguments)
     if options.reverse and not any(each.local_port for each in targets):
         raise UsageError("--reverse is for a link to localhost, such as --url localhost:8000.")

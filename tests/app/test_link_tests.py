@@ -94,6 +94,7 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(adb, cli, tmp_path):
     (folder / "mine.png").write_text("mine")
     assert cli(*options, stdin=f"{SHOP}/a").returncode == 0
     assert sorted(each.name for each in folder.glob("*.png"))[1:] == ["mine.png"]
+    assert "is from an earlier run" in cli(*options, stdin="no link").stderr
     (folder / "index.html").write_text("my site")
     done = cli(*options, stdin=f"{SHOP}/a")
     assert (done.returncode, len(phone.starts)) == (2, 3) and "not from a report" in done.stderr

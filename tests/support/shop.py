@@ -31,6 +31,7 @@ def reply(seen):
         "slow": page("Slow", delay=0.6),
         "endless": page("Endless", "<img src=silent>"),
         "moved": Reply(status=302, headers={"Location": to}),
+        "later": page("Leaving", f'<meta http-equiv=Refresh content="2; url={escape(to)}">'),
         "script": page("Leaving", f"<script>location.replace({to!r})</script>"),
     }
     return special.get(name) or page(fields.get("title") or name.replace("-", " ").capitalize())

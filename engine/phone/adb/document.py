@@ -15,6 +15,8 @@ from engine.phone.adb.session import Session
 from engine.phone.page_load import LoadState, PageLoad, unknown
 from engine.sources.parsing import dig, listed
 
+LONGEST_REDIRECT = 5  # seconds; a page that stays longer is one to be read
+
 # The phone's clock is compared only with itself. performance.now() may stop while it sleeps.
 _DESCRIBE = """(() => {
   const entry = performance.getEntriesByType("navigation")[0] || {};
@@ -26,6 +28,7 @@ _DESCRIBE = """(() => {
     url: location.href.slice(0, 8192),
     referrer: document.referrer,
     is_complete: document.readyState === "complete",
+    refresh: document.querySelector("meta[http-equiv=refresh i]")?.content.slice(0, 99) || "",
     status: entry.responseStatus || 0,
     title: String(document.title).slice(0, 1000).replace(/\\p{Cs}/gu, ""),
     error: (isError && document.querySelector(".error-code, #error-code")?.textContent) || "",
@@ -40,6 +43,7 @@ class Document(msgspec.Struct, frozen=True):
     url: str
     referrer: str
     is_complete: bool
+    refresh: str  # as its <meta> has it
     status: int
     title: str
     error: str
@@ -54,12 +58,18 @@ class Document(msgspec.Struct, frozen=True):
             return PageLoad(LoadState.FAILED, tab.url, None, status, error)
         if not is_web_link(self.url):
             return PageLoad(LoadState.LOADING, tab.url)
-        if refusal or not self.is_complete:
+        if refusal or not self.is_complete or self._leads_on:
             state = LoadState.FAILED if refusal else LoadState.LOADING
             return PageLoad(state, self.url, title, status, refusal or None)
         if not status:  # before Chrome 109
             return unknown("this browser does not tell a page from an HTTP error")
         return PageLoad(LoadState.LOADED, self.url, title, status)
+
+    @property
+    def _leads_on(self) -> bool:
+        """Whether it is about to redirect. One that stays, as for a download, has loaded."""
+        wait = re.match(r"\s*(\d{1,6})[\d.]*\s*[;,]\s*\S", self.refresh)
+        return bool(wait and int(wait[1]) <= LONGEST_REDIRECT and self.age < int(wait[1]) + 3)
 
 
 async def document_in(session: Session, tab: Tab) -> Document | None:

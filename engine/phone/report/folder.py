@@ -38,6 +38,13 @@ async def run_with_report(
         await in_thread(write)
 
 
+def holds_report(folder: Path) -> bool:
+    try:
+        return SUITES in (folder / JUNIT).read_text("utf-8", "replace")[:500]
+    except OSError:
+        return False
+
+
 def _prepare(folder: Path) -> None:
     """Removes an earlier report, whose pictures would otherwise pass for this run's."""
     try:

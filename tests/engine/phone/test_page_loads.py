@@ -60,6 +60,8 @@ async def test_each_way_that_a_load_ends(phone, push):
         f"{SHOP}/moved?to={other_site}": ("loaded", "Cart", 200, None),
         f"{SHOP}/moved?to=missing": ("failed", "Not found", 404, "HTTP 404"),
         f"{SHOP}/script?to={other_site}": ("loaded", "Cart", 200, None),
+        f"{SHOP}/later?to=missing": ("failed", "Not found", 404, "HTTP 404"),
+        f"{SHOP}/later?to=%23top": ("loaded", "Leaving", 200, None),
         f"{SHOP}/script?to=missing": ("failed", "Not found", 404, "HTTP 404"),
     }.items():
         page = await push(link)

@@ -33,6 +33,7 @@ _NOTES = {
     "location": "A redirect is shown, and not followed.",
     "insecure": "The server's certificate is checked, although the line says not to.",
 }
+_CURL = "curl/8"  # many sites refuse a request with no User-Agent, and curl always sends one
 
 
 class CurlLine(NamedTuple):
@@ -59,13 +60,14 @@ def parse_curl(line: str, variables: Collection[str] = ()) -> CurlLine:
     body = "&".join(parts)
     if "get" in last and parts:
         url, body, parts = f"{url}{'&' if '?' in url else '?'}{body}", "", []
-    implied = {"User-Agent": last.get("user-agent"), "Referer": last.get("referer")}
+    implied = {"Referer": last.get("referer")}
     implied["Accept"] = "application/json" if "json" in last else None
     implied["Cookie"] = "; ".join(_cookies(value) for name, value in given if name == "cookie")
     implied["Authorization"] = _login(last["user"]) if "user" in last else None
     if parts:
         form = "application/x-www-form-urlencoded"
         implied["Content-Type"] = "application/json" if "json" in last else form
+    implied["User-Agent"] = last.get("user-agent", _CURL)
     named = [_header(value) for name, value in given if name == "header"]
     taken = {name.lower() for name, _ in named}
     named += [(n, value) for n, value in implied.items() if value and n.lower() not in taken]

@@ -94,7 +94,8 @@ def _arguments(exchange: Exchange, backend: Backend) -> Iterator[str]:
 
 def _printing(selectors: css.RowSelectors, redirect_field: str) -> Iterator[str]:
     listed = ", ".join(each.css for each in css.parse(selectors.list))
-    yield f"rows = LexborHTMLParser(reply.text).css({_literal(listed)})"
+    yield "page = reply.text if reply.charset_encoding else reply.content  # <meta> decides"
+    yield f"rows = LexborHTMLParser(page, encoding=True).css({_literal(listed)})"
     yield _NO_ROWS
     yield f"    link = urljoin(str(reply.url), {_finding(selectors.url, is_link=True)})"
     if redirect_field:

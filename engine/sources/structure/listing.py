@@ -137,7 +137,7 @@ def _places(pieces: Sequence[Piece], target: Target) -> list[str]:
     # A link with no words is an icon, unless it is the only one of a row with a heading.
     links = worded or (links if any(each.text and each.is_heading for each in pieces) else [])
     counts = Counter(url for _, url in links)
-    links.sort(key=lambda e: (not e[0].is_heading, -counts[e[1]], len(e[0].text.split()) < 2))
+    links.sort(key=lambda e: (not e[0].is_heading, -counts[e[1]], -len(e[0].text.split())))
     return list(dict.fromkeys(url for _, url in links))
 
 

@@ -16,7 +16,12 @@ URL = "https://a.example/find?q=a%20b&x[]=1"
 MEANT = Request(
     "POST",
     URL,
-    (("accept", 'say "hi"'), ("content-type", "text/plain"), ("Cookie", "id=1; b=2")),
+    (
+        ("accept", 'say "hi"'),
+        ("content-type", "text/plain"),
+        ("Cookie", "id=1; b=2"),
+        ("User-Agent", "curl/8"),
+    ),
     "it's 100% é\n!".encode(),
 )
 CHROME = r"""curl 'https://a.example/find?q=a%20b&x\[\]=1' \
@@ -73,8 +78,9 @@ def test_it_reads_a_line_as_curl_itself_does(services, options):
     [seen], request = services.seen, parse_curl(line).request
     assert (request.method, request.body) == (seen.method, seen.body)
     assert request.url.lower() == (services.url + seen.path).lower()
-    assert request.headers or "-G" in options
-    assert all(seen.headers[name] == value for name, value in request.headers)
+    headers = dict(request.headers)
+    assert headers.pop("User-Agent").split("/")[0] == seen.headers["User-Agent"].split("/")[0]
+    assert all(seen.headers[name] == value for name, value in headers.items())
 
 
 @pytest.mark.parametrize(

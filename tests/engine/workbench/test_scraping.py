@@ -100,3 +100,25 @@ async def test_secrets_come_from_variables(make_engine, search, services, setenv
     for name in ("Authorization", "X-Subscription-Token"):
         assert its.headers[name] == ours.headers[name]
     assert ("ALL_PROXY" in program) == attempt.exchanges[-1].proxied
+
+
+@pytest.mark.parametrize("in_header", [False, True])
+async def test_the_program_reads_a_page_in_its_own_charset(search, services, in_header):
+    meta, kind = ("", "; charset=latin1") if in_header else ("<meta charset=latin1>", "")
+    body = f"{meta}<li><a href=/a>Café</a>".encode("latin-1")
+    services.serve("ddg-html", Reply(body, headers={"Content-Type": f"text/html{kind}"}))
+    [attempt] = (await search("tea", "ddg-html")).attempts
+    assert run(program_for(attempt, RowSelectors("li", "a", "a", ""))).stdout.startswith("Café\n")
+
+
+def test_the_link_to_a_rows_category_is_not_taken_for_its_own():
+    rows = (
+        f"<div class=hit><a class=in href=/c/{n}>Home and garden</a>"
+        f"<a class=name href=/p/{n}>A teapot of blue stoneware, model {n}</a>"
+        f"<p>It holds {n} cups, pours well and keeps the tea warm.</p></div>"
+        for n in range(5)
+    )
+    page = f"<main>{''.join(rows)}</main>"
+    assert [e.url for e in scrape(page, suggest_selectors(page)).rows] == [
+        f"/p/{n}" for n in range(5)
+    ]

@@ -1,10 +1,13 @@
 """A small or zoomed window keeps what matters on the screen."""
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tests.support import samples
 from ui.common.page_rows import aside_width
 from ui.kit import theme
+from ui.shell.pages import PageId
 
 
 def zoom_in(user):
@@ -91,3 +94,28 @@ def test_with_no_phone_news_has_the_whole_line(user):
 def test_words_beside_a_title_give_way_to_it():
     assert aside_width("DuckDuckGo · 5 results", theme.px(600))
     assert not aside_width("DuckDuckGo · 5 results", theme.px(200))
+
+
+def test_a_pictures_details_take_the_keyboard_with_the_place_of_the_grid(small, services):
+    services.serve("openverse", samples.reply)
+    small.search("!ov harbour")
+    small.select(0)
+    small.press("Space")
+    details, focus = small.space.details, QApplication.focusWidget()
+    assert not small.pane.isVisible() and (focus is details or details.isAncestorOf(focus))
+
+
+def test_the_inspector_keeps_a_whole_row_and_its_columns_follow_the_zoom(user):
+    user.search()
+    user.space.pages.go_to(PageId.INSPECT)
+    entries = user.space.inspector.panel.entries
+    user.wait(lambda: entries.entries)
+    width = entries.columnWidth(1)
+    zoom_in(user)
+    user.window.resize(800, 600)
+    user.wait(lambda: "Copy as curl" not in user.buttons())
+    user.wait(lambda: entries.viewport().height() >= entries.sizeHintForRow(0))
+    assert entries.columnWidth(1) > 1.6 * width
+    entries.customContextMenuRequested.emit(QPoint(5, 5))
+    user.press("Down", "Down", "Down", "Return")
+    assert user.clipboard.startswith("curl")

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabBar
 
 from engine.asking.log import AdbCommand, Entry, EntryKind
 from engine.formats.curl import as_curl
@@ -112,6 +112,7 @@ class InspectorPanel(QSplitter):
         super().resizeEvent(event)
         is_wide = self.width() > px(1000)
         self.strips.setVisible(is_wide or self.height() > px(680))
+        self._fit_tools()
         way = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
         if way is not self.orientation():
             self.setOrientation(way)
@@ -129,6 +130,8 @@ class InspectorPanel(QSplitter):
         self.edit_button = tool("pencil", "Edit and send…", self._edit_chosen)
         self.curl = tool("terminal", "Copy as curl", self._copy_curl)
         self.python = tool("code", "Copy as Python", self._copy_python)
+        self.entries.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.entries.customContextMenuRequested.connect(self._open_menu)
         top = row(self.kinds, self.filter, stretch=[0, 1])
         self._tools = box(
             row(self.resend, self.edit_button, self.curl, self.python, None, spacing=2)
@@ -144,6 +147,13 @@ class InspectorPanel(QSplitter):
         self.setChildrenCollapsible(False)
         self.setSizes([5700, 4300])
 
+    def _open_menu(self, at: QPoint) -> None:
+        menu = QMenu(self.entries)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for each in (self.resend, self.edit_button, self.curl, self.python):
+            menu.addAction(each.text(), each.click).setEnabled(each.isEnabled())
+        menu.popup(self.entries.viewport().mapToGlobal(at))
+
     def _entry_of(self, subject: Attempt | Page) -> Entry | None:
         """Finds this attempt's log entry, and puts it back if the log has dropped it."""
         found = (each for each in reversed(self._log.entries) if _is(each.subject, subject))
@@ -153,8 +163,13 @@ class InspectorPanel(QSplitter):
 
     def _turn(self, number: int) -> None:
         self.entries.kind = KINDS[number]
-        self._tools.setVisible(self.entries.kind is not EntryKind.PHONES)
+        self._fit_tools()
         self._sync()
+
+    def _fit_tools(self) -> None:
+        """In a low window they give way to the table, and stay in its context menu."""
+        is_wanted = self.entries.kind is not EntryKind.PHONES
+        self._tools.setVisible(is_wanted and self.height() > px(300))
 
     def _pick(self, entry: Entry) -> None:
         self.kinds.setCurrentIndex(KINDS.index(entry.kind))

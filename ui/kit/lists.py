@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from PySide6.QtCore import (
     QAbstractListModel,
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -181,14 +182,25 @@ class Table(QTreeView):
         self.setModel(self.table)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
+        self._digit_width = self.fontMetrics().horizontalAdvance("0")
         for number, characters in enumerate(columns.values()):
             self.setColumnWidth(number, self._width_of(characters))
 
     def widen(self, column: int, characters: int) -> None:
         self.setColumnWidth(column, max(self.columnWidth(column), self._width_of(characters)))
 
-    def _width_of(self, characters: int) -> int:
-        return self.fontMetrics().horizontalAdvance("0") * characters + 16
+    def _width_of(self, characters: float) -> int:
+        return round(self._digit_width * characters) + 16
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._follow_zoom()
+
+    def _follow_zoom(self) -> None:
+        before, self._digit_width = self._digit_width, self.fontMetrics().horizontalAdvance("0")
+        for column in range(len(self.table.headers) - 1):
+            self.setColumnWidth(column, self._width_of((self.columnWidth(column) - 16) / before))
 
     def fill(self, rows: Sequence[TableRow]) -> None:
         self.table.splice(len(self.table.rows), rows)

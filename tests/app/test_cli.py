@@ -254,6 +254,13 @@ def test_output_that_cannot_be_written_is_not_taken_for_nothing_matched():
     assert b"Cannot use the output" in done.stderr
 
 
+def test_doctor_marks_a_faulty_source_as_failed(cli, home):
+    (home / "sources").mkdir(parents=True)
+    (home / "sources/shop.toml").write_text("name = ")
+    [line] = (each for each in cli("doctor").stdout.splitlines() if "shop.toml" in each)
+    assert line.startswith("FAIL")
+
+
 def test_doctor_fails_when_only_what_auto_does_not_ask_works(searxng, cli, services):
     services.serve("searxng", "outage")
     done = cli("doctor")

@@ -148,6 +148,8 @@ def test_a_ticked_phone_that_is_gone_fails_by_name_and_no_other_gets_the_link(ad
     user.wait(lambda: "not attached" in rows(user)["Ticked"])
     send(user, "https://a.example/")
     assert "“Ticked” is not attached" in user.told("Ticked")
+    adb.attach(ticked)
+    user.wait(lambda: rows(user)["Ticked"] == "Ready again. The last link was not sent.")
     assert other.opened == ticked.opened == []
 
 
@@ -244,6 +246,20 @@ def test_the_log_turns_to_each_new_send_and_sends_that_again(adb, user):
     user.click("Send again")
     user.wait(lambda: len(phone.opened) == 4)
     assert phone.opened[-1][0] == "https://a.example/3"
+
+
+def test_del_deletes_the_chosen_send(adb, user):
+    adb.attach()
+    attached(user, 1)
+    log = user.space.phones_page.log
+    for count in (1, 2):
+        send(user, f"a.example/{count}")
+        user.wait(lambda count=count: len(log.sends) == count)
+    user.press("Ctrl+P")
+    log.table.setFocus()
+    user.press("Del")
+    user.wait(lambda: len(log.sends) == 1)
+    assert "a.example/1" in user.reads(log) and "a.example/2" not in user.reads(log)
 
 
 def test_a_screenshot_enlarges_at_a_click_and_is_marked_old_by_the_next_link(adb, user):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QApplication
 from engine.asking.log import MOST_ENTRIES, AdbCommand
 from tests.support.pages import page_reply
 from tests.support.redesigns import redesigned
-from tests.support.services import Reply, fixture
+from tests.support.services import Reply, fixture, links
+from ui.inspector.comparison import ComparisonTab
 from ui.shell.pages import PageId
 
 PAGE = fixture("ddg-html", "results").body.decode()
@@ -221,3 +222,21 @@ def test_a_click_in_the_raw_text_gives_its_selector(user):
     user.wait(lambda: ".result__snippet · 6 matches" in user.reads(details))
     user.click("Try it")
     user.wait(lambda: details.selector.count.text() == "6 matches")
+
+
+def test_the_row_that_counts_further_changes_lists_them(user, services, tavily):
+    many = [f"https://a.example/{number}" for number in range(40)]
+    services.serve("tavily", lambda seen: links(*many[: 1 if seen.query == "b" else None]))
+    attempts = [user.search(f"!tv {query}").attempts[0] for query in "ab"]
+    panel = open_inspector(user)
+    user.wait(lambda: len(panel.entries.entries) == len(attempts))
+    panel.entries.selectAll()
+    user.wait(lambda: " more" in user.reads(panel.details))
+    comparison = panel.findChild(ComparisonTab)
+    rows = [each.text for each in comparison.changes]
+    comparison.table.setFocus()
+    comparison.table.choose(next(n for n, text in enumerate(rows) if text.endswith(" more")))
+    user.press("Return")
+    lost = [each for each in comparison.changes if (each.topic, each.kind) == ("links", "lost")]
+    assert len(lost) == len(attempts[0].reading.results) - 1
+    assert not any(each.text.endswith(" more") for each in comparison.changes)

@@ -67,7 +67,7 @@ def test_each_browsers_line_gives_the_same_request(line, saved, newline):
         "-d a=1 -d b=2",
         "-G -d a=1 --data-urlencode 'q=x&y=é'",
         "--json '{\"a\": 1}' -u ann:pa:ss",
-        "-sS -XPOST -A me -e https://b.example/ -H 'X-Empty;' --data-raw @not-a-file",
+        "-fsS -XPOST -A me -e https://b.example/ -H 'X-Empty;' --data-raw @not-a-file",
     ],
 )
 def test_it_reads_a_line_as_curl_itself_does(services, options):

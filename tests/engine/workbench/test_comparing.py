@@ -84,3 +84,10 @@ def test_json_keys_and_a_long_list_that_is_cut_to_a_screen_and_says_so():
     )
     brief = in_brief(changes(old, json.dumps({"results": []}).encode(), "tavily"))
     assert len(brief) < 30 and any(" more" in each.text for each in brief)
+
+
+def test_dates_that_every_result_has_lost_are_named():
+    row = {"url": "https://a.example/", "title": "A", "content": "Words."}
+    old, new = ({"results": [each]} for each in (row | {"published_date": "2026-03-02"}, row))
+    said = told(json.dumps(old).encode(), json.dumps(new).encode(), "tavily")
+    assert "reply changed results with a date 1 → 0" in said

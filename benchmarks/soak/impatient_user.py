@@ -16,6 +16,7 @@ from PySide6.QtCore import QObject
 
 from benchmarks.probes import own_memory_mb, start, until
 from benchmarks.soak.keeper import Keeper
+from ui.kit.notice import Notice
 from ui.shell.navigation import Navigation
 from ui.shell.pages import PageId
 
@@ -143,6 +144,9 @@ class ImpatientUser:
             self.engine.worker.preload("json")
             await asyncio.sleep(0.2)
         self.space.footer.clear()
+        for notice in self.space.frame.findChildren(Notice):
+            if not notice.isVisible():  # it keeps the buttons of whichever failure came last
+                notice.present("search", "")
         gc.collect()
         looks, files = [], []
         while len(looks) < 130:

@@ -147,7 +147,11 @@ class Worker:
     def _end_when_idle(self) -> None:
         if self._idle:
             self._idle.cancel()
-        self._idle = _later(IDLE_SECONDS, lambda: self._queue.submit(self._end))
+        self._idle = _later(IDLE_SECONDS, self._end_in_turn)
+
+    def _end_in_turn(self) -> None:
+        with contextlib.suppress(RuntimeError):  # `close` has come first, and ends it itself
+            self._queue.submit(self._end)
 
     def _kill(self) -> None:
         if process := self._process:

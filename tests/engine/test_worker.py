@@ -35,6 +35,16 @@ async def test_it_starts_when_first_needed_and_ends_when_idle(engine, monkeypatc
     assert await engine.worker.run(os.getpid) != first
 
 
+async def test_its_idle_time_may_run_out_just_as_it_is_closed(monkeypatch):
+    timers, later = [], parent._later
+    monkeypatch.setattr(parent, "_later", lambda *a: timers.append(later(*a)) or timers[-1])
+    worker = parent.Worker()
+    pid = await worker.run(os.getpid)
+    worker.close()
+    timers[-1].function()
+    assert not is_running(pid)
+
+
 async def test_an_exception_comes_back_and_the_worker_stays(engine):
     before = await engine.worker.run(os.getpid)
     with pytest.raises(ValueError, match="seven"):

@@ -209,6 +209,7 @@ def test_users_are_told_once_that_pages_are_remembered(launch):
 
 
 def test_that_notice_never_takes_the_place_of_a_failure(user):
+    user.wait(lambda: user.context.memory.text(TOLD))
     user.context.memory.keep(TOLD, "")
     user.context.complain("The disk is full.")
     before = set(user.context.tasks)

@@ -165,6 +165,7 @@ def test_undo_puts_deleted_searches_back_into_their_tabs(first, launch, services
         first.press("Ctrl+T")
         first.search(words)
     first.search("three")
+    settle(first)
     user, asked = restart(launch, first) if asleep else first, len(services.seen)
     settle(user)
     for words in ("two", "one", "three"):

@@ -152,9 +152,8 @@ def test_search_page_block_quit_and_reopen_offline_with_no_mouse(launch, service
     user.press("Ctrl+F")
     user.type("shielding")  # a word of a title, not of the query
     user.press("Return")
-    user.wait(lambda: user.urls)
+    user.wait(lambda: "From history" in user.reads(user.pane))
     assert user.urls == seen
-    assert "From history" in user.reads(user.pane)
     user.press("F12")
     entries = user.space.inspector.panel.entries.entries
     assert entries and all(each.subject.exchanges[-1].body for each in entries)

@@ -146,7 +146,7 @@ def test_a_highlight_that_the_page_has_lost_is_listed_as_from_an_earlier_version
     highlight(user, reader, "granite blocks")
     highlight(user, reader, "new quay")
     services.serve("page", page_reply(f"<p>New words.</p>{PROSE.replace('granite', 'stone')}"))
-    reader._load(reader.wanted, fresh=True)
+    reader.fetch_again()
     user.wait(lambda: "2 highlights · 1 from an earlier version" in user.reads(reader))
     assert is_marked(reader, "quay") and not is_marked(reader, "blocks")
     user.press("L")
@@ -440,7 +440,7 @@ def test_a_note_that_cannot_be_stored_says_so_until_it_is(user, reader):
 def test_a_highlight_made_under_show_everything_is_not_called_out_of_date(user, reader, services):
     menu = "<nav><a href=/a>Tide tables for the whole coast</a></nav>"
     services.serve("page", page_reply(f"{menu}<article>{PROSE}{MORE}</article>"))
-    reader._load(reader.wanted, fresh=True)
+    reader.fetch_again()
     user.wait(lambda: reader.page)
     for is_whole, words in ((True, "Tide tables"), (False, "new quay")):
         reader.toggle_everything()

@@ -109,3 +109,13 @@ def test_the_place_that_is_kept_for_a_tab_follows_its_drawn_page(user, drop):
     user.wait(lambda: pane.views.pages.sheets.page == 4)
     block = pane.page.blocks[pane.open_page.place.block]
     assert block.page + len(block.page_turns) == 4
+
+
+@pytest.mark.parametrize(("make", "said"), [(pdfs.paper, "Not found"), (pdfs.scan, "has no text")])
+def test_find_in_the_drawn_pages_says_why_it_finds_nothing(user, drop, make, said):
+    pane = drop(make())
+    if pane.views.shows_text:
+        user.press("Alt+D")
+    user.press("Ctrl+F")
+    user.type("czq")
+    assert said in pane.views.finder.said.text()

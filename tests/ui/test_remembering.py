@@ -76,7 +76,7 @@ def test_a_page_that_has_gone_offers_its_copy_which_keeps_its_date(user, reader,
         user.engine.database.write(lambda db: db.execute("UPDATE pages SET kept = ?", (then,)))
     )
     services.serve("page", Reply(b"Gone", 404))
-    reader._load(reader.wanted, fresh=True)
+    reader.fetch_again()
     user.wait(lambda: "There is no such page" in user.reads(reader))
     user.click("Read the copy of 3 May 2026")
     assert "you read on 3 May 2026" in reader.views.caution

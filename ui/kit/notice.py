@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QSizePolicy, QWidget
 
 from ui.kit import theme
 from ui.kit.drawing import rounded
 from ui.kit.icons import draw_icon
 from ui.kit.theme import Tone, px
 from ui.kit.widgets import Choice, Label, Scroll, box, button, centred, column, refill, row
+
+WIDEST, MARGIN = 620, 24
 
 
 class Emblem(QWidget):
@@ -33,15 +35,19 @@ class Emblem(QWidget):
 
 
 class Notice(Scroll):
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_keyboard: bool = False) -> None:
+        """Without `keeps_keyboard`, Qt moves it on when the button that has it is replaced."""
         emblem, title, text = Emblem(), Label(scale=theme.LARGE, bold=True), Label(tone="muted")
         buttons, extra = row(), column()
-        words = column(emblem, title, text, buttons, extra, margins=(24, 16, 24, 16), spacing=14)
-        down = column(None, centred(words, 620), None)
+        margins = (MARGIN, 16, MARGIN, 16)
+        words = column(emblem, title, text, buttons, extra, margins=margins, spacing=14)
+        down = column(None, centred(words, WIDEST), None)
         down.setStretch(2, 2)
         super().__init__(down)
         self._emblem, self.title, self.text = emblem, title, text
         self._buttons, self._extra, self._words = buttons, extra, words
+        self._keeps_keyboard = keeps_keyboard
+        self._made: list[QWidget] = []
 
     def present(
         self,
@@ -57,11 +63,19 @@ class Notice(Scroll):
         self.title.say(title if len(title) <= 160 else f"{title[:159]}…")
         self.text.say(text.replace("\n", "\n\n"))
         self._words.insertWidget(3 if len(text) > 300 else 2, self.text)  # the buttons stay in view
-        made = (
+        focus = self.window().focusWidget()
+        if self._keeps_keyboard and focus and self.isAncestorOf(focus):
+            self.setFocus()
+        self._made = [
             button(*choice, "" if number else "primary") for number, choice in enumerate(choices)
-        )
-        refill(self._buttons, *made, None)
+        ]
+        refill(self._buttons, *self._made, None)
         refill(self._extra)
+        self._fit_buttons()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_buttons()
 
     def append(self, *widgets: QWidget) -> None:
         """Adds content below the buttons, until the next `present`."""
@@ -75,3 +89,12 @@ class Notice(Scroll):
             (each for each in self.findChildren(QAbstractButton) if each.isVisible()), None
         ):
             first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _fit_buttons(self) -> None:
+        """Puts them one below another where a row would cut their words."""
+        gap, ways = self._buttons.spacing(), QBoxLayout.Direction
+        needed = sum(each.sizeHint().width() + gap for each in self._made) + 2 * MARGIN
+        fits = needed <= min(self.viewport().width(), px(WIDEST))
+        self._buttons.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
+        for each in self._made:
+            self._buttons.setAlignment(each, Qt.AlignmentFlag.AlignLeft)

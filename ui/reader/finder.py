@@ -64,6 +64,9 @@ class Finder(QFrame):
             count = self._article.toPlainText().lower().count(words.lower())
             self.said.say(counted(count, "match", "matches"), "muted")
         else:
-            self.said.say(
-                words and ("Still loading…" if self._article.loading else "Not found"), "warn"
-            )
+            self.said.say(words and self._why_not(), "warn")
+
+    def _why_not(self) -> str:
+        if isinstance(self._article, Article):
+            return "Still loading…" if self._article.loading else "Not found"
+        return "Not found" if self._article.toPlainText() else "This PDF has no text"

@@ -21,7 +21,8 @@ class Loading(QObject):
     failed = Signal(object, object)  # a Page that is not, and a KeptCopy or None
     cut_short = Signal(object)  # a KeptCopy that is whole, where the page no longer is
     begun = Signal(object)  # the first pages of a long PDF
-    read = Signal(object)  # a Page from a file, or from bytes that had been fetched
+    read = Signal(object)  # a Page from a file
+    reread = Signal(object)  # a Page from the bytes of the open one
     unlocked = Signal(object, str)  # a PDF's Page, and the password that was tried
 
     def __init__(self, context: Context, notice: Notice) -> None:
@@ -34,7 +35,7 @@ class Loading(QObject):
 
     def read_again(self, page: Page, options: ReadOptions) -> None:
         async def read() -> None:
-            self.read.emit(await self._reader.read_again(page, options))
+            self.reread.emit(await self._reader.read_again(page, options))
 
         self._work.run(read())
 
@@ -66,7 +67,7 @@ class Loading(QObject):
 
         def stop() -> None:
             self.cancel()
-            again = ("Try again", lambda: self.start(wanted))
+            again = ("Try again", lambda: self.start(wanted, fresh=fresh))
             notice.present("circle-stop", name, "Stopped. Nothing of it is kept.", [again])
 
         async def load_file() -> None:

@@ -23,7 +23,7 @@ from ui.reader.ribbon import Ribbon
 from ui.reader.sharing import Sharing
 from ui.reader.toolbar import Toolbar
 from ui.reader.views import Views
-from ui.tabs.places import EarlierPage, OpenPage, PageWish, TextPlace
+from ui.tabs.places import OpenPage, PageWish, TextPlace, same_place
 
 MOST_BEHIND = 20
 
@@ -42,8 +42,10 @@ class ReaderPane(QFrame):
         self._context = context
         self.wanted = PageWish("")
         self.page: Page | None = None
-        self._query = self._password = ""
-        self._behind: deque[EarlierPage] = deque(maxlen=MOST_BEHIND)
+        self._query = self._password = self._caution = ""
+        self._offered: KeptCopy | None = None
+        self._plain: Page | None = None  # the page, as it was before Show everything
+        self._behind: deque[OpenPage] = deque(maxlen=MOST_BEHIND)
         self.views = views = Views(context, Ribbon(self.toggle_everything, self.turn_page))
         self.article = views.text.article
         self.sharing = Sharing(context, self)
@@ -57,6 +59,7 @@ class ReaderPane(QFrame):
         self._loading.cut_short.connect(self._offer_whole)
         self._loading.begun.connect(self._show_opening)
         self._loading.read.connect(self._present)
+        self._loading.reread.connect(self._show_reread)
         self._loading.unlocked.connect(self._unlock)
         self.article.citation_wanted.connect(self.sharing.copy_citation)
         self.article.left.connect(self.left)
@@ -84,22 +87,16 @@ class ReaderPane(QFrame):
         drawn_at = views.pages.sheets.position if views.shows_pages else 0
         if page and drawn_at:  # a copy that was kept has only its text, and opens at that page
             place = switch.place_of_page(page, views.pages.sheets.page)
-        trail = tuple(self._behind)
-        return OpenPage(self.wanted, page, place, views.caution, query, trail, drawn_at)
+        left = OpenPage(self.wanted, page, place, self._caution, query, tuple(self._behind))
+        return left._replace(drawn_at=drawn_at, offered=self._offered, plain=self._plain)
 
     def resume(self, left: OpenPage) -> None:
         """Shows a tab's page as it was left. It is fetched only if it had not arrived."""
         self.drop()
-        self.wanted, self._query = left.wanted, left.query
+        self._query = left.query
         self._behind.extend(left.trail)
         self._remembering.expect(preview=False)
-        if left.page:
-            self._present(left.page, left.caution)
-            self.article.show_place(left.place)
-            if left.drawn_at:
-                self.views.show_drawn(left.drawn_at, left.caution)
-        else:
-            self._load(left.wanted)
+        self._return_to(left)
 
     def read(self, wanted: PageWish, query: str = "", *, preview: bool = False) -> None:
         """A `preview` is not remembered, unless the user turns to it."""
@@ -110,11 +107,17 @@ class ReaderPane(QFrame):
     def read_next(self, wanted: PageWish) -> None:
         """As `read`, but Back returns to the open page."""
         if self.page and self.wanted.url != wanted.url:
-            self._keep_for_back(self.page)
+            self._keep_for_back()
         self._query = ""
         self._load(wanted)
 
-    def show_saved(self, page: Page, query: str = "", quote: Quote | None = None) -> None:
+    def fetch_again(self) -> None:
+        """Asks the site, and not the cache."""
+        self._load(self.wanted._replace(is_restored=False), fresh=True)
+
+    def show_saved(
+        self, page: Page, query: str = "", quote: Quote | None = None, caution: str = ""
+    ) -> None:
         """Shows a page from the library, at the quote or else where it was left."""
         self._loading.cancel()
         self._behind.clear()
@@ -122,13 +125,14 @@ class ReaderPane(QFrame):
         self.wanted, self._query = PageWish(page.url, page.title, quote), query
         self._password = ""
         self._remembering.expect(preview=True)
-        self._arrive(page, Visit(self._context.privacy(), time.time(), is_copy=True))
+        self._arrive(page, Visit(self._context.privacy(), time.time(), is_copy=True), caution)
 
     def drop(self) -> None:
         self._loading.cancel()
         self._remembering.leave()
         self._behind.clear()
         self.wanted, self.page, self._password = PageWish(""), None, ""
+        self._offered = self._plain = None
         self.views.clear()
         self.turned.emit()
 
@@ -145,10 +149,7 @@ class ReaderPane(QFrame):
             return
         self.going_back.emit()
         self._loading.cancel()
-        self.wanted, page, place, caution = self._behind.pop()
-        if page is not self.page:
-            self._present(page, caution)
-        self.article.show_place(place)
+        self._return_to(self._behind.pop())
 
     def leave(self) -> None:
         """Closes the reader. Forward brings the page back, with those before it."""
@@ -163,9 +164,15 @@ class ReaderPane(QFrame):
         """Switches between the page's own text and all of it, with no request."""
         if (page := self.page) and page.has_bytes:
             self._loading.read_again(page, ReadOptions(not page.everything, self._password))
+        elif page and page.is_readable:
+            self._offer_to_fetch("This copy has only the text that you see.")
+        else:
+            self._context.tell("There is no page here to show more of.", "muted")
 
     def toggle_pages(self) -> None:
-        if not (self.page and self.page.can_be_drawn):
+        if self.page and self.page.page_count and not self.page.has_bytes:
+            self._offer_to_fetch("This copy has only the PDF's text.")
+        elif not (self.page and self.page.can_be_drawn):
             self._context.tell("Only a PDF has drawn pages.", "muted")
         elif not self.page.blocks:
             self._toolbar.refresh()  # its button stays down
@@ -195,7 +202,7 @@ class ReaderPane(QFrame):
             browse = ("Open in the browser", lambda: self._context.browse(link))
             self._context.tell("That part of the page is not in the text here.", "muted", browse)
             return
-        self._keep_for_back(page)
+        self._keep_for_back()
         if is_within(page, link):
             self.moved_on.emit()
             self.article.show_quote(place) if place else self.article.show_place(TextPlace())
@@ -203,8 +210,33 @@ class ReaderPane(QFrame):
             was_asked_for = self.wanted.typed or self.wanted.anyway
             self._load(PageWish(link, typed=was_asked_for and host_of(link) == host_of(page.url)))
 
-    def _keep_for_back(self, page: Page) -> None:
-        self._behind.append(EarlierPage(self.wanted, page, self.article.place, self.views.caution))
+    def _keep_for_back(self) -> None:
+        self._behind.append(self.open_page._replace(page=self.page, trail=()))
+
+    def _return_to(self, left: OpenPage) -> None:
+        if not left.page:
+            self._load(left.wanted)
+            return
+        self.wanted = left.wanted
+        if left.page is not self.page:
+            self._present(left.page, left.caution, left.offered)
+            self._plain = left.plain
+        self.article.show_place(left.place)
+        if left.drawn_at:
+            self.views.show_drawn(left.drawn_at, self.views.caution)
+
+    def _offer_to_fetch(self, why: str) -> None:
+        page = self.page
+        fetch = ("Fetch it", lambda: self.fetch_again() if page is self.page else None)
+        self._context.tell(why, "muted", fetch)
+
+    def _show_reread(self, page: Page) -> None:
+        """Show everything keeps the place, and the caution that this is a copy."""
+        old, place = self.page, self.open_page.place
+        self._present(page, self._caution, self._offered)
+        self._plain = old if page.everything else None
+        if old and place.block >= 0:
+            self.article.show_place(same_place(place, old, page))
 
     def _load(self, wanted: PageWish, *, fresh: bool = False, preview: bool = False) -> None:
         self.moved_on.emit()
@@ -251,22 +283,23 @@ class ReaderPane(QFrame):
     def _unlock(self, page: Page, password: str) -> None:
         was_for_drawing = self.page and self.page.is_article
         self._password = password if page.is_readable else ""
-        self._present(page)
+        self._present(page, self._caution)
         if was_for_drawing and page.is_article:
             self.toggle_pages()
 
     def _present(self, page: Page, caution: str = "", copy: KeptCopy | None = None) -> None:
-        """`copy` is offered if the page cannot be shown."""
+        """`caution` says that it is a copy. `copy` is offered if the page cannot be shown."""
         self._remembering.follow(page)
         self.page, views = page, self.views
+        self._caution, self._offered, self._plain = caution, copy, None
         views.pages.present(page if page.can_be_drawn else None, self._password)
         if page.rule == "pdf-password":
             self._ask_password(page.message)
         elif page.verdict is PageVerdict.SCANNED and page.can_be_drawn:
-            views.show_scan(caution or page.message, self.wanted.url)
+            views.show_scan(Message(caution, page.message), self.wanted.url)
         elif page.is_article or page.blocks:
             is_whole = page.is_article and not page.partial
-            caution = caution or ("" if is_whole else page.message)
+            caution = Message(caution, "" if is_whole else page.message)
             views.show_text(page, caution, self._query, self.wanted)
         else:
             choices = self._remedies(page)
@@ -286,7 +319,7 @@ class ReaderPane(QFrame):
             anyway = self.wanted._replace(anyway=True)
             choices.append(("Read it anyway", lambda: self._load(anyway)))
         elif page.verdict in walls.WORTH_RETRYING:
-            choices.append(("Try again", lambda: self._load(self.wanted, fresh=True)))
+            choices.append(("Try again", self.fetch_again))
         if page.has_bytes and not page.everything and page.verdict is not PageVerdict.UNSUPPORTED:
             choices.append(("Show everything", self.toggle_everything))
         return choices + self._context.buttons(page.message)

@@ -30,7 +30,8 @@ class Views(QWidget):
 
     def __init__(self, context: Context, ribbon: Ribbon) -> None:
         super().__init__()
-        self.notice, self.text, self.pages = Notice(), TextView(context), PagesView(context)
+        self.notice = Notice(keeps_keyboard=True)
+        self.text, self.pages = TextView(context), PagesView(context)
         self._article, self._ribbon = self.text.article, ribbon
         self._finders = Finder(self._article), Finder(self.pages)
         self._stack = QStackedWidget()
@@ -38,7 +39,6 @@ class Views(QWidget):
             self._stack.addWidget(each)
         self._bars = column(*self._finders, spacing=0)
         self.setLayout(column(self._bars, ribbon, self._stack, spacing=0, stretch=[0, 0, 1]))
-        context.private_tab_closed.connect(self._clear_finders)
 
     @property
     def shows_text(self) -> bool:
@@ -63,6 +63,8 @@ class Views(QWidget):
     def clear(self) -> None:
         self.text.present(None)
         self.pages.present(None)
+        for each in self._finders:  # the words may be a private tab's
+            each.words.setText("")
 
     def show_notice(self) -> None:
         self._turn_to(self.notice)
@@ -130,7 +132,3 @@ class Views(QWidget):
         self.turned.emit()
         if had_keyboard:
             self.keyboard_wanted.emit()
-
-    def _clear_finders(self) -> None:
-        for each in self._finders:
-            each.words.setText("")

@@ -132,7 +132,7 @@ def _search(space: Workspace, navigation: Navigation) -> list[Item]:
     return [
         command(space, "&New search", window.focus_query, "Ctrl+L", Key.New),
         command(space, "Pick a ser&vice", pickers.backend.showPopup, "Alt+B"),
-        command(space, "Search &again, past the cache", space.refresh, "F5", "Ctrl+R", Key.Refresh),
+        command(space, "Ask &again, past the cache", space.refresh, "F5", "Ctrl+R", Key.Refresh),
         command(space, "&More results", more, "Ctrl+Shift+M"),
         command(space, "&Stop or close", navigation.escape, "Esc"),
         None,

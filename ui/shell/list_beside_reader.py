@@ -12,6 +12,7 @@ from ui.reader.pane import ReaderPane
 from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import is_wide
 from ui.shell.window import Window
+from ui.tabs.places import OpenPage
 
 Listed = TypeVar("Listed", SavedList, NotesList)
 
@@ -22,12 +23,15 @@ class ListBesideReader(QFrame, Generic[Listed]):
         self._context, self._window, self._opening = context, window, Latest(context)
         self.list: Listed = listed
         self.reader = ReaderPane(context)
+        self.pages_ahead: list[OpenPage] = []  # those that Back has left, for Forward
+        self.reader.going_back.connect(lambda: self.pages_ahead.append(self.reader.open_page))
+        self.reader.moved_on.connect(self.pages_ahead.clear)
         add_question_bar(context, self.reader)
         self.reader.setObjectName("side")
         self.setLayout(row(self.list, self.reader, spacing=0, stretch=[4, 7]))
         context.private_tab_closed.connect(self._empty_reader)
         self.reader.closed.connect(self.close_reader)
-        self.reader.left.connect(lambda: self._back_to_list(reading=is_wide(window)))
+        self.reader.left.connect(self._leave_reader)
         window.resized.connect(self._fit)
         self._share(reading=False)
 
@@ -40,8 +44,21 @@ class ListBesideReader(QFrame, Generic[Listed]):
     def close_reader(self) -> None:
         self._back_to_list(reading=False)
 
+    def forward(self) -> None:
+        """Returns to the page that Back left last."""
+        self._share(reading=True)
+        self.reader.resume(self.pages_ahead.pop())
+        self.reader.take_keyboard()
+
+    def _leave_reader(self) -> None:
+        if is_wide(self._window):
+            self._back_to_list(reading=True)
+        else:
+            self.reader.leave()
+
     def _empty_reader(self) -> None:
         self._opening.cancel()
+        self.pages_ahead.clear()
         self.reader.drop()
         self._share(reading=False)
 

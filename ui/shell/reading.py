@@ -17,6 +17,7 @@ from ui.shell.links_in_tabs import open_links_in_tabs
 from ui.shell.page_asking import add_question_bar
 from ui.shell.search_page import SearchPage
 from ui.tabs.places import OpenPage, PageWish
+from ui.tabs.tab import Tab
 from ui.tabs.tabs import Tabs
 
 PREVIEW_PAUSE_MS = 250  # so that a held arrow key fetches nothing on its way
@@ -36,7 +37,6 @@ class ReadingBeside(QObject):
         self._shown = ""  # the result that the reader was opened for
         self._source: Source | None = None  # or the quote
         self._resumed: OpenPage | None = None
-        self.pages_ahead: list[OpenPage] = []  # those that Back has left, for Forward
         self._previewing = Latest(context)
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._previewing.run(self._preview(), lambda _: None))
@@ -46,7 +46,7 @@ class ReadingBeside(QObject):
         tabs.leaving.connect(self._keep_page)
         tabs.switched.connect(self._resume_page)
         for signal in (tabs.began, tabs.switched):
-            signal.connect(self.forget_pages_ahead)
+            signal.connect(self.turned)
 
     @cached_property
     def pane(self) -> ReaderPane:
@@ -59,7 +59,7 @@ class ReadingBeside(QObject):
         pane.inspected.connect(self.inspected)
         pane.turned.connect(self._retitling.start)
         pane.going_back.connect(lambda: self.pages_ahead.append(pane.open_page))
-        pane.moved_on.connect(self.forget_pages_ahead)
+        pane.moved_on.connect(lambda: self._forget_ahead_in([self._tabs.current]))
         pane.article.moved.connect(self.moved)
         return pane
 
@@ -71,6 +71,10 @@ class ReadingBeside(QObject):
     @property
     def is_open(self) -> bool:
         return isinstance(self._page.guest, ReaderPane)
+
+    @property
+    def pages_ahead(self) -> list[OpenPage]:
+        return self._tabs.current.pages_ahead
 
     def read(self, result: Result, *, take_keyboard: bool = True) -> None:
         wish = PageWish(result.url, result.title)
@@ -92,9 +96,6 @@ class ReadingBeside(QObject):
     def read_file(self, path: Path) -> None:
         self._open(PageWish(str(path), clean(path.name), is_file=True))
 
-    def fetch_again(self) -> None:
-        self._open(self.pane.wanted._replace(is_restored=False))
-
     def forward(self) -> None:
         """Returns to the page that Back left last."""
         self._page.host(self.pane)
@@ -102,7 +103,11 @@ class ReadingBeside(QObject):
         self.pane.take_keyboard()
 
     def forget_pages_ahead(self) -> None:
-        self.pages_ahead.clear()
+        self._forget_ahead_in([*self._tabs.all, *self._tabs.public])
+
+    def _forget_ahead_in(self, tabs: list[Tab]) -> None:
+        for tab in tabs:
+            tab.pages_ahead.clear()
         self.turned.emit()
 
     def _open(self, wish: PageWish, *, after_open_page: bool = False) -> None:
@@ -161,7 +166,7 @@ class ReadingBeside(QObject):
         if self._page.is_wide:
             self._view.setFocus()
         else:
-            self.close()
+            self.pane.leave()
 
     def _moved(self) -> None:
         selected = self._view.selected

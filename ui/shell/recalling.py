@@ -13,6 +13,7 @@ from ui.common.page_rows import day_words
 from ui.context import Latest
 from ui.kit.widgets import announce, row
 from ui.reader.pane import ReaderPane
+from ui.reader.walls import caution_of
 from ui.recall.finder import MatchFinder
 from ui.recall.first_notice import FirstNotice
 from ui.recall.matches import Matches
@@ -119,7 +120,8 @@ class Recalling(QObject):
             context.tell("No text of this page is kept.", "muted", ("Fetch it", fetch))
             return
         self._show_reader()
-        self._reader.show_saved(replace(copy.page, pictures_wait=True), query, page.quote)
+        shown = replace(copy.page, pictures_wait=True)
+        self._reader.show_saved(shown, query, page.quote, caution_of(copy))
         self._reader.take_keyboard()
         self._page, self._go_back = self._reader.page, go_back
         name = shorten(clean(page.title), 30)  # the news may outlast the page on the screen

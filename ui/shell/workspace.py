@@ -97,12 +97,17 @@ class Workspace(QObject):
     @property
     def shown_reader(self) -> ReaderPane | None:
         """The reader that is on the screen, if any."""
-        if self.pages.shown is PageId.SAVED:
-            return self.saved.reader if self.saved.reader.isVisible() else None
-        if self.pages.shown is PageId.NOTES:
-            return self.notes.reader if self.notes.reader.isVisible() else None
+        if split := self._shown_split:
+            return split.reader if split.reader.isVisible() else None
         is_shown = self.pages.shown is PageId.SEARCH and self.reading.is_open
         return self.reading.pane if is_shown else None
+
+    @property
+    def _shown_split(self) -> "NotesSplit | SavedSplit | None":
+        """The page on the screen, if it has a reader of its own."""
+        if self.pages.shown is PageId.SAVED:
+            return self.saved
+        return self.notes if self.pages.shown is PageId.NOTES else None
 
     @cached_property
     def result_tools(self) -> ResultTools:
@@ -183,16 +188,22 @@ class Workspace(QObject):
         self.answers.take_keyboard()
 
     def forward(self) -> None:
-        if self.reading.pages_ahead and self.pages.shown is PageId.SEARCH:
+        if (split := self._shown_split) and split.pages_ahead:
+            split.forward()
+        elif self.reading.pages_ahead:
+            self.pages.turn_to(PageId.SEARCH)
             self.reading.forward()
         else:
             self.tab.forward()
 
     def refresh(self) -> None:
-        if self.tab.search:
+        """Fetches the page again if it has the keyboard or the whole tab; else searches again."""
+        reader = self.shown_reader
+        if reader and (reader.has_keyboard() or not (self._shown_split or self.tab.search)):
+            reader.fetch_again()
+            reader.take_keyboard()
+        elif self.tab.search:
             self.tab.repeat(fresh=True)
-        elif self.reading.is_open:
-            self.reading.fetch_again()
         else:
             self.search(fresh=True)
 
@@ -215,7 +226,8 @@ class Workspace(QObject):
 
     def show_trail(self) -> None:
         self._back.setEnabled(bool(self.tab.trail.behind) or self.reading.is_open)
-        self._forward.setEnabled(bool(self.tab.trail.ahead or self.reading.pages_ahead))
+        pages_ahead = ((split := self._shown_split) and split.pages_ahead) or self.tab.pages_ahead
+        self._forward.setEnabled(bool(self.tab.trail.ahead or pages_ahead))
         # It stays during a search, because showing it again would hold up the first rows.
         self._quotes.setVisible(self.tab.has_pages or self.tab.expects_pages)
 
@@ -228,6 +240,8 @@ class Workspace(QObject):
         open_links_in_tabs(self.context, page.reader)
         page.reader.sharing.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
+        for signal in (page.reader.turned, page.reader.closed):
+            signal.connect(self.show_trail)
 
     def _lay_out(self) -> None:
         window, query = self.frame, self.frame.bar.query
@@ -257,6 +271,7 @@ class Workspace(QObject):
         window.tab_regions += [self.pages, self.footer, window.rail]
         self.inspector.setParent(self.search_page)
         self.inspector.hide()
+        self.pages.currentChanged.connect(self.show_trail)
         self.show_trail()
 
     def _fit_bar(self) -> None:

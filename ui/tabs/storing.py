@@ -11,7 +11,7 @@ from engine.core import Engine
 from engine.formats.times import time_or_date
 from engine.model.outcome import Outcome
 from engine.store.open_tabs import StoredPage, StoredSearch, StoredTab
-from ui.tabs.places import EarlierPage, OpenPage, PageWish, TextPlace, ViewPlace, rank_in
+from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
 from ui.tabs.tab import Tab
 from ui.tabs.trail import State, Stop
 
@@ -31,8 +31,8 @@ def stored_tab(tab: Tab, page_ids: Mapping[str, int]) -> StoredTab | None:
         search, behind = behind[-1], behind[:-1]
     page, trail = None, list[StoredPage]()
     if tab.page:
-        page = _stored_page(tab, tab.page.wanted, tab.page.place, page_ids)
-        earlier = (_stored_page(tab, e.wanted, e.place, page_ids) for e in tab.page.trail)
+        page = _stored_page(tab, tab.page, page_ids)
+        earlier = (_stored_page(tab, each, page_ids) for each in tab.page.trail)
         trail = [each for each in earlier if each and each.id]
         page = page or (trail.pop() if trail else None)
     if not (search or page):
@@ -58,7 +58,7 @@ async def load_stops(engine: Engine, searches: Iterable[StoredSearch | None]) ->
 
 async def load_page(engine: Engine, stored: StoredTab) -> OpenPage | None:
     pages = [await _load_one(engine, each) for each in stored.trail]
-    trail = tuple(EarlierPage(e.wanted, e.page, e.place, e.caution) for e in pages if e and e.page)
+    trail = tuple(each for each in pages if each and each.page)
     page = await _load_one(engine, stored.page)
     return page._replace(trail=trail) if page else None
 
@@ -72,12 +72,10 @@ async def _load_one(engine: Engine, stored: StoredPage | None) -> OpenPage | Non
         if copy := await engine.library.kept_copy(named.url):
             day = date.fromtimestamp(copy.time)
             caution = f"This is the copy that was kept on {day.day} {day:%b %Y}."
-            if copy.page.partial:
-                caution += f" {copy.page.message}"
             if place.block >= len(copy.page.blocks):
                 place = TextPlace()
-            return OpenPage(wish, replace(copy.page, pictures_wait=True), place, caution, "", ())
-    return OpenPage(wish, None, place, "", "", ())
+            return OpenPage(wish, replace(copy.page, pictures_wait=True), place, caution)
+    return OpenPage(wish, None, place)
 
 
 def _stored_search(outcome: Outcome, place: ViewPlace) -> StoredSearch | None:
@@ -92,9 +90,8 @@ def _stored_stops(stops: Iterable[Stop]) -> tuple[StoredSearch, ...]:
     return tuple(filter(None, (_stored_search(each.outcome, each.place) for each in stops)))
 
 
-def _stored_page(
-    tab: Tab, wish: PageWish, place: TextPlace, page_ids: Mapping[str, int]
-) -> StoredPage | None:
+def _stored_page(tab: Tab, left: OpenPage, page_ids: Mapping[str, int]) -> StoredPage | None:
+    wish, place = left.wanted, left.place_in_copy
     if page := page_ids.get(wish.url):
         return StoredPage(page, 0, 0, *place)
     if tab.found_at and tab.found_at[0] == wish.url:

@@ -12,7 +12,7 @@ from engine.model.query import Search
 from engine.search.outcome import cancelled
 from engine.store.open_tabs import Choices, StoredTab
 from ui.context import Context, Latest
-from ui.tabs.places import OpenPage, PageWish, TextPlace, ViewPlace, rank_in
+from ui.tabs.places import OpenPage, PageWish, ViewPlace, rank_in
 from ui.tabs.reading_behind import read_behind
 from ui.tabs.searching import Searching
 from ui.tabs.trail import State, Stop, Trail
@@ -33,6 +33,7 @@ class Tab(Searching):
         self.covered: Tab | None = None  # the tab that this private copy stands in for
         self.stored: StoredTab | None = None  # while it sleeps: restored, and not yet shown
         self.page: OpenPage | None = None
+        self.pages_ahead: list[OpenPage] = []  # those that Back has left, for Forward
         self.page_title = ""  # while it sleeps
         self.found_at: tuple[str, int, int] | None = None  # see `rank_in`
         self._reading_behind = Latest(context, lambda _: None)
@@ -115,7 +116,7 @@ class Tab(Searching):
         """Fetches a page while another tab is shown."""
 
         def hold(page: Page | None) -> None:
-            self.page = OpenPage(wish, page, TextPlace(), "", "", ())
+            self.page = OpenPage(wish, page)
             self.retitled.emit()
 
         self.was_opened_behind = True
@@ -187,5 +188,6 @@ class Tab(Searching):
 
     def _replace(self, search: Search | None, options: SearchOptions, state: State) -> None:
         self.page = self.stored = None
+        self.pages_ahead.clear()
         self.place = ViewPlace()
         super()._replace(search, options, state)

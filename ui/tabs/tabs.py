@@ -79,6 +79,7 @@ class Tabs(TabSignals):
             if each.opener is tab:
                 each.opener = tab.opener
         tab.opener = None
+        tab.pages_ahead.clear()
         if tab.private or tab.is_empty:
             tab.close()
         else:
@@ -119,7 +120,7 @@ class Tabs(TabSignals):
         elif tab.private and not on:
             for other in [each for each in self.all if each.private and each is not tab]:
                 self.close(other)
-            is_left_empty = tab.searched_privately and tab.covered
+            is_left_empty = tab.searched_privately and tab.covered and not tab.covered.page
             self.close(tab)
             if is_left_empty:
                 self.current.move_to_empty()

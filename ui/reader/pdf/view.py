@@ -44,10 +44,6 @@ class PagesView(QFrame):
         self.setFocusProxy(sheets)
         sheets.moved.connect(self._show_number)
 
-    @property
-    def loading(self) -> bool:
-        return self._moving.busy
-
     def present(self, page: Page | None, password: str = "") -> None:
         """Nothing is drawn until it is sent to a place."""
         self._moving.cancel()

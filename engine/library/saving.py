@@ -66,7 +66,7 @@ class SavedPages(SavedStore):
             said = Message(kept if old else "Only the link is saved.", page.message)
             return Saving(await self.add(link, with_read_text=bool(old)), said, has_new_text=False)
         page = await self.read_as_saved(page)  # so that highlights in its menus keep their place
-        if old and not replace and (reason := await in_thread(reason_to_keep, old, page)):
+        if old and not replace and (reason := await self._reason_to_keep(old, page)):
             saved = await self.add(link, with_read_text=True)
             return Saving(saved, f"{kept} {reason}", has_new_text=False)
         pictures, left_out = pictures_to_keep(page, old.pictures if old else {})
@@ -94,6 +94,19 @@ class SavedPages(SavedStore):
             return page
         whole = await self._read_again(page, ReadOptions(everything=True))
         return whole if whole.is_article else page
+
+    async def _reason_to_keep(self, old: Page, new: Page) -> str:
+        """A site's menus stay when its article has gone, so the texts are compared without too."""
+        reason = await in_thread(reason_to_keep, old, new)
+        if reason or not old.everything:
+            return reason
+        return await in_thread(reason_to_keep, await self._own_text(old), await self._own_text(new))
+
+    async def _own_text(self, page: Page) -> Page:
+        if page.everything and page.has_bytes:
+            plain = await self._read_again(page, ReadOptions())
+            return plain if plain.is_article else page
+        return page
 
     async def _read_copy(self, url: str) -> Page | None:
         """The text that was kept from reading it. One with its menus is no measure for another."""

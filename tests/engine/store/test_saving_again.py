@@ -2,7 +2,9 @@
 
 import pytest
 
+from engine.model.page import ReadOptions
 from tests.support.articles import article, prose, served
+from tests.support.pages import page_reply
 
 OLD = prose(1)
 OFFER = "Subscribe today to keep reading this story and all of our journalism."
@@ -75,3 +77,19 @@ async def test_a_page_with_a_damaged_record_is_listed_and_can_be_saved_again(eng
     assert await engine.library.find() == [saved]
     assert (await engine.library.save(article(OLD[:3]))).has_new_text
     assert (await engine.library.page(saved.id)).text == article(OLD[:3]).text
+
+
+@pytest.mark.parametrize("everything", [False, True])
+async def test_menus_that_have_stayed_do_not_pass_a_stub_for_the_page(engine, services, everything):
+    async def read(paragraphs, everything):
+        text, footer = ("".join(f"<p>{e}</p>" for e in part) for part in (paragraphs, prose(2, 30)))
+        services.serve("page", page_reply(f"<article>{text}</article><footer>{footer}</footer>"))
+        page = await engine.reader.read(f"{services.url}/page", typed=True, fresh=True)
+        return await engine.reader.read_again(page, ReadOptions(everything))
+
+    await engine.library.save(await read(OLD[:10], everything=True))
+    stub = await read(OLD[:3], everything)
+    saved, said, has_new_text = await engine.library.save(stub)
+    assert stub.is_article and not has_new_text and "30% as much" in said
+    assert OLD[9] in (await engine.library.page(saved.id)).text
+    assert (await engine.library.save(await read(OLD[:12], everything))).has_new_text

@@ -33,6 +33,7 @@ class Context(QObject):
     settings_changed = Signal()
     history_changed = Signal()
     saved_changed = Signal()
+    pages_deleted = Signal()  # Forward must not bring them back
     visited = Signal(str)
     tab_wanted = Signal(object)  # with a PageWish, to be read in a tab behind
     text_for_phone = Signal(str)

@@ -209,3 +209,53 @@ def test_leaving_private_mode_keeps_the_page_that_it_covered(user, link):
     user.search("secret")
     user.press("Ctrl+Shift+P")
     assert user.wait(lambda: shown(user)).url == link and "secret" not in user.reads()
+
+
+def follow_from_saved(user, link):
+    """Saves the page, opens it on Saved, and goes on from there to one that is not saved."""
+    user.engine.settings_file.change({"read-private-addresses": True})
+    user.result_of(user.engine.library.save(user.result_of(user.engine.reader.read(link))))
+    user.press("Ctrl+J")
+    user.wait(lambda: user.space.saved.list.model.items)
+    user.press("Down", "Return")
+    user.wait(lambda: shown(user) and user.space.shown_reader.has_keyboard())
+    user.space.shown_reader.article.followed.emit(f"{link}/further")
+    user.wait(lambda: shown(user) and shown(user).url.endswith("further"))
+
+
+@pytest.mark.parametrize("keys", [(), ("Esc",)])
+def test_what_a_private_tab_read_on_saved_is_in_no_other_tab(user, link, keys):
+    user.press("Ctrl+Shift+N")
+    follow_from_saved(user, link)
+    user.press(*keys, "Ctrl+Tab", "Ctrl+J", "Alt+Right")
+    page = user.space.saved.reader.page
+    assert not (page and page.url.endswith("further"))
+
+
+def test_forward_on_saved_brings_back_no_forgotten_page(user, link):
+    follow_from_saved(user, link)
+    [further] = user.wait(
+        lambda: [e for e in user.result_of(user.engine.library.pages_read()) if e.url != link]
+    )
+    user.press("Alt+Left")
+    user.space.forgetting.forget_page(further)
+    user.told("Forgot")
+    user.press("Alt+Right")
+    assert user.space.saved.reader.page.url == link
+
+
+def test_forward_brings_back_no_page_that_was_deleted_on_saved(user, link):
+    user.result_of(user.engine.library.save(read(user, link).page))
+    user.press("Esc", "Ctrl+J")
+    user.wait(lambda: user.space.saved.list.model.items)
+    user.press("Down", "Del")
+    user.told("The page is deleted")
+    user.wait(lambda: not user.space.saved.list.model.items)
+    user.press("Alt+Right")
+    assert not user.space.shown_reader
+
+
+def test_show_everything_on_a_copy_leaves_its_pictures_waiting(user, launch, link):
+    user.result_of(user.engine.library.save(read(user, link).page))
+    page = press_and_wait(restart(launch, user), "Alt+A")
+    assert page.everything and page.pictures_wait

@@ -187,6 +187,7 @@ class SavedList(QFrame):
             if self.view.chosen and self.view.chosen.id == saved.id:
                 at, listed = self.view.currentIndex().row(), self.model.items
                 self._to_choose = next(iter(listed[at + 1 :] or listed[:at][-1:]), None)
+            self._context.pages_deleted.emit()
             self._context.saved_changed.emit()
             notes = f", with {counted(len(gone.notes), 'highlight')}" if gone.notes else ""
             said = f"The page is deleted{notes}."

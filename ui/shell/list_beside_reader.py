@@ -29,7 +29,7 @@ class ListBesideReader(QFrame, Generic[Listed]):
         add_question_bar(context, self.reader)
         self.reader.setObjectName("side")
         self.setLayout(row(self.list, self.reader, spacing=0, stretch=[4, 7]))
-        context.private_tab_closed.connect(self._empty_reader)
+        context.pages_deleted.connect(self.pages_ahead.clear)
         self.reader.closed.connect(self.close_reader)
         self.reader.left.connect(self._leave_reader)
         window.resized.connect(self._fit)
@@ -56,7 +56,7 @@ class ListBesideReader(QFrame, Generic[Listed]):
         else:
             self.reader.leave()
 
-    def _empty_reader(self) -> None:
+    def empty_reader(self) -> None:
         self._opening.cancel()
         self.pages_ahead.clear()
         self.reader.drop()

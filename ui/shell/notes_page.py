@@ -32,4 +32,4 @@ class NotesSplit(ListBesideReader[NotesList]):
 
     def _lose_choice(self) -> None:
         if not self.reader.has_keyboard():  # the highlight may have been deleted there
-            self._empty_reader()
+            self.empty_reader()

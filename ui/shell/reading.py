@@ -47,6 +47,7 @@ class ReadingBeside(QObject):
         tabs.switched.connect(self._resume_page)
         for signal in (tabs.began, tabs.switched):
             signal.connect(self.turned)
+        context.pages_deleted.connect(lambda: self._forget_ahead_in([*tabs.all, *tabs.public]))
 
     @cached_property
     def pane(self) -> ReaderPane:
@@ -101,9 +102,6 @@ class ReadingBeside(QObject):
         self._page.host(self.pane)
         self.pane.resume(self.pages_ahead.pop())
         self.pane.take_keyboard()
-
-    def forget_pages_ahead(self) -> None:
-        self._forget_ahead_in([*self._tabs.all, *self._tabs.public])
 
     def _forget_ahead_in(self, tabs: list[Tab]) -> None:
         for tab in tabs:

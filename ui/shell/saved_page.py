@@ -16,7 +16,7 @@ class SavedSplit(ListBesideReader[SavedList]):
         self.list.read_wanted.connect(
             lambda saved, pressed: self._opening.run(self._open(saved, pressed))
         )
-        self.list.emptied.connect(self._empty_reader)
+        self.list.emptied.connect(self.empty_reader)
 
     async def _open(self, saved: SavedPage, pressed: bool) -> None:
         """Shows a saved page's text. One with no text is fetched, but only on a press."""

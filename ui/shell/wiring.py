@@ -72,7 +72,7 @@ class Wiring(QObject):
         space.on_result.explained.connect(space.inspector.explain)
         space.on_result.read_wanted.connect(self._read)
         space.reading.turned.connect(self._page_turned)
-        space.forgetting.pages_changed.connect(space.reading.forget_pages_ahead)
+        space.forgetting.pages_changed.connect(space.context.pages_deleted)
         space.reading.sent.connect(sending.send_link)
         space.reading.inspected.connect(space.inspector.inspect)
         space.completion.read_wanted.connect(self._read_typed)

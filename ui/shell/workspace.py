@@ -240,6 +240,8 @@ class Workspace(QObject):
         open_links_in_tabs(self.context, page.reader)
         page.reader.sharing.sent.connect(self.phones.sending.send_link)
         page.reader.inspected.connect(self.inspector.inspect)
+        # All tabs share its reader, so what a private one has read there goes with that tab.
+        self.tabs.switched.connect(lambda before: page.empty_reader() if before.private else None)
         for signal in (page.reader.turned, page.reader.closed):
             signal.connect(self.show_trail)
 

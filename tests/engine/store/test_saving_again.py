@@ -93,3 +93,10 @@ async def test_menus_that_have_stayed_do_not_pass_a_stub_for_the_page(engine, se
     assert stub.is_article and not has_new_text and "30% as much" in said
     assert OLD[9] in (await engine.library.page(saved.id)).text
     assert (await engine.library.save(await read(OLD[:12], everything))).has_new_text
+
+
+async def test_a_whole_page_with_no_bytes_is_compared_as_it_is(engine):
+    await engine.library.save(article(OLD[:10], everything=True))
+    assert not (await engine.library.save(article(OLD[:3], everything=True))).has_new_text
+    saved, _, has_new_text = await engine.library.save(article(OLD, everything=True))
+    assert has_new_text and OLD[-1] in (await engine.library.page(saved.id)).text

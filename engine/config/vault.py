@@ -96,8 +96,13 @@ class Vault:
         return values
 
     def ask_again(self) -> None:
-        """Let the next read prompt for the keyring's password, even if that was just refused."""
-        self._lookups = {s: each for s, each in self._lookups.items() if not _failed(each)}
+        """Lets the next read prompt again after a refusal, or wait anew for an open prompt."""
+        now = time.monotonic()
+        self._lookups = {
+            secret: each._replace(began=now)
+            for secret, each in self._lookups.items()
+            if not _failed(each)
+        }
 
     async def store(self, secret: Secret, text: str, *, or_this_run: bool = False) -> Place:
         value = secret.tidy(text)

@@ -99,12 +99,12 @@ def test_a_hung_unlock_prompt_blocks_nothing_and_unlock_tries_again(launch, serv
         return "tvly-stored-key"
 
     monkeypatch.setattr(keyring, "get_password", prompt)
-    user = launch(keyring=0.1)
+    user = launch(keyring=5)
     user.engine.settings_file.change({"stored-secrets": {"tavily-api-key": "1"}})
     user.search()
     assert user.chips[0] == "Tavily: keyring locked" and user.urls
-    answered.set()
     user.click("Unlock")
+    threading.Timer(0.3, answered.set).start()  # the password is typed after the click
     user.finished()
     assert services.asked("tavily")[0].headers["Authorization"] == "Bearer tvly-stored-key"
     assert threading.main_thread() not in threads

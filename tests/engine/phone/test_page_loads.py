@@ -101,7 +101,8 @@ async def test_a_tab_that_is_used_again(phone, browser, push):
             browser.call(tab, "Page.navigate", url=link)
 
     phone.on_link = lambda link: threading.Thread(target=navigate, args=[link], daemon=True).start()
-    assert (await push(f"{SHOP}/silent", wait=7)).state == "loading"
+    # The tab may leave two questions unanswered, for 5 s each, before it is known to be waiting.
+    assert (await push(f"{SHOP}/silent", wait=15)).state == "loading"
 
 
 async def test_other_tabs_are_never_taken_for_it_shown_logged_or_stored(

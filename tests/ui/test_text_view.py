@@ -15,7 +15,7 @@ from engine.reader.html.inline import mark
 from tests.support import encyclopedia, samples
 from ui.common.wording import query_pattern
 from ui.kit.direction import runs_from_right
-from ui.reader import figures
+from ui.reader import column, figures
 from ui.reader.article import Article
 from ui.tabs.places import PageWish
 
@@ -44,7 +44,8 @@ def select(article, first, last=None):
 
 
 def top_block(article):
-    return article.blocks[article.block_at(24)].text
+    number = article.block_at(24)
+    return article.blocks[number].text if number >= 0 else "the title"
 
 
 def figure(article, ending):
@@ -182,6 +183,14 @@ def test_larger_text_keeps_the_place_and_is_remembered(user, open_at, launch):
     again = launch().space.reading.pane
     again.views.text.present(None)
     assert again.article.typography.size == 1.4
+
+
+def test_the_place_is_kept_when_quick_typesetting_overtakes_slow(user, open_at, monkeypatch):
+    pane = open_at("#Waves")
+    for seconds in (-1, 60):  # a block at a step, and then the whole page in one
+        monkeypatch.setattr(column, "STEP_SECONDS", seconds)
+        pane.views.text.type_menu.step("size", 1)
+    assert not pane.article.is_arriving and top_block(pane.article) == "Waves at sea"
 
 
 def test_escape_unmarks_the_querys_words_before_it_closes_the_reader(user, open_at):

@@ -234,6 +234,7 @@ class Column(QTextBrowser):
             self.set_page(self.page)
             if arrive:  # it was still on its way to a place
                 self._quote, self._arrive = quote, arrive
+                self._try_to_arrive()  # a short page has been set whole by now
             else:
                 self.show_quote(quote, place)
 

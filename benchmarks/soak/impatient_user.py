@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLabel
 
 from benchmarks.probes import own_memory_mb, start, until
 from benchmarks.soak.keeper import Keeper
@@ -139,6 +140,7 @@ class ImpatientUser:
         self.tab.forget(None)
         self.space.tabs.drop_closed([each for _, each in self.space.tabs.closed])
         self.space.phones_page.list_test.forget()
+        await asyncio.sleep(31)  # Qt's threads that scale images hold a file until idle for 30 s
         self.engine.connections.drop()  # their number is capped, and varies from moment to moment
         while not self.engine.worker.pid:  # so that its pipes are open each time
             self.engine.worker.preload("json")
@@ -157,15 +159,23 @@ class ImpatientUser:
                     {
                         "tasks": len(asyncio.all_tasks()),
                         "threads": threading.active_count(),
-                        "Qt objects": len(self.space.frame.findChildren(QObject)),
+                        "Qt objects": len(objects_in(self.space.frame)),
                         "memory, MB": own_memory_mb(),
                     }
                 )
         least = {name: min(look[name] for look in looks) for name in looks[0]}
         # Not the least: after a restart of adb, its tracking socket is missing for a moment.
         usual = sorted(files, key=Counter.total)[len(files) // 2]
-        objects = Counter(map(kind_and_owner, self.space.frame.findChildren(QObject)))
+        objects = Counter(map(kind_and_owner, objects_in(self.space.frame)))
         return least | {"open files": usual.total(), "files": usual, "objects": objects}
+
+
+def objects_in(window):
+    """Less the five that a label makes for its text, once, when it first has something to say."""
+    labels = window.findChildren(QLabel)
+    controls = [each for label in labels for each in label.children() if type(each) is QObject]
+    parts = {*controls, *(part for each in controls for part in each.findChildren(QObject))}
+    return [each for each in window.findChildren(QObject) if each not in parts]
 
 
 def kind_and_owner(each):

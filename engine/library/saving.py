@@ -65,7 +65,8 @@ class SavedPages(SavedStore):
         if not page.is_readable:
             said = Message(kept if old else "Only the link is saved.", page.message)
             return Saving(await self.add(link, with_read_text=bool(old)), said, has_new_text=False)
-        page = await self.read_as_saved(page)  # so that highlights in its menus keep their place
+        if old and old.everything:  # so that highlights in its menus keep their place
+            page = await self.read_as_saved(page)
         if old and not replace and (reason := await self._reason_to_keep(old, page)):
             saved = await self.add(link, with_read_text=True)
             return Saving(saved, f"{kept} {reason}", has_new_text=False)

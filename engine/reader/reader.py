@@ -92,8 +92,9 @@ class Reader:
     async def read_again(self, page: Page, options: ReadOptions) -> Page:
         """Reads the bytes that a page came from. Nothing is fetched or stored."""
         again = await self._judged(page.url, page.exchanges, Mask([]), options)
-        again = replace(again, pictures=page.pictures, pictures_wait=page.pictures_wait)
-        return replace(again, cached=page.cached)
+        return replace(
+            again, cached=page.cached, pictures=page.pictures, pictures_wait=page.pictures_wait
+        )
 
     def drawn(self, page: Page, password: str = "") -> DrawnPdf:
         """The pages of a PDF that was read, to be drawn."""

@@ -91,10 +91,12 @@ class Notice(Scroll):
             first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _fit_buttons(self) -> None:
-        """Puts them one below another where a row would cut their words."""
+        """Stacks them, all as wide as the widest, where a row would cut their words."""
         gap, ways = self._buttons.spacing(), QBoxLayout.Direction
-        needed = sum(each.sizeHint().width() + gap for each in self._made) + 2 * MARGIN
+        widths = [each.sizeHint().width() for each in self._made]
+        needed = sum(widths) + gap * len(widths) + 2 * MARGIN
         fits = needed <= min(self.viewport().width(), px(WIDEST))
         self._buttons.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
         for each in self._made:
+            each.setMinimumWidth(0 if fits else max(widths))
             self._buttons.setAlignment(each, Qt.AlignmentFlag.AlignLeft)

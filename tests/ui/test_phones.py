@@ -159,7 +159,8 @@ def test_the_wall_shows_screens_and_makes_a_contact_sheet(adb, user, tmp_path):
     adb.attach(model="Secure")
     attached(user, 3)
     user.press("Ctrl+Shift+A")
-    send(user, "a.example/cart")
+    with user.qtbot.waitSignal(user.space.phones.sending.ended, timeout=15_000):
+        send(user, "a.example/cart")  # news of a late phone would cover that of the screenshots
     user.wait(lambda: "is locked" in rows(user)["Pixel 8 (…SIM2)"])
     user.click("Screenshots")
     assert user.told("1 of 3 phones gave no screenshot")
